@@ -1,0 +1,112 @@
+package org.polytron.kernel;
+
+/**
+ * The unchecked primitives behind the public kernels. Each contract fixes the order of its sums, so
+ * every implementation gives the same bits. A {@code width} is a multiple of {@link Matrix#BLOCK},
+ * and outputs overlap no input.
+ */
+interface Backend {
+  /** Added and taken away again, this rounds to zero what would otherwise turn subnormal. */
+  float FLUSH = 0x1p-80f;
+
+  /** The golden ratio in 32 bits, and the multipliers of MurmurHash3's finaliser. */
+  int HASH_STEP = 0x9e3779b9;
+
+  int HASH_FIRST = 0x85ebca6b;
+  int HASH_SECOND = 0xc2b2ae35;
+
+  String name();
+
+  /**
+   * For i in [iFrom, iTo) and k ascending over [kFrom, kTo): c[i,j] = fma(a[i,k], b[k,j], c[i,j]).
+   * It reads a[k,i] if {@code transposed}, and starts c at 0 unless it accumulates.
+   */
+  void multiply(
+      Matrix a,
+      boolean transposed,
+      Matrix b,
+      Matrix c,
+      int iFrom,
+      int iTo,
+      int kFrom,
+      int kTo,
+      boolean accumulate);
+
+  /**
+   * The same over a's non-zeros, written to row i + {@code shift} of c: each row of c gathers the
+   * rows of b that its entries name.
+   */
+  void gather(
+      SparseRows a,
+      Matrix b,
+      Matrix c,
+      int shift,
+      int iFrom,
+      int iTo,
+      int kFrom,
+      int kTo,
+      boolean accumulate);
+
+  /**
+   * For k ascending over [kFrom, kTo) and each non-zero a[k,i] with i in [iFrom, iTo): c[i,j] =
+   * fma(a[k,i], b[k,j], c[i,j]).
+   */
+  void scatter(SparseRows a, Matrix b, Matrix c, int iFrom, int iTo, int kFrom, int kTo);
+
+  /** The largest of the layout's scores, which start at z[at]. */
+  float max(NeuronLayout layout, float[] z, int at);
+
+  /** The first j in [0, width) with z[at + j] == value, or -1. */
+  int indexOf(float value, float[] z, int at, int width);
+
+  /**
+   * Writes exp((z - max) * sharpness) to exps[expsAt], with 0 in the padding. Neuron j is added, j
+   * ascending, to sums[sumsAt + j % 16] if class {@code own} owns it and else to sums[sumsAt + 16 +
+   * j % 16]. Those 32 sums start at 0.
+   */
+  void exponentiate(
+      NeuronLayout layout,
+      int own,
+      float max,
+      float sharpness,
+      float[] z,
+      int at,
+      float[] exps,
+      int expsAt,
+      float[] sums,
+      int sumsAt);
+
+  /**
+   * Writes to z[at] class {@code own}'s exps times one factor and the rest times another, flushed.
+   */
+  void rescale(
+      NeuronLayout layout,
+      int own,
+      float ownFactor,
+      float otherFactor,
+      float[] exps,
+      int expsAt,
+      float[] z,
+      int at);
+
+  /** x[at + j] = (x[at + j] - shift[j]) * scale[j], over the length of those two. */
+  void affine(float[] shift, float[] scale, float[] x, int at);
+
+  /**
+   * x[at + j] = fma(u, amplitude[j], x[at + j]) over the length of amplitude, where u is the sum of
+   * the two halves of a hash of (key, j), less its mean of 65535.
+   */
+  void addNoise(int key, float[] amplitude, float[] x, int at);
+
+  /** One step of {@link Adam} on w[at], m[at] and v[at], for the gradient at g[gAt]. */
+  void adam(
+      Adam adam,
+      float step,
+      float[] g,
+      int gAt,
+      float[] w,
+      float[] m,
+      float[] v,
+      int at,
+      int width);
+}

@@ -1,0 +1,14 @@
+package org.polytron.kernel;
+
+/** A batch of rows by features, dense or sparse. A bias is a feature that is always 1. */
+public sealed interface Inputs permits Matrix, SparseRows {
+  int rows();
+
+  int columns();
+
+  /** The sum of a row's squares, added in column order. */
+  double squaredLength(int row);
+
+  /** Overwrites out[at] onwards with a row, zeros included. */
+  void copyRow(int row, float[] out, int at);
+}

@@ -1,0 +1,101 @@
+package org.polytron.kernel;
+
+import java.util.Arrays;
+
+/** Which neurons belong to which class. Each class owns one run of them, in class order. */
+public final class NeuronLayout {
+  /** The most neurons in a layer. */
+  public static final int MAX_NEURONS = 1 << 24;
+
+  /**
+   * Each neuron's class, as a float so that it compares in the scores' lanes; -2 in the padding.
+   */
+  final float[] owners;
+
+  /** Added to a row of scores to take its padding out of every maximum and sum: 0 or -infinity. */
+  final float[] padding;
+
+  private final int[] firsts;
+
+  private NeuronLayout(int[] firsts) {
+    this.firsts = firsts;
+    this.owners = new float[Matrix.padded(neurons())];
+    this.padding = new float[owners.length];
+    for (int k = 0; k < classes(); k++) {
+      Arrays.fill(owners, firsts[k], firsts[k + 1], k);
+    }
+    Arrays.fill(owners, neurons(), owners.length, -2);
+    Arrays.fill(padding, neurons(), padding.length, Float.NEGATIVE_INFINITY);
+  }
+
+  /** A layout with the given number of neurons for each class. */
+  public static NeuronLayout of(int... counts) {
+    if (counts.length == 0) {
+      throw new IllegalArgumentException("classes: expected 1 or more, found 0");
+    }
+    int[] firsts = new int[counts.length + 1];
+    for (int k = 0; k < counts.length; k++) {
+      if (counts[k] < 1 || counts[k] > MAX_NEURONS - firsts[k]) {
+        throw new IllegalArgumentException(
+            "neurons: expected 1 or more a class and at most "
+                + MAX_NEURONS
+                + " in all, found "
+                + counts[k]
+                + " for class "
+                + k);
+      }
+      firsts[k + 1] = firsts[k] + counts[k];
+    }
+    return new NeuronLayout(firsts);
+  }
+
+  public static NeuronLayout uniform(int classes, int neuronsPerClass) {
+    int[] counts = new int[classes];
+    Arrays.fill(counts, neuronsPerClass);
+    return of(counts);
+  }
+
+  public int classes() {
+    return firsts.length - 1;
+  }
+
+  public int neurons() {
+    return firsts[firsts.length - 1];
+  }
+
+  /** A class's first neuron; for {@code classes()}, the number of neurons. */
+  public int first(int classIndex) {
+    return firsts[classIndex];
+  }
+
+  public int count(int classIndex) {
+    return firsts[classIndex + 1] - firsts[classIndex];
+  }
+
+  /** The number of neurons of each class. */
+  public int[] counts() {
+    int[] counts = new int[classes()];
+    Arrays.setAll(counts, this::count);
+    return counts;
+  }
+
+  public int classOf(int neuron) {
+    Checks.index("neuron", neuron, neurons());
+    return (int) owners[neuron];
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof NeuronLayout that && Arrays.equals(firsts, that.firsts);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(firsts);
+  }
+
+  @Override
+  public String toString() {
+    return "NeuronLayout" + Arrays.toString(counts());
+  }
+}

@@ -1,0 +1,48 @@
+package org.polytron.kernel;
+
+/** The kernels that work on one row of a matrix in place, element by element. */
+public final class RowKernels {
+  /** Times this, the noise of {@link #addNoise} has a standard deviation of 1. */
+  public static final float UNIT_NOISE = (float) (Math.sqrt(6) / 65536);
+
+  private final Backend backend;
+
+  RowKernels(Backend backend) {
+    this.backend = backend;
+  }
+
+  /**
+   * x[row,j] = (x[row,j] - shift[j]) scale[j]. Both arrays have the same {@link Matrix#padded
+   * padded} length, which may be less than the row's.
+   */
+  public void affine(Matrix x, int row, float[] shift, float[] scale) {
+    Checks.equal("length of shift", scale.length, shift.length);
+    checkPadded(x, scale);
+    backend.affine(shift, scale, x.data, x.offset(row));
+  }
+
+  /**
+   * Adds amplitude[j] times triangular noise to x[row,j]. The noise is a function of the key and j.
+   * The array has a {@link Matrix#padded padded} length, which may be less than the row's.
+   */
+  public void addNoise(Matrix x, int row, int key, float[] amplitude) {
+    checkPadded(x, amplitude);
+    backend.addNoise(key, amplitude, x.data, x.offset(row));
+  }
+
+  /** One {@link Adam} step on a row of w and of its moments m and v, from row gRow of g. */
+  public void adam(
+      Adam adam, float step, Matrix g, int gRow, Matrix w, Matrix m, Matrix v, int row) {
+    Checks.equal("columns of g", w.columns(), g.columns());
+    int at = w.offset(row);
+    if (m.offset(row) != at || v.offset(row) != at || m.width != w.width || v.width != w.width) {
+      throw new IllegalArgumentException("moments: expected " + w + ", found " + m + " and " + v);
+    }
+    backend.adam(adam, step, g.data, g.offset(gRow), w.data, m.data, v.data, at, w.width);
+  }
+
+  private static void checkPadded(Matrix x, float[] perColumn) {
+    Checks.equal("padded length", Matrix.padded(perColumn.length), perColumn.length);
+    Checks.range("columns", 0, perColumn.length, x.width);
+  }
+}

@@ -1,0 +1,169 @@
+package org.polytron.kernel;
+
+import static org.polytron.kernel.Elementary.fma;
+import static org.polytron.kernel.Matrix.BLOCK;
+
+import java.util.Arrays;
+
+/** The reference: each primitive as its contract in {@link Backend} reads. Also the fallback. */
+final class ScalarBackend implements Backend {
+  @Override
+  public String name() {
+    return "scalar";
+  }
+
+  @Override
+  public void multiply(
+      Matrix a,
+      boolean transposed,
+      Matrix b,
+      Matrix c,
+      int iFrom,
+      int iTo,
+      int kFrom,
+      int kTo,
+      boolean accumulate) {
+    for (int i = iFrom; i < iTo; i++) {
+      if (!accumulate) {
+        c.clear(i, i + 1);
+      }
+      for (int k = kFrom; k < kTo; k++) {
+        addMultiple(transposed ? a.get(k, i) : a.get(i, k), b, k, c, i);
+      }
+    }
+  }
+
+  @Override
+  public void gather(
+      SparseRows a,
+      Matrix b,
+      Matrix c,
+      int shift,
+      int iFrom,
+      int iTo,
+      int kFrom,
+      int kTo,
+      boolean accumulate) {
+    for (int i = iFrom; i < iTo; i++) {
+      if (!accumulate) {
+        c.clear(i + shift, i + shift + 1);
+      }
+      for (int p = a.seek(i, kFrom), end = a.seek(i, kTo); p < end; p++) {
+        addMultiple(a.values[p], b, a.indices[p], c, i + shift);
+      }
+    }
+  }
+
+  @Override
+  public void scatter(SparseRows a, Matrix b, Matrix c, int iFrom, int iTo, int kFrom, int kTo) {
+    for (int k = kFrom; k < kTo; k++) {
+      for (int p = a.seek(k, iFrom), end = a.seek(k, iTo); p < end; p++) {
+        addMultiple(a.values[p], b, k, c, a.indices[p]);
+      }
+    }
+  }
+
+  /** c[i,j] += a * b[k,j] for every j. */
+  private static void addMultiple(float a, Matrix b, int k, Matrix c, int i) {
+    int bAt = b.offset(k);
+    int cAt = c.offset(i);
+    for (int j = 0; j < c.columns(); j++) {
+      c.data[cAt + j] = fma(a, b.data[bAt + j], c.data[cAt + j]);
+    }
+  }
+
+  @Override
+  public float max(NeuronLayout layout, float[] z, int at) {
+    float max = Float.NEGATIVE_INFINITY;
+    for (int j = 0; j < layout.padding.length; j++) {
+      max = Math.max(max, z[at + j] + layout.padding[j]);
+    }
+    return max;
+  }
+
+  @Override
+  public int indexOf(float value, float[] z, int at, int width) {
+    for (int j = 0; j < width; j++) {
+      if (z[at + j] == value) {
+        return j;
+      }
+    }
+    return -1;
+  }
+
+  @Override
+  public void exponentiate(
+      NeuronLayout layout,
+      int own,
+      float max,
+      float sharpness,
+      float[] z,
+      int at,
+      float[] exps,
+      int expsAt,
+      float[] sums,
+      int sumsAt) {
+    Arrays.fill(sums, sumsAt, sumsAt + 2 * BLOCK, 0f);
+    for (int j = 0; j < layout.padding.length; j++) {
+      exps[expsAt + j] = Elementary.exp(fma(z[at + j] - max, sharpness, layout.padding[j]));
+      sums[sumsAt + (layout.owners[j] == own ? 0 : BLOCK) + j % BLOCK] += exps[expsAt + j];
+    }
+  }
+
+  @Override
+  public void rescale(
+      NeuronLayout layout,
+      int own,
+      float ownFactor,
+      float otherFactor,
+      float[] exps,
+      int expsAt,
+      float[] z,
+      int at) {
+    for (int j = 0; j < layout.owners.length; j++) {
+      z[at + j] =
+          fma(exps[expsAt + j], layout.owners[j] == own ? ownFactor : otherFactor, FLUSH) - FLUSH;
+    }
+  }
+
+  @Override
+  public void affine(float[] shift, float[] scale, float[] x, int at) {
+    for (int j = 0; j < scale.length; j++) {
+      x[at + j] = (x[at + j] - shift[j]) * scale[j];
+    }
+  }
+
+  @Override
+  public void addNoise(int key, float[] amplitude, float[] x, int at) {
+    for (int j = 0; j < amplitude.length; j++) {
+      int hash = key + j * HASH_STEP;
+      hash = (hash ^ hash >>> 16) * HASH_FIRST;
+      hash = (hash ^ hash >>> 13) * HASH_SECOND;
+      int u = (hash & 0xffff) + (hash >>> 16) - 0xffff;
+      x[at + j] = fma((float) u, amplitude[j], x[at + j]);
+    }
+  }
+
+  @Override
+  public void adam(
+      Adam adam,
+      float step,
+      float[] g,
+      int gAt,
+      float[] w,
+      float[] m,
+      float[] v,
+      int at,
+      int width) {
+    float floor = adam.epsilon() * adam.epsilon();
+    for (int j = 0; j < width; j++) {
+      float gradient = g[gAt + j];
+      float mean = fma(m[at + j], adam.beta1(), fma(gradient, 1 - adam.beta1(), FLUSH)) - FLUSH;
+      float square =
+          fma(v[at + j], adam.beta2(), fma(gradient, gradient, floor) * (1 - adam.beta2()));
+      m[at + j] = mean;
+      v[at + j] = square;
+      w[at + j] = fma(mean / (float) Math.sqrt(square), -step, w[at + j]);
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package org.polytron.kernel;
+
+import java.util.Arrays;
+
+/** A reusable batch of rows that lists only their non-zeros, in ascending column order. */
+public final class SparseRows implements Inputs {
+  int[] starts = new int[2];
+  int[] indices = new int[64];
+  float[] values = new float[64];
+  int rows;
+  private final int columns;
+
+  /** An empty batch, which grows as rows are added. */
+  public SparseRows(int columns) {
+    Checks.index("columns", columns, Integer.MAX_VALUE);
+    this.columns = columns;
+  }
+
+  /** The non-zeros of a dense matrix. */
+  public static SparseRows of(Matrix dense) {
+    SparseRows sparse = new SparseRows(dense.columns());
+    for (int row = 0; row < dense.rows(); row++) {
+      int start = sparse.reserve(dense.columns());
+      sparse.endRow(sparse.putNonZeros(start, dense.data, dense.offset(row), dense.columns()));
+    }
+    return sparse;
+  }
+
+  @Override
+  public int rows() {
+    return rows;
+  }
+
+  @Override
+  public int columns() {
+    return columns;
+  }
+
+  @Override
+  public double squaredLength(int row) {
+    return Matrix.sumOfSquares(values, start(row), start(row + 1));
+  }
+
+  @Override
+  public void copyRow(int row, float[] out, int at) {
+    Arrays.fill(out, at, at + columns, 0f);
+    for (int p = start(row), end = start(row + 1); p < end; p++) {
+      out[at + indices[p]] = values[p];
+    }
+  }
+
+  /** Appends a row. Its indices ascend and count from 0. */
+  public void add(int[] rowIndices, float[] rowValues) {
+    Checks.equal("number of values", rowIndices.length, rowValues.length);
+    for (int p = 0; p < rowIndices.length; p++) {
+      Checks.index("index", rowIndices[p], columns);
+      if (p > 0 && rowIndices[p] <= rowIndices[p - 1]) {
+        throw new IllegalArgumentException(
+            "index: expected more than " + rowIndices[p - 1] + ", found " + rowIndices[p]);
+      }
+    }
+    int start = reserve(rowIndices.length);
+    System.arraycopy(rowIndices, 0, indices, start, rowIndices.length);
+    System.arraycopy(rowValues, 0, values, start, rowValues.length);
+    endRow(start + rowIndices.length);
+  }
+
+  /** Removes every row and keeps the memory. */
+  public void clear() {
+    rows = 0;
+  }
+
+  /**
+   * Begins a row that is written straight into {@link #indices()} and {@link #values()}, and
+   * finished by {@link #endRow}.
+   *
+   * @return the position of its first entry, with room for {@code entries} from there on
+   */
+  public int reserve(int entries) {
+    int start = starts[rows];
+    int needed = Math.addExact(start, entries);
+    if (needed > indices.length) {
+      int capacity = (int) Math.min(Matrix.MAX_SIZE, needed + (long) needed / 2);
+      indices = Arrays.copyOf(indices, capacity);
+      values = Arrays.copyOf(values, capacity);
+    }
+    return start;
+  }
+
+  /**
+   * Writes the non-zeros of {@code count} dense values, for which there is room, from {@code at}
+   * on. The dense values may be this batch's own, if they start at {@code at} too.
+   *
+   * @return the position after the last entry
+   */
+  public int putNonZeros(int at, float[] dense, int from, int count) {
+    int end = at;
+    for (int column = 0; column < count; column++) {
+      float value = dense[from + column];
+      indices[end] = column;
+      values[end] = value;
+      // No branch: zeros come in no pattern that a processor can predict.
+      end += -(Float.floatToRawIntBits(value) & 0x7fffffff) >>> 31;
+    }
+    return end;
+  }
+
+  /** Finishes the row that {@link #reserve} began, before position {@code end}. */
+  public void endRow(int end) {
+    Checks.range("entries", starts[rows], end, indices.length);
+    if (rows + 2 > starts.length) {
+      starts = Arrays.copyOf(starts, 2 * starts.length);
+    }
+    starts[++rows] = end;
+  }
+
+  /** The position of a row's first entry; for {@code rows()}, the position after the last row. */
+  public int start(int row) {
+    Checks.index("row", row, rows + 1);
+    return starts[row];
+  }
+
+  /** The backing array of column indices. {@link #reserve} may replace it. */
+  public int[] indices() {
+    return indices;
+  }
+
+  /** The backing array of values. {@link #reserve} may replace it. */
+  public float[] values() {
+    return values;
+  }
+
+  /** The position of a row's first entry at or after a column. */
+  int seek(int row, int column) {
+    if (column == 0) {
+      return starts[row];
+    }
+    if (column == columns) {
+      return starts[row + 1];
+    }
+    int found = Arrays.binarySearch(indices, starts[row], starts[row + 1], column);
+    return found >= 0 ? found : -found - 1;
+  }
+}

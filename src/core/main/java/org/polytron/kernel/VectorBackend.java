@@ -1,0 +1,223 @@
+package org.polytron.kernel;
+
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static jdk.incubator.vector.VectorOperators.ASHR;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.MAX;
+import static jdk.incubator.vector.VectorOperators.XOR;
+import static org.polytron.kernel.Matrix.BLOCK;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The primitives on the Vector API. No vector crosses a method call, because one that the compiler
+ * does not inline would put it on the heap.
+ */
+final class VectorBackend implements Backend {
+  static final VectorSpecies<Float> FLOATS =
+      FloatVector.SPECIES_PREFERRED.length() > BLOCK
+          ? FloatVector.SPECIES_512
+          : FloatVector.SPECIES_PREFERRED;
+  static final int LANES = FLOATS.length();
+
+  private static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
+  private static final int[] HASH_STEPS = new int[LANES];
+
+  static {
+    for (int lane = 0; lane < LANES; lane++) {
+      HASH_STEPS[lane] = lane * HASH_STEP;
+    }
+  }
+
+  @Override
+  public String name() {
+    return "vector-" + FLOATS.vectorBitSize();
+  }
+
+  @Override
+  public void multiply(
+      Matrix a,
+      boolean transposed,
+      Matrix b,
+      Matrix c,
+      int iFrom,
+      int iTo,
+      int kFrom,
+      int kTo,
+      boolean accumulate) {
+    if (kFrom == kTo) {
+      if (!accumulate) {
+        c.clear(iFrom, iTo);
+      }
+    } else if (!transposed && iTo - iFrom == 1) {
+      RowTiles.gatherDense(a, b, c, iFrom, kFrom, kTo, accumulate);
+    } else if (transposed && accumulate && kTo - kFrom == 1) {
+      RowTiles.scatterDense(a, b, c, iFrom, iTo, kFrom);
+    } else {
+      DenseTiles.multiply(a, transposed, b, c, iFrom, iTo, kFrom, kTo, accumulate);
+    }
+  }
+
+  @Override
+  public void gather(
+      SparseRows a,
+      Matrix b,
+      Matrix c,
+      int shift,
+      int iFrom,
+      int iTo,
+      int kFrom,
+      int kTo,
+      boolean accumulate) {
+    RowTiles.gather(a, b, c, shift, iFrom, iTo, kFrom, kTo, accumulate);
+  }
+
+  @Override
+  public void scatter(SparseRows a, Matrix b, Matrix c, int iFrom, int iTo, int kFrom, int kTo) {
+    RowTiles.scatter(a, b, c, iFrom, iTo, kFrom, kTo);
+  }
+
+  /**
+   * Compares integers that sort as the floats do: x86 needs six instructions for a float maximum.
+   */
+  @Override
+  public float max(NeuronLayout layout, float[] z, int at) {
+    float[] padding = layout.padding;
+    var best = IntVector.broadcast(INTS, Integer.MIN_VALUE);
+    for (int j = 0; j < padding.length; j += LANES) {
+      var bits =
+          fromArray(FLOATS, z, at + j).add(fromArray(FLOATS, padding, j)).reinterpretAsInts();
+      best = best.max(bits.lanewise(XOR, bits.lanewise(ASHR, 31).lanewise(LSHR, 1)));
+    }
+    int key = best.reduceLanes(MAX);
+    return Float.intBitsToFloat(key ^ ((key >> 31) >>> 1));
+  }
+
+  @Override
+  public int indexOf(float value, float[] z, int at, int width) {
+    var wanted = broadcast(FLOATS, value);
+    for (int j = 0; j < width; j += LANES) {
+      int lane = fromArray(FLOATS, z, at + j).eq(wanted).firstTrue();
+      if (lane < LANES) {
+        return j + lane;
+      }
+    }
+    return -1;
+  }
+
+  /** Narrow machines take a block's lanes in several passes, which keeps the 16 sums the same. */
+  @Override
+  public void exponentiate(
+      NeuronLayout layout,
+      int own,
+      float max,
+      float sharpness,
+      float[] z,
+      int at,
+      float[] exps,
+      int expsAt,
+      float[] sums,
+      int sumsAt) {
+    float[] padding = layout.padding;
+    var zero = FloatVector.zero(FLOATS);
+    var rounder = broadcast(FLOATS, Elementary.ROUNDER);
+    for (int lane = 0; lane < BLOCK; lane += LANES) {
+      var ownSum = zero;
+      var otherSum = zero;
+      for (int j = lane; j < padding.length; j += BLOCK) {
+        var gap = fromArray(FLOATS, z, at + j).sub(broadcast(FLOATS, max));
+        var x = gap.fma(broadcast(FLOATS, sharpness), fromArray(FLOATS, padding, j));
+        var rounded = x.fma(broadcast(FLOATS, Elementary.LOG2_E), rounder);
+        var r = rounded.sub(rounder).fma(broadcast(FLOATS, -Elementary.LN_2), x);
+        var p = r.fma(broadcast(FLOATS, Elementary.EXP_C5), broadcast(FLOATS, Elementary.EXP_C4));
+        p = p.fma(r, broadcast(FLOATS, Elementary.EXP_C3));
+        p = p.fma(r, broadcast(FLOATS, Elementary.EXP_C2));
+        p = p.fma(r, broadcast(FLOATS, Elementary.EXP_C1));
+        p = p.fma(r, broadcast(FLOATS, 1f));
+        var bits = p.reinterpretAsInts().add(rounded.reinterpretAsInts().lanewise(LSHL, 23));
+        var exp =
+            bits.reinterpretAsFloats().blend(zero, x.lt(broadcast(FLOATS, Elementary.EXP_FLOOR)));
+        exp.intoArray(exps, expsAt + j);
+        var owned = fromArray(FLOATS, layout.owners, j).eq(broadcast(FLOATS, (float) own));
+        ownSum = ownSum.add(zero.blend(exp, owned));
+        otherSum = otherSum.add(exp.blend(zero, owned));
+      }
+      ownSum.intoArray(sums, sumsAt + lane);
+      otherSum.intoArray(sums, sumsAt + BLOCK + lane);
+    }
+  }
+
+  @Override
+  public void rescale(
+      NeuronLayout layout,
+      int own,
+      float ownFactor,
+      float otherFactor,
+      float[] exps,
+      int expsAt,
+      float[] z,
+      int at) {
+    float[] owners = layout.owners;
+    var flush = broadcast(FLOATS, FLUSH);
+    for (int j = 0; j < owners.length; j += LANES) {
+      var owned = fromArray(FLOATS, owners, j).eq(broadcast(FLOATS, (float) own));
+      var factor = broadcast(FLOATS, otherFactor).blend(broadcast(FLOATS, ownFactor), owned);
+      fromArray(FLOATS, exps, expsAt + j).fma(factor, flush).sub(flush).intoArray(z, at + j);
+    }
+  }
+
+  @Override
+  public void affine(float[] shift, float[] scale, float[] x, int at) {
+    for (int j = 0; j < scale.length; j += LANES) {
+      var centred = fromArray(FLOATS, x, at + j).sub(fromArray(FLOATS, shift, j));
+      centred.mul(fromArray(FLOATS, scale, j)).intoArray(x, at + j);
+    }
+  }
+
+  @Override
+  public void addNoise(int key, float[] amplitude, float[] x, int at) {
+    var steps = IntVector.fromArray(INTS, HASH_STEPS, 0);
+    for (int j = 0; j < amplitude.length; j += LANES) {
+      var hash = steps.add(key + j * HASH_STEP);
+      hash = hash.lanewise(XOR, hash.lanewise(LSHR, 16)).mul(HASH_FIRST);
+      hash = hash.lanewise(XOR, hash.lanewise(LSHR, 13)).mul(HASH_SECOND);
+      // As the low bits of 2^23, the sum turns into a float without a conversion.
+      var sum = hash.and(0xffff).add(hash.lanewise(LSHR, 16)).add(0x4b000000);
+      var u = sum.reinterpretAsFloats().sub(broadcast(FLOATS, 0x1p23f + 0xffff));
+      u.fma(fromArray(FLOATS, amplitude, j), fromArray(FLOATS, x, at + j)).intoArray(x, at + j);
+    }
+  }
+
+  @Override
+  public void adam(
+      Adam adam,
+      float step,
+      float[] g,
+      int gAt,
+      float[] w,
+      float[] m,
+      float[] v,
+      int at,
+      int width) {
+    var flush = broadcast(FLOATS, FLUSH);
+    var floor = broadcast(FLOATS, adam.epsilon() * adam.epsilon());
+    var beta1 = broadcast(FLOATS, adam.beta1());
+    var beta2 = broadcast(FLOATS, adam.beta2());
+    var rest1 = broadcast(FLOATS, 1 - adam.beta1());
+    var rest2 = broadcast(FLOATS, 1 - adam.beta2());
+    var descent = broadcast(FLOATS, -step);
+    for (int j = 0; j < width; j += LANES) {
+      var gradient = fromArray(FLOATS, g, gAt + j);
+      var mean = fromArray(FLOATS, m, at + j).fma(beta1, gradient.fma(rest1, flush)).sub(flush);
+      var square =
+          fromArray(FLOATS, v, at + j).fma(beta2, gradient.fma(gradient, floor).mul(rest2));
+      mean.intoArray(m, at + j);
+      square.intoArray(v, at + j);
+      mean.div(square.sqrt()).fma(descent, fromArray(FLOATS, w, at + j)).intoArray(w, at + j);
+    }
+  }
+}
