@@ -1,0 +1,25 @@
+package org.polytron.data;
+
+/**
+ * The ways to fit a {@link Scaling}. In sparse data, zeros stay zeros: only a column whose mean
+ * outweighs its spread is centred. A column that never varies is taken out, except by {@link #MAX}
+ * and {@link #NONE}.
+ */
+public enum Scale {
+  /** The values as they are. */
+  NONE,
+  /** Each feature over its largest magnitude. */
+  MAX,
+  /** Each feature mapped to [-1, 1]. */
+  MINMAX,
+  /** Each feature centred, over its standard deviation. */
+  STANDARD;
+
+  public Scaling fit(Dataset data) {
+    return fit(new ColumnStatistics(data));
+  }
+
+  public Scaling fit(ColumnStatistics statistics) {
+    return new ScalingFitter(statistics).fit(this);
+  }
+}

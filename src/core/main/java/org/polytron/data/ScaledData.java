@@ -1,0 +1,78 @@
+package org.polytron.data;
+
+import java.util.function.LongUnaryOperator;
+import org.polytron.kernel.Matrix;
+import org.polytron.kernel.SparseRows;
+
+/**
+ * A data set seen through a scaling: the source of the batches that trainers and models work on.
+ * Rows are scaled as they are fetched, so no scaled copy exists. Threads may share one.
+ */
+public final class ScaledData {
+  private final Dataset data;
+  private final Scaler scaler;
+
+  /** Features past the scaling's are ignored, and those that the data lacks are zero. */
+  public ScaledData(Dataset data, Scaling scaling) {
+    this.data = data;
+    this.scaler = new Scaler(scaling, data.storage.origins);
+  }
+
+  public Dataset data() {
+    return data;
+  }
+
+  public Scaling scaling() {
+    return scaler.scaling;
+  }
+
+  /** Fills a batch with {@code count} consecutive rows. */
+  public void load(Batch batch, long from, int count) {
+    load(batch, LongUnaryOperator.identity(), from, count);
+  }
+
+  /** Fills a batch with the rows at {@code count} consecutive positions of an order. */
+  public void load(Batch batch, LongUnaryOperator order, long from, int count) {
+    Storage storage = data.storage;
+    batch.begin(scaler.scaling, count);
+    // Each stage is a short loop over all rows, so that their cache misses overlap.
+    for (int i = 0; i < count; i++) {
+      batch.rows[i] = order.applyAsLong(from + i);
+    }
+    for (int i = 0; i < count; i++) {
+      long stored = data.stored(batch.rows[i]);
+      int block = storage.blockOf(stored);
+      int row = (int) (stored - storage.firstRows[block]);
+      batch.blocks[i] = block;
+      batch.blockRows[i] = row;
+      batch.classes[i] = data.classOf(block, row);
+      batch.weights[i] = data.weightOf(batch.rows[i], block, row);
+    }
+    if (batch.inputs() instanceof Matrix x) {
+      loadDense(batch, x, count);
+    } else {
+      loadSparse(batch, (SparseRows) batch.inputs(), count);
+    }
+  }
+
+  private void loadDense(Batch batch, Matrix x, int count) {
+    Block[] blocks = data.storage.blocks;
+    for (int i = 0; i < count; i++) {
+      blocks[batch.blocks[i]].readDense(
+          batch.blockRows[i], x.array(), x.offset(i), x.columns() - 1, batch.scratch);
+    }
+    for (int i = 0; i < count; i++) {
+      scaler.finish(x, i, data.storage.hasMissing);
+    }
+  }
+
+  private void loadSparse(Batch batch, SparseRows x, int count) {
+    Block[] blocks = data.storage.blocks;
+    for (int i = 0; i < count; i++) {
+      int end =
+          blocks[batch.blocks[i]].readSparse(
+              batch.blockRows[i], x, x.columns() - 1, scaler.extraEntries(), batch.scratch);
+      scaler.finish(x, end, data.storage.hasMissing);
+    }
+  }
+}

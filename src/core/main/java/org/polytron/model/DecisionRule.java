@@ -1,0 +1,32 @@
+package org.polytron.model;
+
+import org.polytron.kernel.Inputs;
+import org.polytron.kernel.Matrix;
+
+/** Turns a row's scores z, for the inputs x, into a class. An instance belongs to one thread. */
+interface DecisionRule {
+  static DecisionRule of(ModelParts parts) {
+    return switch (parts.method()) {
+      case CCE, CE -> new SoftmaxRule(parts.layout());
+      case AAMSE -> new ReconstructionRule(parts.layout(), parts.logistic());
+      case LVQ -> new NearestPrototypeRule(parts.layout());
+    };
+  }
+
+  /** Writes each class's score, and returns the best class, or -1 if the scores are not finite. */
+  int classScores(Inputs x, Matrix z, int row, float[] out);
+
+  /** The same class, where the scores are not wanted. */
+  default int bestClass(Inputs x, Matrix z, int row, float[] scratch) {
+    return classScores(x, z, row, scratch);
+  }
+
+  /** The first class with the lowest score, or -1 if that is not finite. */
+  static int lowest(float[] scores, int classes) {
+    int best = 0;
+    for (int k = 1; k < classes; k++) {
+      best = scores[k] < scores[best] ? k : best;
+    }
+    return Float.isFinite(scores[best]) ? best : -1;
+  }
+}

@@ -1,0 +1,86 @@
+package org.polytron.model;
+
+import java.util.Objects;
+import org.polytron.data.Batch;
+import org.polytron.data.InvalidDataException;
+import org.polytron.kernel.Kernels;
+import org.polytron.kernel.Matrix;
+
+/**
+ * A model's answers for one batch of rows, which {@link Classifier#scan} hands out. It belongs to
+ * one thread and is reused for the next batch. Rows count from 0 within the batch.
+ */
+public final class Scorer {
+  /** The floats of scores that stay in the second-level cache beside the weights. */
+  private static final int SCORE_FLOATS = 1 << 15;
+
+  final Batch batch;
+  private final Matrix weights;
+  private final DecisionRule rule;
+  private final Matrix scores;
+  private final float[] scratch;
+  private long firstRow;
+
+  Scorer(ModelParts parts, int capacity) {
+    this.weights = parts.weights();
+    this.rule = DecisionRule.of(parts);
+    this.batch = new Batch(parts.scaling(), capacity);
+    this.scores = Matrix.zeros(capacity, weights.columns());
+    this.scratch = new float[parts.labels().size()];
+  }
+
+  /** The rows to score at once: a multiple of every tile's height. */
+  static int batchRows(ModelParts parts) {
+    return Math.clamp(SCORE_FLOATS / parts.layout().neurons() / 24, 1, 10) * 24;
+  }
+
+  /** Scores the rows that have been loaded into the batch. */
+  Scorer score(long first) {
+    firstRow = first;
+    Kernels.fastest().scores(batch.inputs(), weights, scores, 0, batch.size());
+    return this;
+  }
+
+  /** The number, in the data, of this batch's row 0. */
+  public long firstRow() {
+    return firstRow;
+  }
+
+  public int size() {
+    return batch.size();
+  }
+
+  /** The predicted class, as a place in the model's labels. */
+  public int predictedClass(int row) {
+    return checked(
+        rule.bestClass(batch.inputs(), scores, Objects.checkIndex(row, size()), scratch), row);
+  }
+
+  /**
+   * Writes the row's {@link Classifier#classScores class scores}, and returns its predicted class.
+   */
+  public int classScores(int row, float[] out) {
+    return checked(
+        rule.classScores(batch.inputs(), scores, Objects.checkIndex(row, size()), out), row);
+  }
+
+  /** The raw score of each neuron. */
+  public float[] neuronScores(int row) {
+    return scores.row(Objects.checkIndex(row, size()));
+  }
+
+  /** The loss L of a row of the given class, for a model that has probabilities. */
+  float loss(int row, int trueClass) {
+    return ((SoftmaxRule) rule).softmax().loss(scores, row, trueClass);
+  }
+
+  private int checked(int best, int row) {
+    if (best < 0) {
+      throw new InvalidDataException(
+          "row "
+              + (firstRow + row + 1)
+              + " has a value that is infinite, or so far outside the training data that its scores overflow");
+    }
+    return best;
+  }
+}
