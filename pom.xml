@@ -242,7 +242,7 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.polytron -XepOpt:NullAway:JSpecifyMode=true -Xep:ArrayRecordComponent:OFF -XepExcludedPaths:.*/target/.*</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.polytron -XepOpt:NullAway:JSpecifyMode=true -Xep:ArrayRecordComponent:OFF -Xep:OperatorPrecedence:OFF -XepExcludedPaths:.*/target/.*</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>

@@ -63,6 +63,11 @@ public final class ColumnStatistics {
     return data;
   }
 
+  /** A hash of the data's shape and of every column's figures. */
+  public long fingerprint() {
+    return Seeds.derive(Arrays.hashCode(figures), data.rows()) + data.labels().hashCode();
+  }
+
   public double nonZerosPerRow() {
     return (double) nonZeros / Math.max(1, data.rows());
   }

@@ -203,8 +203,25 @@ public final class Dataset {
     }
     Labels classes = new Labels(first);
     labels.forEach(classes::add);
+    List<String> names = classes.names();
     return new Dataset(
-        storage, schema, classes.names(), storage.classMaps(classes), rows, selection, weights);
+        storage, schema, names, storage.classMaps(classes), rows, selection, weights);
+  }
+
+  /** The same rows with exactly these classes. A row with another label is refused. */
+  public Dataset withOnlyLabels(List<String> classes) {
+    Dataset all = withLabels(classes);
+    long[] counts = all.labels.size() > classes.size() ? all.classCounts() : new long[0];
+    for (int k = classes.size(); k < counts.length; k++) {
+      if (counts[k] > 0) {
+        throw new InvalidDataException(
+            "the label '"
+                + all.labels.get(k)
+                + "' is not one of the classes that training started with");
+      }
+    }
+    return new Dataset(
+        storage, schema, List.copyOf(classes), all.classMaps, rows, selection, weights);
   }
 
   /** Begins a row of an empty buffer with a row's stored non-zeros, and returns their number. */

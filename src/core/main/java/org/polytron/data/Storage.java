@@ -2,7 +2,6 @@ package org.polytron.data;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** The blocks of a data set, which all its views share, and the way from a row to its block. */
 final class Storage {
@@ -41,7 +40,7 @@ final class Storage {
 
   /** For each block, the class that each of its labels has in a numbering that knows them all. */
   int[][] classMaps(Labels classes) {
-    Map<Labels, int[]> shared = new IdentityHashMap<>();
+    IdentityHashMap<Labels, int[]> shared = new IdentityHashMap<>();
     int[][] maps = new int[blocks.length][];
     for (int b = 0; b < blocks.length; b++) {
       maps[b] =

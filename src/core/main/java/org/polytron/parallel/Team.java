@@ -17,6 +17,8 @@ public final class Team implements AutoCloseable {
   /** Longer than the serial stretches of a training step, and far shorter than a time slice. */
   private static final long SPIN_NANOS = 200_000;
 
+  private static final int MOST_THREADS = 4096;
+
   /** Claims lie a cache line apart. */
   private static final int SPACING = 16;
 
@@ -34,10 +36,16 @@ public final class Team implements AutoCloseable {
 
   /** A team of this many threads, the caller included. */
   public Team(int size) {
-    if (size < 1) {
-      throw new IllegalArgumentException("threads: expected 1 or more, found " + size);
+    this.helpers = new Thread[checkSize(size)];
+  }
+
+  /** Returns a number of threads if a team can have it. */
+  public static int checkSize(int size) {
+    if (size < 1 || size > MOST_THREADS) {
+      throw new IllegalArgumentException(
+          "threads: expected 1 to " + MOST_THREADS + ", found " + size);
     }
-    this.helpers = new Thread[size];
+    return size;
   }
 
   /** The number of threads that keeps every core busy. */

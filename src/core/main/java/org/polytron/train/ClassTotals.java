@@ -1,0 +1,97 @@
+package org.polytron.train;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.polytron.data.Dataset;
+import org.polytron.data.InvalidDataException;
+import org.polytron.data.Seeds;
+
+/**
+ * The rows and the total weight of each class of some training data.
+ *
+ * @param fingerprint a hash of every row's class and weight, in order
+ */
+record ClassTotals(long[] rows, double[] weights, long fingerprint) {
+  static ClassTotals of(Dataset data) {
+    checkLabelled(data);
+    long[] rows = new long[data.labels().size()];
+    double[] weights = new double[rows.length];
+    long fingerprint = 0;
+    for (long row = 0; row < data.rows(); row++) {
+      int k = data.classOf(row);
+      float weight = data.weightOf(row);
+      rows[k]++;
+      weights[k] += weight;
+      fingerprint += Seeds.derive((long) k << 32 | Float.floatToRawIntBits(weight), row);
+    }
+    return new ClassTotals(rows, weights, fingerprint);
+  }
+
+  /** The same, for data that a classifier can be learnt from. */
+  static ClassTotals ofLearnable(Dataset data) {
+    ClassTotals totals = of(data);
+    if (data.features() == 0) {
+      throw new InvalidDataException("the data has no features");
+    }
+    List<String> present = new ArrayList<>();
+    for (int k = 0; k < totals.rows.length && present.size() < 2; k++) {
+      if (totals.weights[k] > 0) {
+        present.add(data.labels().get(k));
+      }
+    }
+    if (present.size() < 2) {
+      throw new InvalidDataException(
+          present.isEmpty()
+              ? "every row has the weight 0"
+              : "the data has only one class, '"
+                  + present.getFirst()
+                  + "', and training needs two");
+    }
+    return totals;
+  }
+
+  /** Stands in where the rows are still to come. */
+  static ClassTotals even(int classes) {
+    long[] rows = new long[classes];
+    double[] weights = new double[classes];
+    Arrays.fill(rows, 1);
+    Arrays.fill(weights, 1);
+    return new ClassTotals(rows, weights, 0);
+  }
+
+  static void checkLabelled(Dataset data) {
+    if (data.rows() == 0 || !data.isLabelled()) {
+      throw new InvalidDataException(
+          data.rows() == 0 ? "the data has no rows" : "training needs a label in every row");
+    }
+  }
+
+  /**
+   * Each class's factor on its rows' weights: as the settings ask, scaled to a mean weight of 1.
+   */
+  List<Float> classWeights(Settings settings, List<String> labels) {
+    double[] factors = new double[labels.size()];
+    if (settings.text(Setting.CLASS_WEIGHTS).equals(Setting.BALANCED)) {
+      Arrays.setAll(factors, k -> weights[k] > 0 ? 1 / weights[k] : 0);
+    } else {
+      factors =
+          PerClass.parse(settings.text(Setting.CLASS_WEIGHTS))
+              .resolve(Setting.CLASS_WEIGHTS, labels, 1);
+    }
+    double count = 0;
+    double total = 0;
+    for (int k = 0; k < factors.length; k++) {
+      count += (double) rows[k];
+      total += weights[k] * factors[k];
+    }
+    if (!(total > 0)) {
+      throw new InvalidDataException("every row has the weight 0");
+    }
+    List<Float> scaled = new ArrayList<>();
+    for (double factor : factors) {
+      scaled.add((float) (factor * (count / total)));
+    }
+    return scaled;
+  }
+}

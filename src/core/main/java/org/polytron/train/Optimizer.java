@@ -1,0 +1,11 @@
+package org.polytron.train;
+
+/** How a gradient moves the weights. */
+public enum Optimizer {
+  /** By the rate times the mean gradient of the batch. */
+  SGD,
+  /** By Adam. Weights of features that a sparse batch lacks rest, and so do their moments. */
+  ADAM,
+  /** Passive-aggressive: each row by min(rate, L / ((|x|^2 + 1) |y - t|^2)) times its gradient. */
+  PA
+}

@@ -1,0 +1,26 @@
+package org.polytron.train;
+
+import org.polytron.data.Seeds;
+
+/** The uses of randomness in training. Each draws from its own stream of the run's seed. */
+enum Randomness {
+  START(1),
+  SHUFFLE(2),
+  NOISE(3),
+  SAMPLE(4),
+  SPLIT(5);
+
+  private final int stream;
+
+  Randomness(int stream) {
+    this.stream = stream;
+  }
+
+  long seed(long runSeed) {
+    return Seeds.derive(runSeed, stream);
+  }
+
+  long seed(long runSeed, long epoch) {
+    return Seeds.derive(seed(runSeed), epoch);
+  }
+}

@@ -1,0 +1,9 @@
+package org.polytron.train;
+
+/** Where the settings that the caller leaves open come from. */
+public enum Recipe {
+  /** From the shape of the data and from a short race on validation rows. */
+  DEFAULT,
+  /** From the CCE paper: plain SGD on single rows for 200 epochs, with six neurons a class. */
+  PAPER
+}
