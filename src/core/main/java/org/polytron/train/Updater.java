@@ -29,7 +29,7 @@ final class Updater {
   private final float rowLength;
 
   /** Dense data: a gradient for each slice. Sparse data: a few rows of one, for each member too. */
-  private final @Nullable Matrix[][] gradients;
+  private final @Nullable Matrix[] gradients;
 
   private @Nullable Packed packed;
   private @Nullable SparseTranspose transpose;
@@ -60,7 +60,7 @@ final class Updater {
     this.deltaViews = layer.viewsOf(deltas);
     this.sliceDeltas = deltaViews;
     this.rowLength = rowLength;
-    this.gradients = new @Nullable Matrix[team.size()][layer.slices.length];
+    this.gradients = new Matrix[team.size() * layer.slices.length];
   }
 
   /** Adds x' delta to the weights, over the first {@code active} of the listed rows. */
@@ -190,10 +190,10 @@ final class Updater {
   }
 
   private Matrix gradient(int member, int slice, int height) {
-    Matrix gradient = gradients[member][slice];
+    Matrix gradient = gradients[member * layer.slices.length + slice];
     if (gradient == null) {
       gradient = Matrix.zeros(height, deltaViews[slice].columns());
-      gradients[member][slice] = gradient;
+      gradients[member * layer.slices.length + slice] = gradient;
     }
     return gradient;
   }
