@@ -25,6 +25,7 @@ final class VectorBackend implements Backend {
   static final int LANES = FLOATS.length();
 
   private static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
+  private static final int NEGATIVE_NANS = (1 << 23) - 1;
   private static final int[] HASH_STEPS = new int[LANES];
 
   static {
@@ -83,6 +84,7 @@ final class VectorBackend implements Backend {
 
   /**
    * Compares integers that sort as the floats do: x86 needs six instructions for a float maximum.
+   * The NaNs that would sort below -infinity wrap round to the top, so that any NaN wins.
    */
   @Override
   public float max(NeuronLayout layout, float[] z, int at) {
@@ -91,9 +93,11 @@ final class VectorBackend implements Backend {
     for (int j = 0; j < padding.length; j += LANES) {
       var bits =
           fromArray(FLOATS, z, at + j).add(fromArray(FLOATS, padding, j)).reinterpretAsInts();
-      best = best.max(bits.lanewise(XOR, bits.lanewise(ASHR, 31).lanewise(LSHR, 1)));
+      best =
+          best.max(
+              bits.lanewise(XOR, bits.lanewise(ASHR, 31).lanewise(LSHR, 1)).sub(NEGATIVE_NANS));
     }
-    int key = best.reduceLanes(MAX);
+    int key = best.reduceLanes(MAX) + NEGATIVE_NANS;
     return Float.intBitsToFloat(key ^ ((key >> 31) >>> 1));
   }
 
