@@ -16,7 +16,7 @@ public final class Kernels {
   private final Backend backend;
   private final RowKernels rows;
 
-  private Kernels(Backend backend) {
+  Kernels(Backend backend) {
     this.backend = backend;
     this.rows = new RowKernels(backend);
   }

@@ -1,0 +1,198 @@
+package org.polytron.kernel;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
+
+/** Holds this machine's kernels to the scalar reference, on seeded values in awkward shapes. */
+public final class KernelCheck {
+  /** Long enough for the JIT compiler to replace the code under test while it is being checked. */
+  private static final long NANOS = 1_500_000_000;
+
+  /**
+   * Rows, features and neurons. 233 neurons take a tile of every width; 200 features, two panels.
+   */
+  private static final int[][] SHAPES = {
+    {1, 37, 233}, {7, 5, 233}, {13, 200, 3}, {9, 3, 60}, {2, 1, 17}
+  };
+
+  /**
+   * What a check found.
+   *
+   * @param kernels the {@link Kernels#name() name} of the kernels in use
+   * @param errors each kernel's largest absolute difference from the reference; infinite for a NaN
+   */
+  public record Result(String kernels, Map<String, Double> errors) {
+    /** Copies the map, and keeps its order. */
+    public Result {
+      errors = Collections.unmodifiableMap(new LinkedHashMap<>(errors));
+    }
+
+    public double largestError() {
+      return Collections.max(errors.values());
+    }
+
+    /** The kernels promise the same bits as the reference, so any error is a failure. */
+    public boolean passed() {
+      return largestError() == 0;
+    }
+  }
+
+  /** One call of a kernel, on an output that holds {@code before}. */
+  private record Case(
+      String kernel, Matrix before, Matrix expected, BiConsumer<Kernels, Matrix> call) {}
+
+  private final SplittableRandom random = new SplittableRandom(1);
+  private final List<Case> cases = new ArrayList<>();
+
+  private KernelCheck() {
+    for (int[] shape : SHAPES) {
+      Matrix x = values(shape[0], shape[1], 0.6);
+      addProducts("dense", x, shape[2]);
+      addProducts("sparse", SparseRows.of(x), shape[2]);
+      addSoftmax(shape[0], shape[2]);
+      addRowKernels(shape[2]);
+    }
+  }
+
+  /** Checks every kernel of {@link Kernels#fastest()}, over and over for a second and a half. */
+  public static Result run() {
+    return run(Kernels.fastest(), NANOS);
+  }
+
+  static Result run(Kernels kernels, long nanos) {
+    List<Case> cases = new KernelCheck().cases;
+    Map<String, Double> errors = new LinkedHashMap<>();
+    long began = System.nanoTime();
+    do {
+      for (Case each : cases) {
+        Matrix output = each.before().copy();
+        each.call().accept(kernels, output);
+        double error = error(each.expected(), output);
+        errors.put(each.kernel(), Math.max(error, errors.getOrDefault(each.kernel(), 0.0)));
+      }
+    } while (System.nanoTime() - began < nanos);
+    return new Result(kernels.name(), errors);
+  }
+
+  private static double error(Matrix expected, Matrix found) {
+    if (!expected.isFinite() || !found.isFinite()) {
+      return Double.POSITIVE_INFINITY;
+    }
+    double largest = 0;
+    for (int at = 0; at < expected.data.length; at++) {
+      if (expected.data[at] != found.data[at]) {
+        double gap = Math.abs((double) expected.data[at] - found.data[at]);
+        largest = Double.isNaN(gap) ? Double.POSITIVE_INFINITY : Math.max(largest, gap);
+      }
+    }
+    return largest;
+  }
+
+  private void addProducts(String form, Inputs x, int neurons) {
+    int rows = x.rows();
+    int features = x.columns();
+    Matrix w = values(features, neurons, 1);
+    Matrix z = values(rows, neurons, 1);
+    add(form + " scores", z, (k, out) -> k.scores(x, w, out, 0, rows));
+    add(form + " scores", z, (k, out) -> k.addScores(x, w, out, 0, rows, features / 3, features));
+    add(form + " update", w, (k, out) -> k.update(x, z, out, 0, rows, 0, features));
+    add(form + " gradient", w, (k, out) -> k.gradient(x, z, out, 0, rows, 0, features));
+    if (x instanceof SparseRows sparse) {
+      SparseRows byFeature = new SparseTranspose(rows, features).apply(sparse, upTo(rows), rows);
+      add("sparse gradient", w, (k, out) -> k.gradient(byFeature, 0, byFeature.rows(), z, out));
+    }
+  }
+
+  private void addSoftmax(int rows, int neurons) {
+    NeuronLayout layout = NeuronLayout.of(1, neurons / 3, neurons - 1 - neurons / 3);
+    Matrix z = values(rows, neurons, 1);
+    int[] classes = new int[rows];
+    for (int row = 0; row < rows; row++) {
+      classes[row] = random.nextInt(layout.classes());
+      // Far enough ahead, in some rows, that the other exponentials vanish.
+      z.set(row, random.nextInt(neurons), 9f * row);
+    }
+    float[] factors = values(1, rows, 1).row(0);
+    add(
+        "class-softmax",
+        z,
+        (k, out) -> k.softmax(layout).gradient(out, classes, factors, new float[rows], 0, rows));
+    add(
+        "loss and prediction",
+        Matrix.zeros(rows, layout.classes() + 2),
+        (k, out) -> {
+          ClassSoftmax softmax = k.softmax(layout);
+          float[] answers = new float[out.columns()];
+          for (int row = 0; row < rows; row++) {
+            softmax.probabilities(z, row, answers);
+            answers[layout.classes()] = softmax.loss(z, row, classes[row]);
+            answers[layout.classes() + 1] = (float) softmax.winner(z, row);
+            out.setRow(row, answers);
+          }
+        });
+  }
+
+  private void addRowKernels(int columns) {
+    int rows = 8;
+    Matrix x = values(rows, columns, 1);
+    Matrix g = values(rows, columns, 0.8);
+    float[] shift = values(1, Matrix.padded(columns), 1).row(0);
+    float[] scale = values(1, Matrix.padded(columns), 1).row(0);
+    Adam adam = new Adam(0.9f, 0.99f, 1e-8f);
+    add(
+        "scaling",
+        x,
+        (k, out) -> {
+          for (int row = 0; row < rows; row++) {
+            k.rows().affine(out, row, shift, scale);
+          }
+        });
+    add(
+        "noise",
+        x,
+        (k, out) -> {
+          for (int row = 0; row < rows; row++) {
+            k.rows().addNoise(out, row, row, scale);
+          }
+        });
+    add(
+        "adam",
+        x,
+        (k, out) -> {
+          Matrix m = Matrix.zeros(rows, columns);
+          Matrix v = Matrix.zeros(rows, columns);
+          for (int step = 0; step < rows; step++) {
+            k.rows().adam(adam, 0.1f, g, step, out, m, v, step % 2);
+          }
+        });
+  }
+
+  private void add(String kernel, Matrix before, BiConsumer<Kernels, Matrix> call) {
+    Matrix expected = before.copy();
+    call.accept(Kernels.reference(), expected);
+    cases.add(new Case(kernel, before, expected, call));
+  }
+
+  private Matrix values(int rows, int columns, double density) {
+    Matrix matrix = Matrix.zeros(rows, columns);
+    for (int row = 0; row < rows; row++) {
+      for (int column = 0; column < columns; column++) {
+        matrix.set(row, column, random.nextDouble() < density ? random.nextFloat(-2, 2) : 0);
+      }
+    }
+    return matrix;
+  }
+
+  private static int[] upTo(int count) {
+    int[] numbers = new int[count];
+    for (int i = 0; i < count; i++) {
+      numbers[i] = i;
+    }
+    return numbers;
+  }
+}
