@@ -20,6 +20,7 @@
 
   <modules>
     <module>src/core</module>
+    <module>src/io</module>
   </modules>
 
   <properties>

@@ -18,13 +18,14 @@ public final class DatasetBuilder {
   private final Labels labels = new Labels(List.of());
   private final List<Block> blocks = new ArrayList<>();
   private final List<Origins.Row> waiting = new ArrayList<>();
-  private BlockEncoder encoder = new BlockEncoder();
+  private final BlockEncoder encoder = new BlockEncoder();
   private @Nullable Origins origins;
   private boolean allowsMissing;
   private boolean hasMissing;
   private boolean labelled = true;
   private long rows;
   private int features;
+  private int appendedLabels;
   private int[] denseIndices = new int[0];
   private double[] denseValues = new double[0];
 
@@ -135,20 +136,23 @@ public final class DatasetBuilder {
   public void flush() {
     if (encoder.staged.rows() > 0) {
       blocks.add(encoder.seal(labels, store));
-      encoder = new BlockEncoder();
     }
   }
 
-  /** Adds all the rows of a fork, which is not to be used again. */
+  /** Moves all the rows of a fork here. The fork may then take a later run of rows. */
   public void append(DatasetBuilder fork) {
     if (fork.store != store) {
       throw new IllegalArgumentException("fork: expected one of this builder's own");
     }
     flush();
     fork.flush();
-    fork.labels.names().forEach(labels::add);
+    while (fork.appendedLabels < fork.labels.size()) {
+      labels.add(fork.labels.name(fork.appendedLabels++));
+    }
     blocks.addAll(fork.blocks);
+    fork.blocks.clear();
     rows += fork.rows;
+    fork.rows = 0;
     features = Math.max(features, fork.features);
     hasMissing |= fork.hasMissing;
     labelled &= fork.labelled;

@@ -35,16 +35,43 @@ public sealed interface Schema {
    */
   record Indexed(int features, int base) implements Schema {}
 
-  /** A table's feature columns, in feature order, and the name of its label column. */
-  record Table(List<Column> columns, @Nullable String label) implements Schema {
-    /** Copies the list. */
+  /**
+   * A table's feature columns, in feature order, and the name of its label column.
+   *
+   * @param header the names of all the training file's columns, ignored ones too, in file order:
+   *     what the columns of a later file without a header are taken to be
+   */
+  record Table(List<Column> columns, @Nullable String label, List<String> header)
+      implements Schema {
+    /** Copies the lists. */
     public Table {
       columns = List.copyOf(columns);
+      header = List.copyOf(header);
+    }
+
+    /** A table of these columns, and then the label. */
+    public Table(List<Column> columns, @Nullable String label) {
+      this(columns, label, header(columns, label));
+    }
+
+    private static List<String> header(List<Column> columns, @Nullable String label) {
+      List<String> names = new ArrayList<>();
+      for (Column column : columns) {
+        names.add(column.name());
+      }
+      if (label != null) {
+        names.add(label);
+      }
+      return names;
     }
 
     @Override
     public int features() {
-      return columns.stream().mapToInt(Column::features).sum();
+      int features = 0;
+      for (Column column : columns) {
+        features += column.features();
+      }
+      return features;
     }
 
     @Override

@@ -1,0 +1,137 @@
+package org.polytron.io;
+
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.polytron.data.Dataset;
+import org.polytron.data.DatasetBuilder;
+import org.polytron.data.InvalidDataException;
+import org.polytron.data.Schema;
+
+/** Reads one file of one format, whole or in pieces. */
+abstract class FormatReader implements Input.Framing {
+  /** A streamed piece is this many chunks. */
+  private static final int PIECE_CHUNKS = 32;
+
+  /** With fewer rows than this, a class for each may be meant. */
+  private static final int FEW_ROWS = 10;
+
+  /** Thrown by a parser when a record proves wrong what was assumed from the head. */
+  static final class Surprise extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  final Input input;
+  final ReadOptions options;
+
+  FormatReader(Input input, ReadOptions options) {
+    this.input = input;
+    this.options = options;
+  }
+
+  /** A parser for one thread. */
+  abstract RowParser parser(DatasetBuilder target);
+
+  /** The schema of rows that are at most this wide. */
+  abstract Schema schema(int features);
+
+  /** Checks the end of a whole pass, and says in notes what was done to the data. */
+  abstract void conclude(long rows);
+
+  /** Starts a pass at the first row. */
+  Pipeline begin() {
+    return new Pipeline(input, this, options.threads, 0);
+  }
+
+  Dataset read() throws IOException {
+    Dataset data = piece(begin(), Integer.MAX_VALUE);
+    end(data.rows());
+    if (options.schema == null && options.labelsRequired) {
+      checkTrainable(data);
+    }
+    return data;
+  }
+
+  final void stream(Consumer<Dataset> consumer) throws IOException {
+    Pipeline pipeline = begin();
+    long rows = 0;
+    while (input.hasMore()) {
+      Dataset piece = piece(pipeline, PIECE_CHUNKS);
+      rows += piece.rows();
+      if (piece.rows() > 0) {
+        consumer.accept(piece);
+      }
+    }
+    end(rows);
+  }
+
+  private Dataset piece(Pipeline pipeline, int chunks) throws IOException {
+    DatasetBuilder builder = new DatasetBuilder().allowMissing();
+    while (input.hasMore() && !builder.canFork()) {
+      pipeline.step(parser(builder));
+    }
+    if (input.hasMore()) {
+      pipeline.run(chunks, () -> parser(builder));
+    }
+    try {
+      return builder.build(options.schema != null ? options.schema : schema(builder.features()));
+    } catch (InvalidDataException e) {
+      throw input.fault(0, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void end(long rows) {
+    conclude(rows);
+    if (rows == 0) {
+      throw input.fault(0, "there are no rows of data");
+    }
+  }
+
+  /** Refuses labels that nothing can be learnt from. */
+  void checkTrainable(Dataset data) {
+    if (data.labels().size() == 1) {
+      throw labelFault(
+          "every row has the label "
+              + Text.quote(data.labels().getFirst())
+              + ", and training needs more than one class");
+    }
+    if (data.labels().size() == data.rows() && data.rows() >= FEW_ROWS) {
+      throw labelFault(
+          "each of the "
+              + data.rows()
+              + " rows has a label of its own, which makes it an id or a measurement, not a class");
+    }
+  }
+
+  MalformedFileException labelFault(String reason) {
+    return input.fault(0, reason);
+  }
+
+  /** Refuses what only a table can meet, for a format that has no named columns. */
+  final void checkNeedsNoColumns(String format) {
+    if (options.schema instanceof Schema.Table table) {
+      for (Schema.Column column : table.columns()) {
+        if (!column.categories().isEmpty()) {
+          throw input.fault(
+              0,
+              "the model needs the text column "
+                  + Text.quote(column.name())
+                  + ", which "
+                  + format
+                  + " data cannot hold; give it CSV");
+        }
+      }
+    }
+    boolean namesColumns =
+        options.label != null
+            || options.weight != null
+            || !options.ignored.isEmpty()
+            || !options.categories.isEmpty();
+    if (namesColumns && options.schema == null) {
+      throw input.fault(0, "columns can be chosen only in CSV, and this is " + format + " data");
+    }
+  }
+
+  final void note(String note) {
+    options.note(input.source.name() + ": " + note);
+  }
+}

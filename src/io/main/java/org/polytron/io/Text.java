@@ -1,0 +1,113 @@
+package org.polytron.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import org.polytron.data.InvalidDataException;
+
+/** Lines and words in bytes. Text always ends with a line end here, so no scan needs a bound. */
+final class Text {
+  static final String NOT_UTF_8 = "the text is not UTF-8; save the file as UTF-8";
+
+  private static final int QUOTED_LENGTH = 40;
+  private static final int LISTED = 8;
+
+  private Text() {}
+
+  static boolean isDigit(int b) {
+    return b >= '0' && b <= '9';
+  }
+
+  static boolean isBlank(int b) {
+    return b == ' ' || b == '\t';
+  }
+
+  static boolean isLineEnd(int b) {
+    return b == '\n' || b == '\r';
+  }
+
+  static int skipBlanks(byte[] bytes, int from) {
+    int at = from;
+    while (isBlank(bytes[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  /** The start of the next line, in text that stops at {@code end}. */
+  static int nextLine(byte[] bytes, int from, int end) {
+    int at = from;
+    while (!isLineEnd(bytes[at])) {
+      at++;
+    }
+    return bytes[at] == '\r' && at + 1 < end && bytes[at + 1] == '\n' ? at + 2 : at + 1;
+  }
+
+  /** The end of the last whole line, or 0. A last CR does not count: its LF may be yet to come. */
+  static int lastLineEnd(byte[] bytes, int length) {
+    int end = length > 0 && bytes[length - 1] == '\r' ? length - 1 : length;
+    while (end > 0 && !isLineEnd(bytes[end - 1])) {
+      end--;
+    }
+    return end;
+  }
+
+  static int countLines(byte[] bytes, int from, int to) {
+    int lines = 0;
+    for (int at = from; at < to; at++) {
+      if (bytes[at] == '\r' || (bytes[at] == '\n' && (at == from || bytes[at - 1] != '\r'))) {
+        lines++;
+      }
+    }
+    return lines;
+  }
+
+  /** Whether the bytes at a place are the given ones, written a character a byte. */
+  static boolean startsWith(byte[] bytes, int at, String prefix) {
+    for (int i = 0; i < prefix.length(); i++) {
+      if (at + i >= bytes.length || bytes[at + i] != (byte) prefix.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Steps over a byte-order mark, which joined files have in the middle too. */
+  static int skipByteOrderMark(byte[] bytes, int at) {
+    return startsWith(bytes, at, "\u00ef\u00bb\u00bf") ? at + 3 : at;
+  }
+
+  static String decode(byte[] bytes, int from, int to) {
+    String text = new String(bytes, from, to - from, UTF_8);
+    if (text.indexOf('\ufffd') < 0) {
+      return text;
+    }
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from)).toString();
+    } catch (CharacterCodingException e) {
+      throw new InvalidDataException(NOT_UTF_8, e);
+    }
+  }
+
+  /** Text from a file as a message shows it: in quotes, short, and with no control character. */
+  static String quote(String text) {
+    StringBuilder quoted = new StringBuilder("'");
+    for (int i = 0; i < Math.min(text.length(), QUOTED_LENGTH); i++) {
+      quoted.append(Character.isISOControl(text.charAt(i)) ? '?' : text.charAt(i));
+    }
+    return quoted.append(text.length() > QUOTED_LENGTH ? "...'" : "'").toString();
+  }
+
+  /** The first few items of a list. */
+  static String list(List<String> items) {
+    return items.size() <= LISTED
+        ? String.join(", ", items)
+        : String.join(", ", items.subList(0, LISTED)) + " and " + (items.size() - LISTED) + " more";
+  }
+
+  static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+}
