@@ -109,4 +109,19 @@ interface Backend {
       float[] v,
       int at,
       int width);
+
+  /**
+   * For j ascending over [0, count), with e = target[targetAt + j] - z[at + j]: out[outAt + j] = e
+   * times the factor, flushed, and sums[j % 16] = fma(e, e, sums[j % 16]). The output may be z.
+   */
+  void residual(
+      float[] target,
+      int targetAt,
+      float[] z,
+      int at,
+      int count,
+      float factor,
+      float[] out,
+      int outAt,
+      float[] sums);
 }

@@ -41,6 +41,47 @@ public final class RowKernels {
     backend.adam(adam, step, g.data, g.offset(gRow), w.data, m.data, v.data, at, w.width);
   }
 
+  /**
+   * Overwrites a row of out with factor (target - z), and adds (target - z)^2 to {@link
+   * Matrix#BLOCK} partial sums. Targets and scores are read from the given places in their rows, as
+   * many as out has columns. The output may be z itself.
+   */
+  public void residual(
+      float[] target,
+      int targetAt,
+      float[] z,
+      int at,
+      float factor,
+      Matrix out,
+      int row,
+      float[] sums) {
+    int count = out.columns();
+    Checks.range("targets", targetAt, targetAt + count, target.length);
+    Checks.range("scores", at, at + count, z.length);
+    Checks.equal("partial sums", Matrix.BLOCK, sums.length);
+    backend.residual(target, targetAt, z, at, count, factor, out.data, out.offset(row), sums);
+  }
+
+  /** Overwrites a row of out with 1 / (1 + exp(-z)), for the scores from z[at] on. It may be z. */
+  public void logistic(float[] z, int at, Matrix out, int row) {
+    for (int j = 0, outAt = out.offset(row); j < out.columns(); j++) {
+      float score = z[at + j];
+      float small = Elementary.exp(-Math.abs(score));
+      out.data[outAt + j] =
+          Float.isFinite(score) ? (score < 0 ? small : 1) / (1 + small) : Float.NaN;
+    }
+  }
+
+  /** The total of some partial sums, added in order. It sets them back to zero. */
+  public static double drain(float[] sums) {
+    double total = 0;
+    for (int lane = 0; lane < sums.length; lane++) {
+      total += sums[lane];
+      sums[lane] = 0;
+    }
+    return total;
+  }
+
   private static void checkPadded(Matrix x, float[] perColumn) {
     Checks.equal("padded length", Matrix.padded(perColumn.length), perColumn.length);
     Checks.range("columns", 0, perColumn.length, x.width);

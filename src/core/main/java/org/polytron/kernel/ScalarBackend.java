@@ -166,4 +166,22 @@ final class ScalarBackend implements Backend {
       w[at + j] = fma(mean / (float) Math.sqrt(square), -step, w[at + j]);
     }
   }
+
+  @Override
+  public void residual(
+      float[] target,
+      int targetAt,
+      float[] z,
+      int at,
+      int count,
+      float factor,
+      float[] out,
+      int outAt,
+      float[] sums) {
+    for (int j = 0; j < count; j++) {
+      float error = target[targetAt + j] - z[at + j];
+      out[outAt + j] = fma(error, factor, FLUSH) - FLUSH;
+      sums[j % BLOCK] = fma(error, error, sums[j % BLOCK]);
+    }
+  }
 }

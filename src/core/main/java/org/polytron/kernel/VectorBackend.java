@@ -224,4 +224,30 @@ final class VectorBackend implements Backend {
       mean.div(square.sqrt()).fma(descent, fromArray(FLOATS, w, at + j)).intoArray(w, at + j);
     }
   }
+
+  @Override
+  public void residual(
+      float[] target,
+      int targetAt,
+      float[] z,
+      int at,
+      int count,
+      float factor,
+      float[] out,
+      int outAt,
+      float[] sums) {
+    int whole = count & -BLOCK;
+    var flush = broadcast(FLOATS, FLUSH);
+    for (int lane = 0; lane < BLOCK; lane += LANES) {
+      var sum = fromArray(FLOATS, sums, lane);
+      for (int j = lane; j < whole; j += BLOCK) {
+        var error = fromArray(FLOATS, target, targetAt + j).sub(fromArray(FLOATS, z, at + j));
+        error.fma(broadcast(FLOATS, factor), flush).sub(flush).intoArray(out, outAt + j);
+        sum = error.fma(error, sum);
+      }
+      sum.intoArray(sums, lane);
+    }
+    Backends.REFERENCE.residual(
+        target, targetAt + whole, z, at + whole, count - whole, factor, out, outAt + whole, sums);
+  }
 }

@@ -38,6 +38,13 @@ public record ModelParts(
       require(
           low < high && Float.isFinite(high - low), "the logistic range is empty or not finite");
     }
+
+    /** Turns the scaled features in a range of an array into their targets. */
+    public void toTargets(float[] values, int from, int to) {
+      for (int at = from; at < to; at++) {
+        values[at] = (values[at] - low) / (high - low);
+      }
+    }
   }
 
   /** Checks that the parts fit each other and that every weight is finite. */

@@ -2,41 +2,46 @@ package org.polytron.model;
 
 import org.jspecify.annotations.Nullable;
 import org.polytron.kernel.Inputs;
+import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
+import org.polytron.kernel.RowKernels;
 import org.polytron.model.ModelParts.LogisticRange;
 
 /** AAMSE: a class's score is the mean squared error with which its neurons reconstruct the row. */
 final class ReconstructionRule implements DecisionRule {
+  private static final RowKernels KERNELS = Kernels.fastest().rows();
+
   private final NeuronLayout layout;
   private final @Nullable LogisticRange logistic;
   private final float[] target;
+  private final Matrix errors;
+  private final float[] sums = new float[Matrix.BLOCK];
 
   ReconstructionRule(NeuronLayout layout, @Nullable LogisticRange logistic) {
     this.layout = layout;
     this.logistic = logistic;
     this.target = new float[layout.count(0) + 1];
+    this.errors = Matrix.zeros(1, layout.count(0));
   }
 
   @Override
   public int classScores(Inputs x, Matrix z, int row, float[] out) {
+    int features = errors.columns();
     x.copyRow(row, target, 0);
-    int features = layout.count(0);
+    if (logistic != null) {
+      logistic.toTargets(target, 0, features);
+    }
     for (int k = 0; k < layout.classes(); k++) {
-      double squares = 0;
-      for (int j = 0, at = z.offset(row) + layout.first(k); j < features; j++) {
-        double error = error(target[j], z.array()[at + j]);
-        squares += error * error;
+      int at = z.offset(row) + layout.first(k);
+      if (logistic == null) {
+        KERNELS.residual(target, 0, z.array(), at, 1, errors, 0, sums);
+      } else {
+        KERNELS.logistic(z.array(), at, errors, 0);
+        KERNELS.residual(target, 0, errors.array(), errors.offset(0), 1, errors, 0, sums);
       }
-      out[k] = (float) (squares / features);
+      out[k] = (float) (RowKernels.drain(sums) / features);
     }
     return DecisionRule.lowest(out, layout.classes());
-  }
-
-  private double error(float input, float score) {
-    return logistic == null
-        ? input - score
-        : (input - logistic.low()) / (logistic.high() - logistic.low())
-            - 1 / (1 + StrictMath.exp(-score));
   }
 }

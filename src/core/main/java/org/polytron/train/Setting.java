@@ -6,7 +6,7 @@ import java.util.Locale;
 import org.polytron.data.Scale;
 import org.polytron.kernel.NeuronLayout;
 
-/** The settings that decide a CCE model's weights, each with the values that it allows. */
+/** The settings that decide a model's weights, each with the values that it allows. */
 enum Setting {
   RECIPE(Recipe.values()),
   SCALE(Scale.values()),
@@ -28,7 +28,9 @@ enum Setting {
   CLASS_WEIGHTS(Kind.WEIGHT_PER_CLASS, 0, 1e12),
   VALIDATION_SHARE(Kind.NUMBER, 0, 0.9),
   PATIENCE(Kind.COUNT, 0, Integer.MAX_VALUE),
-  SEED(Kind.COUNT, Long.MIN_VALUE, Long.MAX_VALUE);
+  SEED(Kind.COUNT, Long.MIN_VALUE, Long.MAX_VALUE),
+  OUTPUTS(Outputs.values()),
+  SELF_CONNECTIONS(SelfConnections.values());
 
   /** The class weights that give every class the same total. */
   static final String BALANCED = "balanced";
@@ -61,13 +63,19 @@ enum Setting {
     this.max = max;
   }
 
+  /** One of CCE's settings. */
   static Setting named(String flag) {
+    return named(flag, "CCE", Settings.PAPER);
+  }
+
+  /** One of the settings that a method has a default for. */
+  static Setting named(String flag, String method, Settings defaults) {
     for (Setting setting : values()) {
-      if (setting.flag().equals(flag)) {
+      if (setting.flag().equals(flag) && defaults.has(setting)) {
         return setting;
       }
     }
-    throw new IllegalArgumentException("there is no setting '" + flag + "'");
+    throw new IllegalArgumentException("there is no setting '" + flag + "' for " + method);
   }
 
   static String spell(Enum<?> constant) {

@@ -69,6 +69,15 @@ record Settings(Map<Setting, String> values) {
     return new Settings(merged);
   }
 
+  /** Only the listed ones of these settings. */
+  Settings only(Setting... kept) {
+    Settings some = NONE;
+    for (Setting setting : kept) {
+      some = some.with(setting, text(setting));
+    }
+    return some;
+  }
+
   boolean has(Setting setting) {
     return values.containsKey(setting);
   }
@@ -107,10 +116,15 @@ record Settings(Map<Setting, String> values) {
 
   /** The fewest flags that repeat these complete settings: those that differ from the paper's. */
   Map<String, String> shortFlags() {
+    return shortFlags(PAPER);
+  }
+
+  /** The same for a method whose paper recipe is given. */
+  Map<String, String> shortFlags(Settings paper) {
     Map<String, String> flags = new LinkedHashMap<>(with(Setting.RECIPE, Recipe.PAPER).flags());
-    for (Setting setting : Setting.values()) {
+    for (Setting setting : paper.values.keySet()) {
       if (setting != Setting.RECIPE) {
-        flags.remove(setting.flag(), PAPER.text(setting));
+        flags.remove(setting.flag(), paper.text(setting));
       }
     }
     return Collections.unmodifiableMap(flags);

@@ -1,0 +1,133 @@
+package org.polytron.train;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongUnaryOperator;
+import org.polytron.data.Batch;
+import org.polytron.data.Dataset;
+import org.polytron.data.Permutation;
+import org.polytron.data.ScaledData;
+import org.polytron.kernel.Matrix;
+import org.polytron.kernel.NeuronLayout;
+import org.polytron.model.Classifier;
+import org.polytron.model.Method;
+import org.polytron.model.ModelParts;
+import org.polytron.parallel.Team;
+
+/** LVQ's two phases. A row's loss is 1 if the nearest prototype has another class, else 0. */
+final class LvqLearner implements BaselineLearner {
+  private static final double OLVQ1_RATE = 0.3;
+  private static final long OLVQ1_STEPS_PER_PROTOTYPE = 40;
+
+  /** However heavy a row, a prototype goes at most this share of the way to it. */
+  private static final double LONGEST_STEP = 0.9;
+
+  private static final int FETCH_ROWS = 32;
+
+  private final ScaledData source;
+  private final Settings settings;
+  private final NeuronLayout layout;
+  private final List<Float> classWeights;
+  private final Prototypes prototypes;
+  private final Batch batch;
+  private final double[] ownRates;
+  private final double rate;
+  private final long steps;
+  private final long olvq1Steps;
+
+  LvqLearner(ScaledData source, Settings settings, NeuronLayout layout, List<Float> classWeights) {
+    this.source = source;
+    this.settings = settings;
+    this.layout = layout;
+    this.classWeights = classWeights;
+    this.prototypes = new Prototypes(source.scaling().features(), layout);
+    this.batch = new Batch(source.scaling(), FETCH_ROWS);
+    this.ownRates = new double[layout.neurons()];
+    Arrays.fill(ownRates, OLVQ1_RATE);
+    this.rate = settings.number(Setting.RATE);
+    this.steps = settings.count(Setting.EPOCHS) * source.data().rows();
+    this.olvq1Steps = Math.min(steps, OLVQ1_STEPS_PER_PROTOTYPE * layout.neurons());
+    placeAtRows();
+  }
+
+  /** Starts each prototype at a random row of its class that has a weight. */
+  private void placeAtRows() {
+    Dataset data = source.data();
+    Permutation order = new Permutation(data.rows(), Randomness.START.seed(settings.seed()));
+    int[] placed = new int[layout.classes()];
+    int open = layout.neurons();
+    for (long i = 0; i < data.rows() && open > 0; i++) {
+      long row = order.applyAsLong(i);
+      int k = data.classOf(row);
+      if (placed[k] < layout.count(k) && data.weightOf(row) * classWeights.get(k) > 0) {
+        source.load(batch, row, 1);
+        prototypes.place(layout.first(k) + placed[k]++, batch.inputs(), 0);
+        open--;
+      }
+    }
+  }
+
+  @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public int windowRows() {
+    return 64 * FETCH_ROWS;
+  }
+
+  @Override
+  public double learn(LongUnaryOperator order, long from, long to, int epoch, Team team) {
+    long step = epoch * source.data().rows() + from;
+    double errors = 0;
+    for (long first = from; first < to; first += FETCH_ROWS) {
+      source.load(batch, order, first, (int) Math.min(FETCH_ROWS, to - first));
+      for (int row = 0; row < batch.size(); row++) {
+        errors += learn(row, step++);
+      }
+    }
+    return errors;
+  }
+
+  private double learn(int row, long step) {
+    int k = batch.classes()[row];
+    double weight = batch.weights()[row] * classWeights.get(k);
+    if (weight == 0) {
+      return 0;
+    }
+    int nearest = prototypes.nearest(batch.inputs(), row);
+    if (nearest < 0) {
+      return Double.NaN;
+    }
+    boolean right = layout.classOf(nearest) == k;
+    double now =
+        step < olvq1Steps ? ownRates[nearest] : rate * (steps - step) / (steps - olvq1Steps);
+    double share = (right ? 1 : -1) * Math.min(now * weight, LONGEST_STEP);
+    prototypes.move(nearest, batch.inputs(), row, share);
+    if (step < olvq1Steps) {
+      ownRates[nearest] = Math.min(OLVQ1_RATE, now / (1 + share));
+    }
+    return right ? 0 : 1;
+  }
+
+  @Override
+  public Classifier model(Map<String, String> provenance, int epoch) {
+    Matrix layer = prototypes.layer();
+    if (!layer.isFinite()) {
+      throw new DivergenceException(epoch, rate);
+    }
+    Dataset data = source.data();
+    return Classifier.of(
+        new ModelParts(
+            Method.LVQ,
+            data.labels(),
+            data.schema(),
+            source.scaling(),
+            layout,
+            layer,
+            null,
+            provenance));
+  }
+}
