@@ -1,0 +1,91 @@
+package org.polytron.train;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.polytron.data.Dataset;
+import org.polytron.data.Permutation;
+import org.polytron.data.Scale;
+import org.polytron.kernel.Matrix;
+import org.polytron.model.Classifier;
+
+class LvqTrainerTest {
+  private static final int ROWS = 900;
+  private static final int FEATURES = 12;
+  private static final int PROTOTYPES = 6;
+
+  /** At this rate the prototypes' factors leave their range several times. */
+  @ParameterizedTest
+  @ValueSource(doubles = {1, 0.24})
+  void followsOlvq1AndThenLvq1(double density) {
+    Dataset data = MethodContractTest.blobs(ROWS, FEATURES, density, 1);
+    Classifier model =
+        LvqTrainer.builder()
+            .scale(Scale.NONE)
+            .neuronsPerClass(2)
+            .epochs(1)
+            .rate(0.5)
+            .build()
+            .fit(data);
+
+    double[][] prototypes = start(data);
+    double[] rates = {0.3, 0.3, 0.3, 0.3, 0.3, 0.3};
+    int first = 40 * PROTOTYPES;
+    Permutation order = new Permutation(ROWS, Randomness.SHUFFLE.seed(0, 0));
+    for (int step = 0; step < ROWS; step++) {
+      double[] x = data.row(order.applyAsLong(step));
+      int n = 0;
+      for (int other = 1; other < PROTOTYPES; other++) {
+        n = distance(x, prototypes[other]) < distance(x, prototypes[n]) ? other : n;
+      }
+      double sign = n / 2 == data.classOf(order.applyAsLong(step)) ? 1 : -1;
+      double rate = step < first ? rates[n] : 0.5 * (ROWS - step) / (ROWS - first);
+      for (int f = 0; f < FEATURES; f++) {
+        prototypes[n][f] += sign * rate * (x[f] - prototypes[n][f]);
+      }
+      rates[n] = Math.min(0.3, rates[n] / (1 + sign * rates[n]));
+    }
+
+    Matrix weights = model.parts().weights();
+    for (int n = 0; n < PROTOTYPES; n++) {
+      for (int f = 0; f < FEATURES; f++) {
+        assertThat(weights.get(f, n) / 2.0).isCloseTo(prototypes[n][f], within(1e-4));
+      }
+    }
+    double[] x = data.row(0);
+    assertThat((double) model.classScores(x)[1])
+        .isCloseTo(Math.min(distance(x, prototypes[2]), distance(x, prototypes[3])), within(1e-2));
+  }
+
+  private static double[][] start(Dataset data) {
+    Permutation order = new Permutation(ROWS, Randomness.START.seed(0));
+    List<double[]> rows = new ArrayList<>();
+    for (long i = 0; rows.size() < PROTOTYPES; i++) {
+      if (data.classOf(order.applyAsLong(i)) == rows.size() / 2) {
+        rows.add(data.row(order.applyAsLong(i)));
+        i = rows.size() % 2 == 0 ? -1 : i;
+      }
+    }
+    return rows.toArray(double[][]::new);
+  }
+
+  private static double distance(double[] a, double[] b) {
+    double squares = 0;
+    for (int f = 0; f < a.length; f++) {
+      squares += (a[f] - b[f]) * (a[f] - b[f]);
+    }
+    return squares;
+  }
+
+  @Test
+  void givesNoClassMorePrototypesThanRows() {
+    Dataset data = MethodContractTest.blobs(10, FEATURES, 1, 1);
+    assertThat(LvqTrainer.builder().neuronsPerClass(6).build().fit(data).layout().counts())
+        .containsExactly(4, 3, 3);
+  }
+}

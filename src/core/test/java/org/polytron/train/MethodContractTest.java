@@ -1,0 +1,188 @@
+package org.polytron.train;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.polytron.data.Dataset;
+import org.polytron.data.InvalidDataException;
+import org.polytron.model.Classifier;
+import org.polytron.model.Method;
+import org.polytron.model.ProbabilisticClassifier;
+
+/** What every method promises. */
+@ParameterizedClass
+@EnumSource(Method.class)
+class MethodContractTest {
+  private static final Dataset TRAIN = blobs(300, 20, 1, 1);
+  private static final Dataset TEST = blobs(150, 20, 1, 2);
+  private static final Map<String, String> SHORT =
+      Map.of("recipe", "paper", "epochs", "4", "rate", "0.02");
+
+  private final Method method;
+
+  MethodContractTest(Method method) {
+    this.method = method;
+  }
+
+  /** Three classes, each high on a third of the features, of which some share is filled in. */
+  static Dataset blobs(int count, int features, double density, long seed) {
+    Random random = new Random(seed);
+    float[][] rows = new float[count][features];
+    int[] labels = new int[count];
+    for (int i = 0; i < count; i++) {
+      labels[i] = i % 3;
+      for (int j = 0; j < features; j++) {
+        double value = (j % 3 == labels[i] ? 3 : 0) + 0.5 * random.nextGaussian();
+        rows[i][j] = random.nextDouble() < density ? (float) value : 0;
+      }
+    }
+    return Dataset.of(rows, labels);
+  }
+
+  private Trainer trainer(Map<String, String> flags, int threads, TrainingListener listener) {
+    CceTrainer.Builder softmax = CceTrainer.builder().threads(threads).listener(listener);
+    return switch (method) {
+      case CCE -> softmax.neuronsPerClass(3).set(flags).build();
+      case CE -> softmax.neuronsPerClass(1).set(flags).build();
+      case AAMSE -> AamseTrainer.builder().set(flags).threads(threads).listener(listener).build();
+      case LVQ -> LvqTrainer.builder().set(flags).threads(threads).listener(listener).build();
+    };
+  }
+
+  private Classifier fit(Map<String, String> flags, Dataset data) {
+    return trainer(flags, 1, TrainingListener.NONE).fit(data);
+  }
+
+  private static Map<String, String> shortWith(String flag, String value) {
+    Map<String, String> flags = new HashMap<>(SHORT);
+    flags.put(flag, value);
+    return flags;
+  }
+
+  @Test
+  void learnsWithNoSettingGiven() {
+    Classifier model = fit(Map.of(), TRAIN);
+    assertThat(model.method()).isEqualTo(method);
+    assertThat(model.evaluate(TEST).accuracy()).isGreaterThan(0.97);
+    assertThat(model instanceof ProbabilisticClassifier).isEqualTo(method.hasProbabilities());
+  }
+
+  @Test
+  void learnsFromSparseRows() {
+    Classifier model = fit(Map.of(), blobs(600, 60, 0.2, 1));
+    assertThat(model.scaling().sparse()).isTrue();
+    assertThat(model.evaluate(blobs(150, 60, 0.2, 2)).accuracy()).isGreaterThan(0.85);
+  }
+
+  @Test
+  void theSeedDecidesTheWeightsAndTheThreadsDoNot() {
+    Dataset wide = blobs(300, 150, 1, 1);
+    var weights = fit(SHORT, wide).parts().weights();
+    assertThat(trainer(SHORT, 3, TrainingListener.NONE).fit(wide).parts().weights())
+        .isEqualTo(weights);
+    assertThat(fit(shortWith("seed", "1"), wide).parts().weights()).isNotEqualTo(weights);
+  }
+
+  @Test
+  void thePlannedFlagsRepeatTheRun() {
+    Map<String, String> plan = new HashMap<>();
+    TrainingListener listener =
+        new TrainingListener() {
+          @Override
+          public boolean onEpoch(Epoch epoch) {
+            return true;
+          }
+
+          @Override
+          public void onPlan(Map<String, String> flags) {
+            plan.putAll(flags);
+          }
+        };
+    Classifier model = trainer(Map.of(), 1, listener).fit(TRAIN);
+    assertThat(fit(plan, TRAIN).parts().weights()).isEqualTo(model.parts().weights());
+  }
+
+  @Test
+  void aRowGetsTheSameClassAloneInABatchAndFromACopyOfTheModel() {
+    Classifier model = fit(SHORT, TRAIN);
+    String[] together = model.predict(TEST);
+    assertThat(Classifier.of(model.parts()).predict(TEST)).isEqualTo(together);
+    for (int i = 0; i < together.length; i++) {
+      assertThat(model.predict(TEST.row(i))).isEqualTo(together[i]);
+      assertThat(model.rank(model.classScores(TEST.row(i)), 1).getFirst().label())
+          .isEqualTo(together[i]);
+    }
+  }
+
+  @Test
+  void theListenerHearsEachEpochAndCanCancel() {
+    List<Epoch> epochs = new ArrayList<>();
+    Classifier model =
+        trainer(
+                shortWith("validation-share", "0.2"),
+                1,
+                epoch -> epochs.add(epoch) && epoch.number() < 2)
+            .fit(TRAIN);
+    assertThat(epochs).extracting(Epoch::number).containsExactly(1, 2);
+    assertThat(epochs.getLast().millis()).isPositive();
+    assertThat(epochs.getLast().validationAccuracy().orElseThrow()).isGreaterThan(0.9);
+    assertThat(epochs.getLast().validationLoss().isPresent()).isEqualTo(method.hasProbabilities());
+    assertThat(model.evaluate(TEST).accuracy()).isGreaterThan(0.9);
+  }
+
+  @Test
+  void rowsOfWeightZeroTeachNothing() {
+    double[][] rows = new double[900][];
+    String[] labels = new String[rows.length];
+    float[] weights = new float[rows.length];
+    for (int i = 0; i < rows.length; i++) {
+      rows[i] = TRAIN.row(i % 300);
+      labels[i] = Integer.toString((i + (i < 300 ? 0 : 1)) % 3);
+      weights[i] = i < 300 ? 1 : 0;
+    }
+    Dataset mostlyWrong = Dataset.of(rows, labels);
+    assertThat(fit(SHORT, mostlyWrong.withWeights(weights)).evaluate(TEST).accuracy())
+        .isGreaterThan(0.97);
+    assertThat(fit(SHORT, mostlyWrong).evaluate(TEST).accuracy()).isLessThan(0.6);
+  }
+
+  @Test
+  void aClassWithNoRowsIsKeptAndNotPredicted() {
+    Dataset twoClasses = TRAIN.select(200, i -> i / 2 * 3 + i % 2);
+    Classifier model = fit(SHORT, twoClasses);
+    assertThat(model.labels()).containsExactly("0", "1", "2");
+    assertThat(model.predict(TEST)).doesNotContain("2");
+  }
+
+  @Test
+  void refusesWhatCannotBeLearnt() {
+    assertThatThrownBy(() -> fit(SHORT, TRAIN.select()))
+        .isInstanceOf(InvalidDataException.class)
+        .hasMessageContaining("no rows");
+    assertThatThrownBy(() -> fit(SHORT, TRAIN.select(0, 3)))
+        .isInstanceOf(InvalidDataException.class)
+        .hasMessageContaining("one class");
+    assertThatThrownBy(() -> fit(Map.of("epochs", "0"), TRAIN))
+        .hasMessageContaining("epochs: expected");
+    assertThatThrownBy(
+            () -> fit(Map.of(method == Method.AAMSE ? "neurons" : "outputs", "1"), TRAIN))
+        .hasMessageContaining("there is no setting");
+  }
+
+  @Test
+  void refusesToScoreARowThatIsNotFinite() {
+    float[] row = new float[20];
+    Arrays.fill(row, Float.POSITIVE_INFINITY);
+    Classifier model = fit(SHORT, TRAIN);
+    assertThatThrownBy(() -> model.predict(row)).isInstanceOf(InvalidDataException.class);
+  }
+}
