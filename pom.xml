@@ -21,6 +21,7 @@
   <modules>
     <module>src/core</module>
     <module>src/io</module>
+    <module>src/cli</module>
   </modules>
 
   <properties>
@@ -30,6 +31,8 @@
     <root>${maven.multiModuleProjectDirectory}</root>
     <!-- Public data sets. Tests that need them skip where the folder is absent. -->
     <polytron.data>${root}/../shared/data</polytron.data>
+    <!-- The launcher builds into a folder of its own. -->
+    <polytron.target>target</polytron.target>
     <vector.module>--add-modules=jdk.incubator.vector</vector.module>
     <argLine>${vector.module}</argLine>
   </properties>
@@ -73,6 +76,7 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${polytron.target}</directory>
     <sourceDirectory>main/java</sourceDirectory>
     <testSourceDirectory>test/java</testSourceDirectory>
     <resources>

@@ -37,6 +37,14 @@ final class BinaryReader {
     return Float.intBitsToFloat(getInt());
   }
 
+  long getLong() throws IOException {
+    return have(Long.BYTES).getLong();
+  }
+
+  double getDouble() throws IOException {
+    return have(Double.BYTES).getDouble();
+  }
+
   /** A number of items that take at least this many bytes each. */
   int getCount(long bytesEach) throws IOException {
     int count = getInt();
@@ -78,7 +86,7 @@ final class BinaryReader {
   double[] getDoubles() throws IOException {
     double[] values = new double[getCount(Double.BYTES)];
     for (int i = 0; i < values.length; i++) {
-      values[i] = have(Double.BYTES).getDouble();
+      values[i] = getDouble();
     }
     return values;
   }

@@ -34,6 +34,14 @@ final class BinaryWriter {
     putInt(Float.floatToRawIntBits(value));
   }
 
+  void putLong(long value) throws IOException {
+    room(Long.BYTES).putLong(value);
+  }
+
+  void putDouble(double value) throws IOException {
+    room(Double.BYTES).putDouble(value);
+  }
+
   void putString(String value) throws IOException {
     byte[] bytes = value.getBytes(UTF_8);
     putInt(bytes.length);
@@ -65,7 +73,7 @@ final class BinaryWriter {
   void putDoubles(double[] values) throws IOException {
     putInt(values.length);
     for (double value : values) {
-      room(Double.BYTES).putDouble(value);
+      putDouble(value);
     }
   }
 

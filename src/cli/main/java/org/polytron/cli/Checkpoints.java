@@ -1,0 +1,182 @@
+package org.polytron.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.ColumnStatistics;
+import org.polytron.data.Dataset;
+import org.polytron.data.Schema;
+import org.polytron.data.Seeds;
+import org.polytron.io.Checkpoint;
+import org.polytron.model.Classifier;
+import org.polytron.model.Method;
+import org.polytron.train.TrainingState;
+
+/**
+ * The checkpoint file of one {@code train} run, if it has one: when to write, read and remove it.
+ */
+final class Checkpoints {
+  private static final double DEFAULT_SECONDS = 60;
+
+  // What a run was asked to do is its flags, and a hash of each input under one of these names.
+  private static final String DATA = "the training data";
+  private static final String VALIDATION = "the validation data";
+  private static final String START = "the model of --from";
+
+  private final Terminal terminal;
+  private final CheckpointOptions options;
+  private final @Nullable Path file;
+  private final double seconds;
+  private Supplier<Map<String, String>> describe = Map::of;
+  private @Nullable Map<String, String> request;
+  private long lastNanos;
+  private boolean holdsThisRun;
+
+  Checkpoints(CheckpointOptions options, Method method, @Nullable Path model, Terminal terminal) {
+    this.terminal = terminal;
+    this.options = options;
+    this.seconds = Objects.requireNonNullElse(options.seconds, DEFAULT_SECONDS);
+    boolean possible = method.hasProbabilities();
+    this.file =
+        options.file == null && possible ? OutputFiles.beside(model, ".checkpoint") : options.file;
+    if (options.anyGiven() && !possible) {
+      throw SettingFlags.notFor("checkpointing", method, "cce, ce");
+    }
+    if (options.anyGiven() && file == null) {
+      throw new IllegalArgumentException(
+          "checkpoints need a place; add -o MODEL or --checkpoint FILE");
+    }
+    if (!(seconds >= 0)) {
+      throw new IllegalArgumentException(
+          "checkpoint-every: expected 0 or more seconds, found " + seconds);
+    }
+  }
+
+  @Nullable Path file() {
+    return file;
+  }
+
+  /** The state to go on from, if that was asked for and there is one. */
+  @Nullable Checkpoint load() throws IOException {
+    if (file == null || !Files.exists(file)) {
+      if (options.resume) {
+        terminal.note("there is no checkpoint at " + file + " yet; starting from the beginning");
+      }
+      return null;
+    }
+    if (options.resume) {
+      return Checkpoint.load(file);
+    }
+    if (options.file != null) {
+      throw new IllegalArgumentException(
+          file + " exists; add --resume to go on from it, or delete it to start again");
+    }
+    terminal.note("starting from the beginning; --resume would go on from " + file);
+    return null;
+  }
+
+  /** Says what the run is. Its inputs are hashed only if a checkpoint is read or written. */
+  void begin(
+      Map<String, String> flags,
+      Dataset data,
+      @Nullable Dataset validation,
+      @Nullable Classifier start) {
+    lastNanos = System.nanoTime();
+    describe =
+        () -> {
+          Map<String, String> described = new LinkedHashMap<>();
+          flags.forEach((name, value) -> described.put("--" + name, value));
+          described.put(DATA, hash(data));
+          if (validation != null) {
+            described.put(VALIDATION, hash(validation));
+          }
+          if (start != null) {
+            described.put(START, Integer.toHexString(start.parts().weights().hashCode()));
+          }
+          return described;
+        };
+  }
+
+  /** The checkpoint's state, unless it belongs to another run. */
+  TrainingState accept(Checkpoint checkpoint) {
+    Set<String> names = new TreeSet<>(request().keySet());
+    names.addAll(checkpoint.request().keySet());
+    for (String name : names) {
+      String before = checkpoint.request().getOrDefault(name, "not given");
+      String now = request().getOrDefault(name, "not given");
+      if (!before.equals(now)) {
+        throw new IllegalArgumentException(
+            "cannot resume from "
+                + file
+                + ": "
+                + name
+                + (name.startsWith("--") ? " was " + before + " and is now " + now : " has changed")
+                + "; repeat the first command, or delete the checkpoint to start again");
+      }
+    }
+    TrainingState state = checkpoint.state();
+    holdsThisRun = true;
+    terminal.note(
+        "resuming from "
+            + file
+            + " at "
+            + Text.percent((double) state.step() / state.plan().steps()));
+    return state;
+  }
+
+  boolean isDue() {
+    return file != null && System.nanoTime() - lastNanos >= seconds * 1e9;
+  }
+
+  /** A failure, such as a full disk, leaves the last checkpoint whole and does not end the run. */
+  void save(Supplier<TrainingState> state) {
+    if (file != null) {
+      try {
+        new Checkpoint(state.get(), request()).save(file);
+        holdsThisRun = true;
+      } catch (IOException e) {
+        terminal.note("warning: cannot write " + file + ": " + Faults.message(e));
+      }
+      lastNanos = System.nanoTime();
+    }
+  }
+
+  /** Whether this run has read or written the file. */
+  boolean holdsThisRun() {
+    return holdsThisRun;
+  }
+
+  /** Removes the checkpoint of a run that has ended. */
+  void discard() throws IOException {
+    if (file != null && holdsThisRun && !OutputFiles.isDevice(file)) {
+      Files.deleteIfExists(file);
+    }
+  }
+
+  private Map<String, String> request() {
+    if (request == null) {
+      request = describe.get();
+    }
+    return request;
+  }
+
+  private static String hash(Dataset data) {
+    long hash = new ColumnStatistics(data).fingerprint();
+    if (data.schema() instanceof Schema.Table table) {
+      hash += table.featureNames().hashCode();
+    }
+    for (long row = 0; row < data.rows(); row++) {
+      hash =
+          Seeds.derive(
+              hash, (long) data.classOf(row) << 32 | Float.floatToRawIntBits(data.weightOf(row)));
+    }
+    return Long.toHexString(hash);
+  }
+}

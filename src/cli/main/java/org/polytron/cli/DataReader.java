@@ -1,0 +1,56 @@
+package org.polytron.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.polytron.data.Dataset;
+import org.polytron.data.InvalidDataException;
+import org.polytron.data.Schema;
+import org.polytron.io.Datasets;
+import org.polytron.io.ReadOptions;
+
+/** Reads data files with their notes and their progress shown. */
+record DataReader(Terminal terminal, int threads) {
+  static final String HELP = "LIBSVM, CSV or IDX images, plain or compressed; - is standard input.";
+
+  Dataset read(Path file, ReadOptions options) throws IOException {
+    try (ProgressBar bar = new ProgressBar(terminal, "reading")) {
+      return Datasets.read(file, shown(options, bar));
+    }
+  }
+
+  /** Reads test or validation data the way that the training data was read. */
+  Dataset readLike(Path file, Schema schema) throws IOException {
+    Dataset data = read(file, ReadOptions.defaults().withSchema(schema));
+    try {
+      schema.checkAccepts(data.schema());
+    } catch (InvalidDataException e) {
+      throw new InvalidDataException(file + ": " + e.getMessage(), e);
+    }
+    return data;
+  }
+
+  /** Hands a file over in pieces, under a bar with the task's name. */
+  void stream(Path file, ReadOptions options, String task, Consumer<Dataset> consumer)
+      throws IOException {
+    try (ProgressBar bar = new ProgressBar(terminal, task)) {
+      Datasets.stream(file, shown(options, bar), consumer);
+    }
+  }
+
+  private ReadOptions shown(ReadOptions options, ProgressBar bar) {
+    ReadOptions noted = options.withThreads(threads).withNotes(terminal::note);
+    if (!terminal.isInteractive()) {
+      return noted;
+    }
+    return noted.withProgress(
+        (bytes, total) -> {
+          String detail = (bytes >> 20) + " MB";
+          if (total > 0) {
+            bar.update((double) bytes / total, detail);
+          } else {
+            bar.update(detail);
+          }
+        });
+  }
+}

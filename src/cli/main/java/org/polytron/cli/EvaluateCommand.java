@@ -1,0 +1,42 @@
+package org.polytron.cli;
+
+import java.io.IOException;
+import java.util.Map;
+import org.polytron.io.ModelFiles;
+import org.polytron.model.Classifier;
+import org.polytron.model.Evaluator;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code polytron evaluate}. */
+@Command(description = "Score a model on labelled data.")
+@SuppressWarnings("NullAway.Init")
+final class EvaluateCommand extends Subcommand {
+  @Mixin ModelAndData inputs;
+
+  @Option(names = "--json", description = "Print the results as one JSON object.")
+  boolean json;
+
+  @Mixin ThreadsOption threads;
+
+  @Override
+  void run(Terminal terminal) throws IOException {
+    Classifier model = ModelFiles.load(inputs.modelFile);
+    Evaluator evaluator = new Evaluator(model, threads.count());
+    new DataReader(terminal, threads.count())
+        .stream(inputs.dataFile, inputs.readOptions(model), "evaluating", evaluator::add);
+    EvaluationReport report = new EvaluationReport(evaluator.result());
+    report.warnOfUnknownLabels(terminal);
+    if (json) {
+      Map<String, Object> members = ModelSummary.members(model);
+      members.put("rows", report.result().rows());
+      members.putAll(report.summary());
+      members.putAll(report.details());
+      Json.print(terminal, members);
+    } else {
+      report.printSummary(terminal, "");
+      report.printDetails(terminal);
+    }
+  }
+}

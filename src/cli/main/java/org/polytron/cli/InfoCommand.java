@@ -1,0 +1,77 @@
+package org.polytron.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import org.polytron.data.Schema;
+import org.polytron.io.ModelFiles;
+import org.polytron.model.Classifier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code polytron info}. */
+@Command(description = "Describe a model: its input, its classes and how it was trained.")
+@SuppressWarnings("NullAway.Init")
+final class InfoCommand extends Subcommand {
+  @Parameters(paramLabel = "MODEL", description = "A model file.")
+  Path modelFile;
+
+  @Option(names = "--json", description = "Print the description as one JSON object.")
+  boolean json;
+
+  @Override
+  void run(Terminal terminal) throws IOException {
+    Classifier model = ModelFiles.load(modelFile);
+    if (json) {
+      Json.print(terminal, members(model));
+      return;
+    }
+    terminal.println(Text.fact("model", ModelSummary.line(model)));
+    terminal.println(Text.fact("input", describe(model.schema())));
+    List<List<String>> classes = new ArrayList<>();
+    classes.add(List.of("class", "neurons"));
+    for (int k = 0; k < model.labels().size(); k++) {
+      classes.add(List.of(model.labels().get(k), Integer.toString(model.layout().count(k))));
+    }
+    terminal.print("\n" + Text.table(classes) + "\ntrained with\n");
+    model.provenance().forEach((name, value) -> terminal.println(Text.fact("  " + name, value)));
+  }
+
+  private static Map<String, Object> members(Classifier model) {
+    Map<String, Object> json = ModelSummary.members(model);
+    String rows = model.provenance().getOrDefault("rows", "");
+    json.put(
+        "rows", rows.matches("\\d{1,18}") ? (Object) Long.valueOf(rows) : OptionalDouble.empty());
+    json.put("labels", model.labels());
+    json.put("neurons_per_class", Arrays.stream(model.layout().counts()).boxed().toList());
+    json.put("input", describe(model.schema()));
+    if (model.schema() instanceof Schema.Table table) {
+      json.put("feature_names", table.featureNames());
+    }
+    json.put("trained_with", model.provenance());
+    return json;
+  }
+
+  private static String describe(Schema schema) {
+    return switch (schema) {
+      case Schema.Plain plain -> "rows of " + plain.features() + " numbers";
+      case Schema.Image image ->
+          "images " + image.height() + " high and " + image.width() + " wide";
+      case Schema.Indexed indexed -> "sparse rows whose indices count from " + indexed.base();
+      case Schema.Table table -> {
+        List<String> names = new ArrayList<>();
+        for (Schema.Column column : table.columns()) {
+          names.add(column.name());
+        }
+        yield "the columns "
+            + Text.some(names)
+            + (table.label() == null ? "" : ", with labels in '" + table.label() + "'");
+      }
+    };
+  }
+}

@@ -1,0 +1,80 @@
+package org.polytron.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.polytron.io.AtomicFiles;
+
+/** Checks a command's outputs before its work starts. */
+final class OutputFiles {
+  /** Writes one file. */
+  interface Writer {
+    void write(Path file) throws IOException;
+  }
+
+  private final List<Path> inputs = new ArrayList<>();
+  private final List<Path> outputs = new ArrayList<>();
+
+  /** Takes the files that the command reads; null stands for an option that was not given. */
+  OutputFiles(@Nullable Path... read) {
+    for (Path input : read) {
+      if (input != null && isDash(input) && inputs.contains(input)) {
+        throw new IllegalArgumentException("standard input can be read only once");
+      } else if (input != null) {
+        inputs.add(input);
+      }
+    }
+  }
+
+  /** Refuses an output that is unwritable, an input or another output. Null passes. */
+  OutputFiles check(@Nullable Path output) throws IOException {
+    if (output == null) {
+      return this;
+    }
+    if (isDash(output)) {
+      throw new IllegalArgumentException("an output needs a file's name, and - is not one");
+    }
+    AtomicFiles.checkWritable(output, inputs);
+    if (!isDevice(output)) {
+      Path real =
+          Files.exists(output)
+              ? output.toRealPath()
+              : output
+                  .toAbsolutePath()
+                  .resolveSibling(".")
+                  .toRealPath()
+                  .resolve(output.getFileName());
+      if (outputs.contains(real)) {
+        throw new IllegalArgumentException(
+            "cannot write " + output + " twice; give each output a name of its own");
+      }
+      outputs.add(real);
+    }
+    return this;
+  }
+
+  /** Writes a checked output. If that fails, as on a full disk, the input is not at fault. */
+  static void write(Path file, Writer writer) {
+    try {
+      writer.write(file);
+    } catch (IOException e) {
+      throw new Failure("cannot write " + file + ": " + Faults.message(e), e);
+    }
+  }
+
+  /** The file whose name is an output's and a suffix; null if that is absent or a device. */
+  static @Nullable Path beside(@Nullable Path output, String suffix) {
+    return output == null || isDevice(output) ? null : Path.of(output + suffix);
+  }
+
+  static boolean isDevice(Path file) {
+    return Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file);
+  }
+
+  static boolean isDash(Path file) {
+    return file.toString().equals("-");
+  }
+}

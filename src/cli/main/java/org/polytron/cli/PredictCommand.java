@@ -1,0 +1,145 @@
+package org.polytron.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.polytron.cli.PredictionFormat.Columns;
+import org.polytron.data.Dataset;
+import org.polytron.data.InvalidDataException;
+import org.polytron.io.AtomicFiles;
+import org.polytron.io.ModelFiles;
+import org.polytron.model.Classifier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code polytron predict}. Rows are scored and formatted in parallel, and printed in order. */
+@Command(description = "Print a model's label for each row of some data.")
+@SuppressWarnings("NullAway.Init")
+final class PredictCommand extends Subcommand {
+  /** The most cells whose text is held in memory at once. */
+  private static final int WINDOW_CELLS = 1 << 20;
+
+  @Mixin ModelAndData inputs;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Where to write the predictions. Default: standard output.")
+  @Nullable Path output;
+
+  @Option(
+      names = "--probabilities",
+      description = "[cce, ce] Print CSV of the label and each class's probability.")
+  boolean probabilities;
+
+  @Option(
+      names = "--class-scores",
+      description =
+          "Print CSV of the label and each class's score: its probability, or for aamse and lvq a"
+              + " distance, of which the lowest wins.")
+  boolean classScores;
+
+  @Option(names = "--scores", description = "Print CSV of the label and each neuron's raw score.")
+  boolean neuronScores;
+
+  @Option(
+      names = "--top",
+      paramLabel = "K",
+      description = "Print CSV of the K best labels, each with its class's score.")
+  @Nullable Integer top;
+
+  @Mixin ThreadsOption threads;
+
+  @Override
+  void run(Terminal terminal) throws IOException {
+    Columns columns = columns();
+    Path file = output == null || OutputFiles.isDash(output) ? null : output;
+    new OutputFiles(inputs.modelFile, inputs.dataFile).check(file);
+    Classifier model = ModelFiles.load(inputs.modelFile);
+    if (probabilities && !model.method().hasProbabilities()) {
+      throw new IllegalArgumentException(
+          "a model of the method "
+              + Text.spell(model.method())
+              + " has no probabilities; use --class-scores or --top K, or train with --method cce");
+    }
+    boolean csv = String.valueOf(file).toLowerCase(Locale.ROOT).endsWith(".csv");
+    PredictionFormat format = new PredictionFormat(model, columns, top == null ? 1 : top, csv);
+    if (file == null) {
+      predict(model, format, terminal, terminal::write);
+    } else {
+      AtomicFiles.write(
+          file,
+          out -> {
+            predict(
+                model, format, terminal, bytes -> OutputFiles.write(file, _ -> out.write(bytes)));
+            OutputFiles.write(file, _ -> out.flush());
+          });
+    }
+  }
+
+  private Columns columns() {
+    if ((probabilities || classScores ? 1 : 0) + (neuronScores ? 1 : 0) > 1
+        || (top != null && (classScores || neuronScores))) {
+      throw new IllegalArgumentException(
+          "choose one of --probabilities, --class-scores, --scores and --top");
+    }
+    if (top != null && top < 1) {
+      throw new IllegalArgumentException("top: expected 1 or more, found " + top);
+    }
+    if (top != null) {
+      return Columns.TOP;
+    }
+    if (neuronScores) {
+      return Columns.NEURONS;
+    }
+    return probabilities || classScores ? Columns.CLASSES : Columns.NONE;
+  }
+
+  private void predict(
+      Classifier model, PredictionFormat format, Terminal terminal, Consumer<byte[]> out)
+      throws IOException {
+    int window = Math.max(1, WINDOW_CELLS / (format.width() + 1));
+    long[] done = {0};
+    new DataReader(terminal, threads.count())
+        .stream(
+            inputs.dataFile,
+            inputs.readOptions(model).withLabelsRequired(false),
+            "predicting",
+            piece -> {
+              if (done[0] == 0) {
+                out.accept(format.header().getBytes(UTF_8));
+              }
+              for (long from = 0; from < piece.rows(); from += window) {
+                long first = from;
+                Dataset rows =
+                    piece.rows() <= window
+                        ? piece
+                        : piece.select(Math.min(window, piece.rows() - first), i -> first + i);
+                print(model, rows, done[0], format, out);
+                done[0] += rows.rows();
+              }
+            });
+  }
+
+  private void print(
+      Classifier model, Dataset rows, long before, PredictionFormat format, Consumer<byte[]> out) {
+    Map<Long, byte[]> batches = new ConcurrentSkipListMap<>();
+    try {
+      model.scan(
+          rows,
+          threads.count(),
+          batch -> batches.put(batch.firstRow(), format.lines(batch).getBytes(UTF_8)));
+    } catch (InvalidDataException e) {
+      String place = before == 0 ? "" : ", counting from after row " + before;
+      throw new InvalidDataException(inputs.dataFile + place + ": " + e.getMessage(), e);
+    }
+    batches.values().forEach(out);
+  }
+}

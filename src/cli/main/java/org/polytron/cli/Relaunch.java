@@ -1,0 +1,51 @@
+package org.polytron.cli;
+
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.module.ModuleFinder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A jar's manifest cannot ask for the Vector API, so plain {@code java -jar} starts a second JVM
+ * that has it, with the same options, streams and exit code.
+ */
+final class Relaunch {
+  private static final String MODULE = "jdk.incubator.vector";
+
+  /** Their options are among the JVM's arguments already. */
+  private static final List<String> OPTION_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+  private Relaunch() {}
+
+  static boolean isNeeded() {
+    return ModuleLayer.boot().findModule(MODULE).isEmpty()
+        && !"scalar".equals(System.getProperty("polytron.kernels"))
+        && ModuleFinder.ofSystem().find(MODULE).isPresent();
+  }
+
+  static int run(String[] args) throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("--add-modules=" + MODULE);
+    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(List.of(args));
+    ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+    builder.environment().keySet().removeAll(OPTION_VARIABLES);
+    Process child = builder.start();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(child)));
+    return child.waitFor();
+  }
+
+  /** Passes a signal on, and waits while the child saves its work. */
+  private static void stop(Process child) {
+    // On Windows that would kill it outright, and Ctrl-C has reached it anyway.
+    if (child.supportsNormalTermination()) {
+      child.destroy();
+    }
+    child.onExit().join();
+  }
+}

@@ -1,0 +1,190 @@
+package org.polytron.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.Dataset;
+import org.polytron.io.Checkpoint;
+import org.polytron.io.ModelFiles;
+import org.polytron.model.Classifier;
+import org.polytron.model.Method;
+import org.polytron.model.ProbabilisticClassifier;
+import org.polytron.train.TrainingState;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code polytron train}. Whatever can fail is tried before the training starts. */
+@Command(description = "Train a model, and score it on test data.")
+@SuppressWarnings("NullAway.Init")
+final class TrainCommand extends Subcommand {
+  /** The settings that a model fixes for whoever goes on from it. */
+  private static final List<String> FIXED_BY_MODEL =
+      List.of("scale", "neurons", "rows-per-neuron", "init", "init-scale");
+
+  @Parameters(paramLabel = "DATA", description = DataReader.HELP)
+  Path dataFile;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "MODEL",
+      description = "Where to save the model. Without it nothing is saved.")
+  @Nullable Path output;
+
+  @Option(
+      names = "--test",
+      paramLabel = "DATA",
+      description = "Data to score the finished model on.")
+  @Nullable Path testFile;
+
+  @Option(
+      names = "--validation",
+      paramLabel = "DATA",
+      description = "Data to score the model on after each epoch.")
+  @Nullable Path validationFile;
+
+  @Option(
+      names = "--method",
+      paramLabel = "cce|ce|aamse|lvq",
+      description =
+          "Competitive cross-entropy, the same with one neuron a class, the divergent"
+              + " autoassociator, or learning vector quantisation. Default: cce.")
+  Method method = Method.CCE;
+
+  @Option(
+      names = "--from",
+      paramLabel = "MODEL",
+      description =
+          "[cce, ce] Go on from a saved model: its weights, classes, scaling and settings.")
+  @Nullable Path startFile;
+
+  @Option(names = "--json", description = "Print the results as one JSON object.")
+  boolean json;
+
+  @Mixin ThreadsOption threads;
+  @Mixin DataOptions columns;
+  @Mixin CheckpointOptions checkpointing;
+
+  private final SettingFlags settings = new SettingFlags();
+
+  @Override
+  void addOptions(CommandSpec spec) {
+    settings.addTo(spec);
+  }
+
+  @Override
+  void run(Terminal terminal) throws IOException {
+    Map<String, String> flags = settings.given(method);
+    TrainingJob job = new TrainingJob(method, flags, threads.count());
+    Checkpoints checkpoints = new Checkpoints(checkpointing, method, output, terminal);
+    Path partial = OutputFiles.beside(output, ".partial");
+    new OutputFiles(dataFile, testFile, validationFile, startFile)
+        .check(output)
+        .check(partial)
+        .check(checkpoints.file());
+    checkExists(testFile);
+    checkExists(validationFile);
+    Checkpoint checkpoint = checkpoints.load();
+    ProbabilisticClassifier start = startFile == null ? null : loadStart(startFile, flags);
+
+    DataReader reader = new DataReader(terminal, threads.count());
+    Dataset data = columns.read(dataFile, start == null ? null : start.schema(), reader);
+    Dataset validation =
+        validationFile == null ? null : reader.readLike(validationFile, data.schema());
+    Dataset test = testFile == null ? null : reader.readLike(testFile, data.schema());
+    checkpoints.begin(flags, data, validation, start);
+    TrainingState resumed = checkpoint == null ? null : checkpoints.accept(checkpoint);
+    if (output == null) {
+      terminal.note("the model will not be saved; add -o MODEL to keep it");
+    }
+
+    TrainingMonitor monitor = new TrainingMonitor(terminal, checkpoints, leadingFlags(), resumed);
+    Classifier model;
+    try (monitor) {
+      model = job.run(data, validation, start, resumed, monitor);
+    }
+    if (monitor.wasStopped()) {
+      throw new Failure(keepWorkSoFar(model, partial, checkpoints));
+    }
+    if (output != null) {
+      OutputFiles.write(output, file -> ModelFiles.save(model, file));
+      terminal.note("saved the model to " + output);
+    }
+    checkpoints.discard();
+    if (resumed != null && partial != null) {
+      Files.deleteIfExists(partial);
+    }
+    terminal.interruption().release();
+    TrainingReport report = new TrainingReport(model, monitor, data, test, threads.count());
+    report.print(terminal, json);
+  }
+
+  /** Spares the wait for the training data, if a later file's name is mistyped. */
+  private static void checkExists(@Nullable Path file) throws IOException {
+    if (file != null && !OutputFiles.isDash(file)) {
+      file.getFileSystem().provider().checkAccess(file);
+    }
+  }
+
+  private ProbabilisticClassifier loadStart(Path file, Map<String, String> flags)
+      throws IOException {
+    if (!method.hasProbabilities()) {
+      throw SettingFlags.notFor("--from", method, "cce, ce");
+    }
+    Classifier loaded = ModelFiles.load(file);
+    if (!(loaded instanceof ProbabilisticClassifier model)
+        || (method == Method.CE && model.method() != Method.CE)) {
+      throw new IllegalArgumentException(
+          "--method "
+              + Text.spell(method)
+              + " cannot go on from "
+              + file
+              + ", whose method is "
+              + Text.spell(loaded.method()));
+    }
+    for (String name : FIXED_BY_MODEL) {
+      boolean implied = method == Method.CE && name.equals("neurons");
+      if (!implied
+          && flags.containsKey(name)
+          && !flags.get(name).equals(model.provenance().get(name))) {
+        throw new IllegalArgumentException(
+            "--" + name + " cannot be changed with --from: the model has fixed it");
+      }
+    }
+    return model;
+  }
+
+  /** What the printed settings need besides the trainer's own. CE is CCE with one neuron. */
+  private Map<String, String> leadingFlags() {
+    Map<String, String> lead = new LinkedHashMap<>();
+    if (method != Method.CCE) {
+      lead.put("method", Text.spell(method));
+    }
+    if (startFile != null) {
+      lead.put("from", startFile.toString());
+    }
+    return lead;
+  }
+
+  /** Saves an unfinished model, and returns what to tell the user. */
+  private static String keepWorkSoFar(
+      Classifier model, @Nullable Path partial, Checkpoints checkpoints) {
+    String message = "interrupted";
+    if (partial != null) {
+      OutputFiles.write(partial, file -> ModelFiles.save(model, file));
+      message += "; the model so far is in " + partial;
+    }
+    if (checkpoints.holdsThisRun()) {
+      message += "\nto go on from " + checkpoints.file() + ", repeat the command with --resume";
+    } else if (partial == null) {
+      message += "; nothing was saved, because -o names no file";
+    }
+    return message;
+  }
+}

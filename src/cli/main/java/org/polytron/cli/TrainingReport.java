@@ -1,0 +1,101 @@
+package org.polytron.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.Dataset;
+import org.polytron.kernel.Kernels;
+import org.polytron.model.Classifier;
+import org.polytron.model.Evaluator;
+import org.polytron.train.Epoch;
+
+/** Scores a model that {@code train} has made, and prints the results. */
+final class TrainingReport {
+  private final Classifier model;
+  private final TrainingMonitor monitor;
+  private final long rows;
+  private final double trainAccuracy;
+  private final @Nullable EvaluationReport test;
+
+  TrainingReport(
+      Classifier model,
+      TrainingMonitor monitor,
+      Dataset data,
+      @Nullable Dataset test,
+      int threads) {
+    this.model = model;
+    this.monitor = monitor;
+    this.rows = data.rows();
+    this.trainAccuracy = new Evaluator(model, threads).add(data).result().accuracy();
+    this.test =
+        test == null
+            ? null
+            : new EvaluationReport(new Evaluator(model, threads).add(test).result());
+  }
+
+  void print(Terminal terminal, boolean json) throws IOException {
+    if (test != null) {
+      test.warnOfUnknownLabels(terminal);
+    }
+    if (json) {
+      Json.print(terminal, members());
+    } else {
+      printText(terminal);
+    }
+  }
+
+  private void printText(Terminal terminal) {
+    double millis = 0;
+    for (Epoch epoch : monitor.epochs()) {
+      millis += epoch.millis();
+    }
+    terminal.println(Text.fact("model", ModelSummary.line(model)));
+    terminal.println(
+        Text.fact(
+            "training",
+            rows
+                + " rows, "
+                + monitor.epochs().size()
+                + " epochs in "
+                + Text.decimal(millis / 1000, 2)
+                + " s on the "
+                + Kernels.fastest().name()
+                + " kernels"));
+    terminal.println(Text.fact("train accuracy", Text.percent(trainAccuracy)));
+    if (test != null) {
+      test.printSummary(terminal, "test ");
+    }
+  }
+
+  private Map<String, @Nullable Object> members() {
+    List<Double> millis = new ArrayList<>();
+    List<Double> losses = new ArrayList<>();
+    List<Double> validation = new ArrayList<>();
+    for (Epoch epoch : monitor.epochs()) {
+      millis.add(epoch.millis());
+      losses.add(epoch.loss());
+      if (epoch.validationAccuracy().isPresent()) {
+        validation.add(epoch.validationAccuracy().getAsDouble());
+      }
+    }
+    Map<String, @Nullable Object> json = new LinkedHashMap<>(ModelSummary.members(model));
+    json.put("rows", rows);
+    json.put("train_accuracy", trainAccuracy);
+    json.put("test_rows", test == null ? null : test.result().rows());
+    json.put("accuracy", null);
+    if (test != null) {
+      json.putAll(test.summary());
+    }
+    json.put("kernels", Kernels.fastest().name());
+    json.put("settings", monitor.settings());
+    json.put("flags", SettingFlags.asTyped(monitor.settings()));
+    json.put("epochs", millis.size());
+    json.put("epoch_ms", millis);
+    json.put("epoch_loss", losses);
+    json.put("epoch_validation_accuracy", validation);
+    return json;
+  }
+}
