@@ -49,13 +49,10 @@ class MethodContractTest {
   }
 
   private Trainer trainer(Map<String, String> flags, int threads, TrainingListener listener) {
-    CceTrainer.Builder softmax = CceTrainer.builder().threads(threads).listener(listener);
-    return switch (method) {
-      case CCE -> softmax.neuronsPerClass(3).set(flags).build();
-      case CE -> softmax.neuronsPerClass(1).set(flags).build();
-      case AAMSE -> AamseTrainer.builder().set(flags).threads(threads).listener(listener).build();
-      case LVQ -> LvqTrainer.builder().set(flags).threads(threads).listener(listener).build();
-    };
+    Map<String, String> all =
+        new HashMap<>(method == Method.CCE ? Map.of("neurons", "3") : Map.of());
+    all.putAll(flags);
+    return Trainer.of(method, all, threads, listener);
   }
 
   private Classifier fit(Map<String, String> flags, Dataset data) {

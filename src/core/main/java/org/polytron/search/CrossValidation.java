@@ -1,0 +1,101 @@
+package org.polytron.search;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.polytron.data.InvalidDataException;
+import org.polytron.model.Classifier;
+import org.polytron.model.Evaluation;
+import org.polytron.model.Evaluator;
+import org.polytron.parallel.Team;
+import org.polytron.search.Score.Outcome;
+import org.polytron.train.DivergenceException;
+import org.polytron.train.Trainer;
+
+/**
+ * Scores trainers on held-out folds. A trainer sees only a fold's training rows, so its scaling is
+ * fitted inside the fold. Only the times depend on the number of threads.
+ */
+public final class CrossValidation {
+  private final Folds folds;
+  private final int threads;
+
+  /** Runs this many fits at once; so build each trainer with {@code threads(1)}. */
+  public CrossValidation(Folds folds, int threads) {
+    this.folds = folds;
+    this.threads = Team.checkSize(threads);
+  }
+
+  /** Each candidate's score. One that diverges loses, and does not stop the others. */
+  public List<Score> score(List<? extends Trainer> candidates) {
+    int count = folds.count();
+    Evaluation[] results = new Evaluation[candidates.size() * count];
+    double[] seconds = new double[results.length];
+    AtomicReferenceArray<Outcome> outcomes = new AtomicReferenceArray<>(candidates.size());
+    for (int c = 0; c < candidates.size(); c++) {
+      outcomes.set(c, Outcome.SCORED);
+    }
+    try (Team team = new Team(threads)) {
+      team.run(
+          results.length,
+          (task, _) -> {
+            int c = task / count;
+            try {
+              if (outcomes.get(c) == Outcome.SCORED) {
+                long began = System.nanoTime();
+                Classifier model = candidates.get(c).fit(folds.training(task % count));
+                seconds[task] = (System.nanoTime() - began) / 1e9;
+                results[task] = evaluate(model, task % count);
+              }
+            } catch (DivergenceException | Overflow _) {
+              outcomes.set(c, Outcome.DIVERGED);
+            } catch (CancellationException _) {
+              outcomes.compareAndSet(c, Outcome.SCORED, Outcome.CANCELLED);
+            }
+          });
+    }
+    List<Score> scores = new ArrayList<>();
+    for (int c = 0; c < candidates.size(); c++) {
+      scores.add(
+          outcomes.get(c) == Outcome.SCORED
+              ? pool(results, seconds, c * count)
+              : new Score(outcomes.get(c), 0, OptionalDouble.empty(), 0));
+    }
+    return scores;
+  }
+
+  private Evaluation evaluate(Classifier model, int fold) {
+    try {
+      return new Evaluator(model, 1).add(folds.validation(fold)).result();
+    } catch (InvalidDataException e) {
+      throw new Overflow(e);
+    }
+  }
+
+  private Score pool(Evaluation[] results, double[] seconds, int first) {
+    double rows = 0;
+    double correct = 0;
+    double loss = 0;
+    double time = 0;
+    for (int task = first; task < first + folds.count(); task++) {
+      rows += (double) results[task].rows();
+      correct += (double) results[task].correct();
+      loss += results[task].logLoss().orElse(Double.NaN) * results[task].rows();
+      time += seconds[task];
+    }
+    OptionalDouble logLoss =
+        Double.isNaN(loss) ? OptionalDouble.empty() : OptionalDouble.of(loss / rows);
+    return new Score(Outcome.SCORED, correct / rows, logLoss, time / folds.count());
+  }
+
+  /** A model's weights are finite, but so large that it cannot score rows like its own. */
+  private static final class Overflow extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Overflow(Throwable cause) {
+      super(cause);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package org.polytron.search;
+
+import java.util.Comparator;
+import java.util.OptionalDouble;
+
+/**
+ * How a candidate did in cross-validation.
+ *
+ * @param accuracy the share of all held-out rows that were right; 0 unless it was scored
+ * @param logLoss the mean over those rows; empty for a model that has no probabilities
+ * @param seconds the mean wall time of a fold's fit
+ */
+public record Score(Outcome outcome, double accuracy, OptionalDouble logLoss, double seconds) {
+  /** Scored candidates first, by accuracy and then by log loss. */
+  public static final Comparator<Score> BEST_FIRST =
+      Comparator.comparing(Score::outcome)
+          .thenComparingDouble(score -> -score.accuracy)
+          .thenComparingDouble(score -> score.logLoss.orElse(0));
+
+  /** What became of a candidate. */
+  public enum Outcome {
+    /** Every fold has its result. */
+    SCORED,
+    /** Its weights or its scores stopped being finite in some fold. */
+    DIVERGED,
+    /** Its trainer threw a {@link java.util.concurrent.CancellationException}. */
+    CANCELLED
+  }
+
+  public boolean isScored() {
+    return outcome == Outcome.SCORED;
+  }
+}
