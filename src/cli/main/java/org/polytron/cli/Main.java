@@ -11,7 +11,17 @@ import picocli.CommandLine.Model.CommandSpec;
 /** The entry point of {@code polytron}. */
 public final class Main {
   private static final List<String> COMMANDS =
-      List.of("train", "predict", "evaluate", "info", "check", "completion");
+      List.of(
+          "train",
+          "predict",
+          "evaluate",
+          "tune",
+          "inspect",
+          "compare",
+          "reproduce",
+          "info",
+          "check",
+          "completion");
 
   private Main() {}
 
@@ -37,6 +47,10 @@ public final class Main {
       case "train" -> new TrainCommand();
       case "predict" -> new PredictCommand();
       case "evaluate" -> new EvaluateCommand();
+      case "tune" -> new TuneCommand();
+      case "inspect" -> new InspectCommand();
+      case "compare" -> new CompareCommand();
+      case "reproduce" -> new ReproduceCommand();
       case "info" -> new InfoCommand();
       case "check" -> new CheckCommand();
       case "completion" -> new CompletionCommand();

@@ -1,0 +1,215 @@
+package org.polytron.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.Dataset;
+import org.polytron.io.AtomicFiles;
+import org.polytron.io.ModelFiles;
+import org.polytron.model.Evaluator;
+import org.polytron.model.Method;
+import org.polytron.search.Score;
+import org.polytron.search.Tuner;
+import org.polytron.search.Tuner.Candidate;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code polytron tune}. */
+@Command(
+    description =
+        "Search for better settings within a time budget. Those that you give stay fixed.")
+@SuppressWarnings("NullAway.Init")
+final class TuneCommand extends Subcommand {
+  private static final int PRINTED_CANDIDATES = 15;
+
+  /** Kept back for Java's start and for writing the results. */
+  private static final double OVERHEAD_SECONDS = 0.5;
+
+  @Parameters(paramLabel = "DATA", description = DataReader.HELP)
+  Path dataFile;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "MODEL",
+      description = "Where to save the best model. Without it nothing is saved.")
+  @Nullable Path output;
+
+  @Option(
+      names = "--time",
+      paramLabel = "SECONDS",
+      description =
+          "The budget for the whole command. The default model is always finished. Default: 60.")
+  double seconds = 60;
+
+  @Option(
+      names = "--table",
+      paramLabel = "CSV",
+      description =
+          "Where to write every candidate. Default: the model's name and .candidates.csv.")
+  @Nullable Path tableFile;
+
+  @Option(
+      names = "--test",
+      paramLabel = "DATA",
+      description = "Data to score the best model on. No setting is chosen on it.")
+  @Nullable Path testFile;
+
+  @Option(
+      names = "--method",
+      paramLabel = "cce|ce|aamse|lvq",
+      description = "As for train. Default: cce.")
+  Method method = Method.CCE;
+
+  @Option(names = "--json", description = "Print the results as one JSON object.")
+  boolean json;
+
+  @Mixin ThreadsOption threads;
+  @Mixin DataOptions columns;
+
+  private final SettingFlags settings = new SettingFlags();
+
+  @Override
+  void addOptions(CommandSpec spec) {
+    settings.addTo(spec);
+  }
+
+  @Override
+  void run(Terminal terminal) throws IOException {
+    long began = System.nanoTime();
+    if (!(seconds > 0 && seconds <= 1e7)) {
+      throw new IllegalArgumentException(
+          "--time: expected more than 0 and at most 10000000 seconds, found " + seconds);
+    }
+    Tuner tuner = new Tuner(method, settings.given(method), threads.count());
+    Path table = tableFile == null ? OutputFiles.beside(output, ".candidates.csv") : tableFile;
+    new OutputFiles(dataFile, testFile).check(output).check(table);
+    DataReader reader = new DataReader(terminal, threads.count());
+    Dataset data = columns.read(dataFile, null, reader);
+    Dataset test = testFile == null ? null : reader.readLike(testFile, data.schema());
+    if (output == null) {
+      terminal.note("the model will not be saved; add -o MODEL to keep it");
+    }
+
+    Tuner.Result result;
+    try (ProgressBar bar = new ProgressBar(terminal, "tuning")) {
+      Duration budget =
+          Duration.ofNanos(
+              (long) (1e9 * (seconds - OVERHEAD_SECONDS)) - (System.nanoTime() - began));
+      result =
+          tuner.tune(
+              data,
+              budget,
+              candidate -> {
+                bar.update(
+                    (System.nanoTime() - began) / 1e9 / seconds, describe(candidate.changes()));
+                return true;
+              });
+    }
+    if (result.candidates().stream().filter(candidate -> candidate.score().isScored()).count()
+        < 2) {
+      terminal.note(
+          "no other setting was scored, so this is the default model; a search needs more --time");
+    }
+    if (output != null) {
+      OutputFiles.write(output, file -> ModelFiles.save(result.model(), file));
+      terminal.note("saved the model to " + output);
+    }
+    if (table != null) {
+      String csv =
+          rows(result).stream()
+              .map(row -> row.stream().map(Csv::cell).collect(Collectors.joining(",", "", "\n")))
+              .collect(Collectors.joining());
+      OutputFiles.write(
+          table, file -> AtomicFiles.write(file, out -> out.write(csv.getBytes(UTF_8))));
+      terminal.note("wrote the candidates to " + table);
+    }
+    print(
+        terminal,
+        result,
+        data,
+        test == null
+            ? Double.NaN
+            : new Evaluator(result.model(), threads.count()).add(test).result().accuracy());
+  }
+
+  private void print(Terminal terminal, Tuner.Result result, Dataset data, double accuracy)
+      throws IOException {
+    Map<String, String> flags =
+        new LinkedHashMap<>(method == Method.CCE ? Map.of() : Map.of("method", Text.spell(method)));
+    flags.putAll(result.flags());
+    if (json) {
+      Map<String, Object> object = new LinkedHashMap<>();
+      object.put("rows", data.rows());
+      object.put("features", data.features());
+      object.put("classes", data.labels().size());
+      object.put("accuracy", accuracy);
+      object.put("settings", flags);
+      object.put("changes", result.changes());
+      object.put("folds", result.folds());
+      object.put("candidates", result.candidates().stream().map(TuneCommand::asJson).toList());
+      Json.print(terminal, object);
+      return;
+    }
+    List<List<String>> rows = rows(result);
+    terminal.print(
+        Text.table(rows.subList(0, Math.min(rows.size(), PRINTED_CANDIDATES + 1))) + "\n");
+    terminal.println(
+        Text.fact(
+            "candidates",
+            result.candidates().size() + ", each on " + result.folds() + " of 5 folds"));
+    terminal.println(Text.fact("chosen", describe(result.changes())));
+    terminal.println(Text.fact("settings", SettingFlags.asTyped(flags)));
+    if (!Double.isNaN(accuracy)) {
+      terminal.println(Text.fact("test accuracy", Text.percent(accuracy)));
+    }
+  }
+
+  /** A header, and the candidates. */
+  private static List<List<String>> rows(Tuner.Result result) {
+    List<List<String>> rows =
+        new ArrayList<>(List.of(List.of("changes", "accuracy", "log_loss", "seconds", "outcome")));
+    for (Candidate candidate : result.candidates()) {
+      Score score = candidate.score();
+      rows.add(
+          List.of(
+              describe(candidate.changes()),
+              score.isScored() ? Text.decimal(score.accuracy(), 4) : "",
+              score.logLoss().isPresent() ? Text.decimal(score.logLoss().getAsDouble(), 4) : "",
+              score.isScored() ? Text.decimal(score.seconds(), 2) : "",
+              candidate.changes().equals(result.changes()) ? "chosen" : outcome(score)));
+    }
+    return rows;
+  }
+
+  private static Map<String, Object> asJson(Candidate candidate) {
+    Score score = candidate.score();
+    Map<String, Object> object = new LinkedHashMap<>();
+    object.put("changes", candidate.changes());
+    object.put("accuracy", score.isScored() ? score.accuracy() : Double.NaN);
+    object.put("log_loss", score.logLoss());
+    object.put("seconds", score.isScored() ? score.seconds() : Double.NaN);
+    object.put("outcome", outcome(score));
+    return object;
+  }
+
+  private static String outcome(Score score) {
+    return score.outcome() == Score.Outcome.CANCELLED ? "out of time" : Text.spell(score.outcome());
+  }
+
+  private static String describe(Map<String, String> changes) {
+    return changes.isEmpty()
+        ? "the default"
+        : changes.entrySet().stream().map(Object::toString).collect(Collectors.joining(" "));
+  }
+}

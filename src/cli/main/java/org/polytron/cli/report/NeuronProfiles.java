@@ -1,0 +1,174 @@
+package org.polytron.cli.report;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.polytron.data.Batch;
+import org.polytron.data.Dataset;
+import org.polytron.data.ScaledData;
+import org.polytron.data.Scaling;
+import org.polytron.kernel.Matrix;
+import org.polytron.kernel.NeuronLayout;
+import org.polytron.kernel.SparseRows;
+import org.polytron.model.Classifier;
+import org.polytron.model.Method;
+
+/**
+ * The rows that each neuron wins, by scoring highest, and their mean in the data's own units.
+ * AAMSE's neurons do not compete, so there each class counts as one neuron, which wins what it
+ * predicts.
+ */
+public final class NeuronProfiles {
+  private static final int WINDOW = 1 << 18;
+
+  private final Classifier model;
+  private final NeuronLayout layout;
+  private final long[] wins;
+  private final long rows;
+
+  // Sums are taken about the model's centres, so that a large offset costs no precision.
+  private final double[] centres;
+  private final double[][] sums;
+  private final double[] totals;
+  private final double[] squares;
+
+  public NeuronProfiles(Classifier model, Dataset data, int threads) {
+    int features = model.scaling().features();
+    this.model = model;
+    this.layout =
+        model.method() == Method.AAMSE
+            ? NeuronLayout.uniform(model.labels().size(), 1)
+            : model.layout();
+    this.wins = new long[layout.neurons()];
+    this.rows = data.rows();
+    this.centres = model.scaling().centres();
+    this.sums = new double[wins.length][0];
+    this.totals = new double[features];
+    this.squares = new double[features];
+    float[] ones = new float[features];
+    Arrays.fill(ones, 1f);
+    Scaling centring =
+        new Scaling(
+            model.scaling().fills(), centres, ones, new float[0], false, model.scaling().sparse());
+    Batch batch = new Batch(centring, 1);
+    for (long from = 0; from < rows; from += WINDOW) {
+      long first = from;
+      Dataset window = data.select(Math.min(WINDOW, rows - first), i -> first + i);
+      ScaledData source = new ScaledData(window, centring);
+      int[] winners = winners(window, threads);
+      for (int row = 0; row < winners.length; row++) {
+        source.load(batch, row, 1);
+        add(winners[row], batch);
+      }
+    }
+  }
+
+  private int[] winners(Dataset data, int threads) {
+    int[] winners = new int[(int) data.rows()];
+    model.scan(
+        data,
+        threads,
+        scorer -> {
+          for (int row = 0; row < scorer.size(); row++) {
+            int predicted = scorer.predictedClass(row);
+            winners[(int) scorer.firstRow() + row] =
+                model.method() == Method.AAMSE ? predicted : highest(scorer.neuronScores(row));
+          }
+        });
+    return winners;
+  }
+
+  private static int highest(float[] scores) {
+    int best = 0;
+    for (int n = 1; n < scores.length; n++) {
+      best = scores[n] > scores[best] ? n : best;
+    }
+    return best;
+  }
+
+  private void add(int neuron, Batch batch) {
+    if (wins[neuron]++ == 0) {
+      sums[neuron] = new double[totals.length];
+    }
+    if (batch.inputs() instanceof SparseRows sparse) {
+      for (int p = 0; p < sparse.start(1) - 1; p++) {
+        add(neuron, sparse.indices()[p], sparse.values()[p]);
+      }
+    } else if (batch.inputs() instanceof Matrix dense) {
+      for (int f = 0; f < totals.length; f++) {
+        add(neuron, f, dense.get(0, f));
+      }
+    }
+  }
+
+  private void add(int neuron, int feature, double value) {
+    sums[neuron][feature] += value;
+    totals[feature] += value;
+    squares[feature] += value * value;
+  }
+
+  Classifier model() {
+    return model;
+  }
+
+  public NeuronLayout layout() {
+    return layout;
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  public long wins(int neuron) {
+    return wins[neuron];
+  }
+
+  /** The number of neurons that win no row. */
+  public long dead() {
+    return Arrays.stream(wins).filter(count -> count == 0).count();
+  }
+
+  /** A class's neurons that win a row, the busiest first. */
+  int[] live(int k) {
+    return IntStream.range(layout.first(k), layout.first(k + 1))
+        .filter(n -> wins[n] > 0)
+        .boxed()
+        .sorted((a, b) -> Long.compare(wins[b], wins[a]))
+        .mapToInt(n -> n)
+        .toArray();
+  }
+
+  /** A feature's mean over the rows that a live neuron wins. */
+  double mean(int neuron, int feature) {
+    return centres[feature] + sums[neuron][feature] / wins[neuron];
+  }
+
+  /** Its mean over all rows. */
+  double mean(int feature) {
+    return centres[feature] + totals[feature] / rows;
+  }
+
+  /**
+   * The features whose means for a live neuron lie the most standard deviations from those of all
+   * rows.
+   */
+  int[] telling(int neuron, int count) {
+    int[] best = new int[count + 1];
+    double[] gaps = new double[count + 1];
+    for (int f = 0; f < totals.length; f++) {
+      double mean = totals[f] / rows;
+      double variance = squares[f] / rows - mean * mean;
+      double gap =
+          variance > 1e-12 * mean * mean
+              ? Math.abs(sums[neuron][f] / wins[neuron] - mean) / Math.sqrt(variance)
+              : 0;
+      int place = count;
+      for (; place > 0 && gap > gaps[place - 1]; place--) {
+        best[place] = best[place - 1];
+        gaps[place] = gaps[place - 1];
+      }
+      best[place] = f;
+      gaps[place] = gap;
+    }
+    return IntStream.range(0, count).filter(i -> gaps[i] > 0).map(i -> best[i]).toArray();
+  }
+}
