@@ -1,64 +1,226 @@
 package org.polytron.io;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.polytron.data.Dataset;
 import org.polytron.data.DatasetBuilder;
-import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 
-/** Reads a comma-separated table of numbers with a header, and the label last. */
+/**
+ * Reads a table. With a schema, or if all features are numbers, that is one pass. Text in a feature
+ * column, wherever it first appears, calls for a {@link CsvSurvey} of the whole file and a new
+ * pass.
+ */
 final class CsvReader extends FormatReader {
-  private final List<String> names;
+  final TableHead head;
+  final ColumnRoles roles;
+  TableEncoder encoder;
+  Notation notation;
+
+  /** Whether the columns are taken for numbers from the head alone. */
+  boolean tentative;
+
+  /** For each feature column, its missing numbers and the cells of no known category. */
+  long[] missing = new long[0];
+
+  long[] unseen = new long[0];
+
+  private final CsvCells framing;
+  private boolean begun;
 
   CsvReader(Input input, ReadOptions options) {
     super(input, options);
-    byte[] head = input.head();
-    int end = Text.nextLine(head, 0, head.length);
-    names = List.of(Text.decode(head, 0, end).strip().split(",", -1));
-    input.skip(end);
+    head = new TableHead(input, options);
+    roles = new ColumnRoles(input, head, options);
+    framing = new CsvCells(head.delimiter);
+    List<Schema.Column> columns = new ArrayList<>();
+    for (int column : roles.features) {
+      columns.add(new Schema.Column(head.names.get(column), List.of()));
+    }
+    encoder =
+        new TableEncoder(options.schema instanceof Schema.Table table ? table.columns() : columns);
+    long points = 0;
+    long commas = 0;
+    for (int slot = 0; slot < columns.size(); slot++) {
+      if (!encoder.isText(slot) && sample(slot).isNumeric()) {
+        points += sample(slot).points;
+        commas += sample(slot).commas;
+      }
+    }
+    notation = Notation.of(points, commas, head.delimiter);
+  }
+
+  private ColumnSample sample(int slot) {
+    return head.columns.get(roles.features.get(slot));
+  }
+
+  @Override
+  Dataset read() throws IOException {
+    if (options.schema != null) {
+      return super.read();
+    }
+    boolean[] forced = new boolean[roles.features.size()];
+    for (String column : options.categories) {
+      int slot = roles.features.indexOf(roles.require(column));
+      if (slot >= 0) {
+        forced[slot] = true;
+      }
+    }
+    boolean[] text = forced.clone();
+    tentative = true;
+    for (int slot = 0; slot < text.length; slot++) {
+      text[slot] |= isText(sample(slot).numbers, sample(slot).filled.size() - sample(slot).numbers);
+      tentative &= !text[slot];
+    }
+    try {
+      if (tentative) {
+        return super.read();
+      }
+    } catch (Surprise _) {
+      tentative = false;
+    }
+    settle(text, forced);
+    return super.read();
+  }
+
+  /** If over 90% of a column's filled cells are numbers, the rest are typos. */
+  private static boolean isText(long numbers, long words) {
+    return words > 0 && numbers <= 9 * words;
+  }
+
+  /** Works out each column's kind and categories, and the decimal mark, from the whole file. */
+  private void settle(boolean[] expected, boolean[] forced) throws IOException {
+    List<CsvSurvey.Tally> tallies = survey(expected);
+    boolean[] text = new boolean[forced.length];
+    boolean uncollected = false;
+    for (int slot = 0; slot < text.length; slot++) {
+      text[slot] = forced[slot] || isText(tallies.get(slot).numbers, tallies.get(slot).words);
+      uncollected |= text[slot] && !expected[slot];
+    }
+    tallies = uncollected ? survey(text) : tallies;
+    List<Schema.Column> columns = new ArrayList<>();
+    int points = 0;
+    int commas = 0;
+    for (int slot = 0; slot < text.length; slot++) {
+      CsvSurvey.Tally tally = tallies.get(slot);
+      List<String> categories = text[slot] ? categories(slot, tally, forced[slot]) : List.of();
+      columns.add(new Schema.Column(encoder.columns.get(slot).name(), categories));
+      points += categories.isEmpty() && tally.point ? 1 : 0;
+      commas += categories.isEmpty() && tally.comma ? 1 : 0;
+    }
+    encoder = new TableEncoder(columns);
+    if (points == 0 || commas == 0 || !notation.isSettled()) {
+      notation = Notation.of(points, commas, head.delimiter);
+    }
+  }
+
+  private List<CsvSurvey.Tally> survey(boolean[] collected) throws IOException {
+    CsvSurvey survey = new CsvSurvey(this, collected);
+    begin().run(Integer.MAX_VALUE, survey::parser);
+    return survey.tallies;
+  }
+
+  /** A text column's categories; none if it is measurements after all, whose words are faults. */
+  private List<String> categories(int slot, CsvSurvey.Tally tally, boolean forced) {
+    int count = tally.categories.size();
+    long filled = tally.numbers + tally.words;
+    boolean tooMany = count > CsvSurvey.MAX_CATEGORIES;
+    boolean mostlyUnique = filled >= ColumnSample.ENOUGH && count > filled / 2;
+    if (!forced && tally.numbers > tally.words && (mostlyUnique || count > 2 * ColumnSample.FEW)) {
+      return List.of();
+    }
+    if (tooMany || (mostlyUnique && !forced)) {
+      throw input.fault(
+          0,
+          head.describe(roles.features.get(slot))
+              + " has "
+              + (tooMany ? "more than the limit of " + CsvSurvey.MAX_CATEGORIES : count)
+              + " different values in "
+              + filled
+              + " cells, such as "
+              + Text.quote(tally.categories.names().getLast())
+              + ", so it is an id, a date or free text rather than categories; drop it with"
+              + " --ignore, or write it as numbers");
+    }
+    return tally.categories.sortedNames();
+  }
+
+  @Override
+  Pipeline begin() throws IOException {
+    if (begun) {
+      input.rewind();
+    }
+    begun = true;
+    input.skip(head.dataOffset);
+    missing = new long[roles.features.size()];
+    unseen = new long[missing.length];
+    return new Pipeline(input, this, options.threads, head.dataLine);
   }
 
   @Override
   public int lastRecordEnd(byte[] bytes, int length) {
-    return Text.lastLineEnd(bytes, length);
+    return framing.lastRecordEnd(bytes, length);
   }
 
   @Override
   RowParser parser(DatasetBuilder target) {
-    Decimals decimals = new Decimals('.');
-    double[] row = new double[names.size() - 1];
-    return new RowParser(target) {
-      @Override
-      int parseRecord(Input.Chunk chunk, int from) {
-        int at = from;
-        for (int j = 0; j < row.length; j++) {
-          row[j] = decimals.parse(chunk.bytes, at);
-          if (chunk.bytes[decimals.end] != ',') {
-            throw new InvalidDataException("expected a number in column " + (j + 1));
-          }
-          at = decimals.end + 1;
-        }
-        int end = Text.nextLine(chunk.bytes, at, chunk.length);
-        rows.add(row, Text.decode(chunk.bytes, at, end).strip(), 1);
-        line++;
-        return end;
-      }
-    };
+    return new CsvParser(this, target);
   }
 
   @Override
   Schema schema(int features) {
-    List<Schema.Column> columns = new ArrayList<>();
-    for (String name : names.subList(0, names.size() - 1)) {
-      columns.add(new Schema.Column(name, List.of()));
+    return new Schema.Table(encoder.columns, head.names.get(roles.label), head.names);
+  }
+
+  @Override
+  void checkTrainable(Dataset data) {
+    super.checkTrainable(data);
+    if (roles.guess != null) {
+      roles.guess.confirm(roles.label, data);
     }
-    return new Schema.Table(columns, names.getLast());
+  }
+
+  @Override
+  MalformedFileException labelFault(String reason) {
+    return input.fault(
+        0,
+        head.describe(roles.label) + ": " + reason + (roles.guess == null ? "" : LabelChoice.ASK));
   }
 
   @Override
   void conclude(long rows) {
-    if (options.hearsNotes()) {
-      note("the label is column " + Text.quote(names.getLast()));
+    for (String note : roles.notes) {
+      note(note);
+    }
+    if (head.titleLines > 0) {
+      note("skipped " + Text.count(head.titleLines, "line") + " above the table");
+    }
+    if (head.header.isEmpty()) {
+      note("there is no header: the first row is data");
+    }
+    if (notation == Notation.COMMA) {
+      note("numbers have a decimal comma");
+    }
+    long[] categories = new long[missing.length];
+    for (int slot = 0; slot < categories.length && options.schema == null; slot++) {
+      categories[slot] = encoder.columns.get(slot).categories().size();
+    }
+    noteCounts("one-hot encoded ", categories, "value");
+    noteCounts("the training mean is imputed in ", missing, "missing cell");
+    noteCounts("values that training never saw set no feature in ", unseen, "cell");
+  }
+
+  private void noteCounts(String what, long[] counts, String noun) {
+    List<String> items = new ArrayList<>();
+    for (int slot = 0; slot < counts.length; slot++) {
+      if (counts[slot] > 0) {
+        String column = head.describe(roles.features.get(slot));
+        items.add(column + " (" + Text.count(counts[slot], noun) + ")");
+      }
+    }
+    if (!items.isEmpty()) {
+      note(what + Text.list(items));
     }
   }
 }

@@ -1,6 +1,13 @@
 package org.polytron.io;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.polytron.data.Dataset;
 import org.polytron.data.DatasetBuilder;
@@ -9,11 +16,16 @@ import org.polytron.data.Schema;
 
 /** Reads one file of one format, whole or in pieces. */
 abstract class FormatReader implements Input.Framing {
+  static final String NO_ROWS = "there are no rows of data";
+
   /** A streamed piece is this many chunks. */
   private static final int PIECE_CHUNKS = 32;
 
   /** With fewer rows than this, a class for each may be meant. */
   private static final int FEW_ROWS = 10;
+
+  /** A label this many times rarer than one with the same letters is taken for a slip. */
+  private static final int TYPO_RATIO = 20;
 
   /** Thrown by a parser when a record proves wrong what was assumed from the head. */
   static final class Surprise extends RuntimeException {
@@ -38,7 +50,7 @@ abstract class FormatReader implements Input.Framing {
   abstract void conclude(long rows);
 
   /** Starts a pass at the first row. */
-  Pipeline begin() {
+  Pipeline begin() throws IOException {
     return new Pipeline(input, this, options.threads, 0);
   }
 
@@ -82,7 +94,7 @@ abstract class FormatReader implements Input.Framing {
   private void end(long rows) {
     conclude(rows);
     if (rows == 0) {
-      throw input.fault(0, "there are no rows of data");
+      throw input.fault(0, NO_ROWS);
     }
   }
 
@@ -99,6 +111,42 @@ abstract class FormatReader implements Input.Framing {
           "each of the "
               + data.rows()
               + " rows has a label of its own, which makes it an id or a measurement, not a class");
+    }
+    Map<String, Integer> byLetters = new HashMap<>();
+    long[] counts = null;
+    for (int k = 0; k < data.labels().size(); k++) {
+      String letters = letters(data.labels().get(k));
+      Integer twin = letters.length() > 2 ? byLetters.putIfAbsent(letters, k) : null;
+      if (twin != null) {
+        counts = counts == null ? data.classCounts() : counts;
+        checkSpelling(data.labels(), counts, k, twin);
+        checkSpelling(data.labels(), counts, twin, k);
+      }
+    }
+  }
+
+  /** A label less its letter case, its letters' width and any last period. */
+  private static String letters(String label) {
+    boolean ascii = label.getBytes(UTF_8).length == label.length();
+    String plain = ascii ? label : Normalizer.normalize(label, Normalizer.Form.NFKC);
+    return plain
+        .substring(0, plain.length() - (plain.endsWith(".") ? 1 : 0))
+        .toLowerCase(Locale.ROOT);
+  }
+
+  private void checkSpelling(List<String> labels, long[] counts, int rare, int common) {
+    if (counts[rare] * TYPO_RATIO <= counts[common]) {
+      throw input.fault(
+          0,
+          "the label "
+              + Text.quote(labels.get(rare))
+              + " in "
+              + Text.count(counts[rare], "row")
+              + " looks like a slip for "
+              + Text.quote(labels.get(common))
+              + " in "
+              + counts[common]
+              + "; spell them alike, or give the class a name of its own");
     }
   }
 

@@ -17,6 +17,7 @@ final class Input {
 
   private static final int HEAD = 1 << 16;
   private static final int LONG_HEAD = 1 << 22;
+  private static final int MAX_HEAD = 1 << 24;
   private static final int CHUNK = 1 << 20;
 
   /** Where a format's records end. */
@@ -78,20 +79,20 @@ final class Input {
   /** Takes the content as text, and makes the head long enough to hold some dozens of lines. */
   void beginText() throws IOException {
     text = true;
-    for (int at = 0; at < Math.min(pending.length, 1024); at++) {
-      if (pending[at] == 0) {
-        throw fault(
-            0,
-            "this is not LIBSVM, CSV or IDX data: it is binary, or UTF-16 text; unpack it, or save"
-                + " it as CSV in UTF-8");
-      }
+    int zeros = 0;
+    for (int at = 0; at < Math.min(pending.length, 256); at++) {
+      zeros += pending[at] == 0 ? 1 : 0;
     }
-    while (!ended && !hasLines(pending.length < LONG_HEAD ? 64 : 3)) {
-      if (pending.length > 2 * LONG_HEAD) {
-        break;
-      }
+    if (zeros > 1) {
+      throw fault(
+          0,
+          "this is not LIBSVM, CSV or IDX data: it is binary, or UTF-16 text; unpack it, or save"
+              + " it as CSV in UTF-8");
+    }
+    while (!ended && pending.length < MAX_HEAD && !hasLines(pending.length < LONG_HEAD ? 64 : 3)) {
       extendHead(2 * pending.length);
     }
+    skip(Text.skipByteOrderMark(pending, 0));
   }
 
   private boolean hasLines(int wanted) {
@@ -171,7 +172,12 @@ final class Input {
   }
 
   private int cut(byte[] bytes, int length, Framing framing) {
-    return ended && damage == null ? length : framing.lastRecordEnd(bytes, length);
+    if (ended && damage == null) {
+      return length;
+    }
+    // The LF of a last CR may be yet to come.
+    boolean open = text && length > 0 && bytes[length - 1] == '\r';
+    return framing.lastRecordEnd(bytes, open ? length - 1 : length);
   }
 
   private int fill(byte[] bytes, int from, int to) throws IOException {

@@ -33,7 +33,7 @@ final class LibsvmParser extends RowParser {
       String label = null;
       if (!isPair(bytes, at)) {
         int end = wordEnd(bytes, at);
-        label = Text.decode(bytes, at, end);
+        label = Text.tidy(Text.decode(bytes, at, end));
         at = end;
       }
       count = 0;

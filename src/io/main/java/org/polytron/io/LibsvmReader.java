@@ -100,7 +100,7 @@ final class LibsvmReader extends FormatReader {
 
   @Override
   public int lastRecordEnd(byte[] bytes, int length) {
-    return Text.lastLineEnd(bytes, length);
+    return Text.lastLineEnd(bytes, 0, length);
   }
 
   @Override

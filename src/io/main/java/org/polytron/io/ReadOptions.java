@@ -100,11 +100,6 @@ public final class ReadOptions {
     return copy;
   }
 
-  /** Whether notes are worth putting into words. */
-  boolean hearsNotes() {
-    return notes != null;
-  }
-
   void note(String note) {
     if (notes != null) {
       notes.accept(note);

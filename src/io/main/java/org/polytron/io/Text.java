@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.text.Normalizer;
 import java.util.List;
 import org.polytron.data.InvalidDataException;
 
@@ -12,6 +13,7 @@ final class Text {
   static final String NOT_UTF_8 = "the text is not UTF-8; save the file as UTF-8";
 
   private static final int QUOTED_LENGTH = 40;
+  private static final int FIRST_COMBINING = 0x300;
   private static final int LISTED = 8;
 
   private Text() {}
@@ -45,13 +47,13 @@ final class Text {
     return bytes[at] == '\r' && at + 1 < end && bytes[at + 1] == '\n' ? at + 2 : at + 1;
   }
 
-  /** The end of the last whole line, or 0. A last CR does not count: its LF may be yet to come. */
-  static int lastLineEnd(byte[] bytes, int length) {
-    int end = length > 0 && bytes[length - 1] == '\r' ? length - 1 : length;
-    while (end > 0 && !isLineEnd(bytes[end - 1])) {
+  /** The place after a range's last line end, or 0. */
+  static int lastLineEnd(byte[] bytes, int from, int to) {
+    int end = to;
+    while (end > from && !isLineEnd(bytes[end - 1])) {
       end--;
     }
-    return end;
+    return end > from ? end : 0;
   }
 
   static int countLines(byte[] bytes, int from, int to) {
@@ -89,6 +91,28 @@ final class Text {
     } catch (CharacterCodingException e) {
       throw new InvalidDataException(NOT_UTF_8, e);
     }
+  }
+
+  /** A label, name or category without blanks around it, and with its accents composed. */
+  static String tidy(String text) {
+    int from = 0;
+    int to = text.length();
+    while (from < to && isPadding(text.charAt(from))) {
+      from++;
+    }
+    while (to > from && isPadding(text.charAt(to - 1))) {
+      to--;
+    }
+    for (int i = from; i < to; i++) {
+      if (text.charAt(i) >= FIRST_COMBINING) {
+        return Normalizer.normalize(text.substring(from, to), Normalizer.Form.NFC);
+      }
+    }
+    return text.substring(from, to);
+  }
+
+  private static boolean isPadding(char c) {
+    return c <= ' ' || (c > '~' && (Character.isSpaceChar(c) || c == '\u200b' || c == '\ufeff'));
   }
 
   /** Text from a file as a message shows it: in quotes, short, and with no control character. */

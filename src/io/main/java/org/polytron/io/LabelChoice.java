@@ -1,0 +1,147 @@
+package org.polytron.io;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.polytron.data.Dataset;
+
+/** Picks the label column of a table when the user has not, or refuses to if two are as likely. */
+final class LabelChoice {
+  static final String ASK = "; name the label column with --label";
+
+  private final Input input;
+  private final TableHead head;
+  private final List<Integer> candidates;
+
+  /** A choice among the columns that have no other use. */
+  LabelChoice(Input input, TableHead head, List<Integer> candidates) {
+    this.input = input;
+    this.head = head;
+    this.candidates = List.copyOf(candidates);
+  }
+
+  static boolean isLabelName(String name) {
+    return name.equalsIgnoreCase("label")
+        || name.equalsIgnoreCase("class")
+        || name.equalsIgnoreCase("target");
+  }
+
+  /** The column that is named as a label, or -1. */
+  int byName() {
+    int found = -1;
+    for (int column : candidates) {
+      if (!head.header.isEmpty() && isLabelName(head.header.get(column))) {
+        if (found >= 0) {
+          throw either(found, column);
+        }
+        found = column;
+      }
+    }
+    return found;
+  }
+
+  /** The last column, or a first that is the only text. */
+  int byPlace() {
+    int first = candidates.getFirst();
+    int last = candidates.getLast();
+    List<Integer> texts = new ArrayList<>();
+    for (int column : candidates) {
+      if (sample(column).isText()) {
+        texts.add(column);
+      }
+    }
+    boolean namesRows =
+        sample(first).filled.size() >= ColumnSample.ENOUGH && sample(first).isAllDifferent();
+    if (texts.equals(List.of(first)) && !namesRows) {
+      return first;
+    }
+    if (sample(last).isNumeric() && !sample(last).isDiscrete() && !fewFractions(sample(last))) {
+      throw input.fault(
+          0, "the last column, " + head.describe(last) + ", holds measurements, not classes" + ASK);
+    }
+    if (head.header.isEmpty() && endsAreAlike(first, last, texts)) {
+      throw either(first, last);
+    }
+    return last;
+  }
+
+  /** Grades such as 1.5 may be classes. */
+  private static boolean fewFractions(ColumnSample sample) {
+    return !sample.isDominated()
+        && sample.distinct() <= Math.min(ColumnSample.FEW / 2, sample.filled.size() / 4);
+  }
+
+  /** Whether the first and last columns, and no others, look like classes of one kind. */
+  private boolean endsAreAlike(int first, int last, List<Integer> texts) {
+    if (candidates.size() < 3
+        || sample(first).filled.size() < ColumnSample.ENOUGH
+        || sample(first).distinct() < 2
+        || !sample(first).looksLikeClasses()) {
+      return false;
+    }
+    if (!texts.isEmpty()) {
+      return texts.equals(List.of(first, last));
+    }
+    for (int column : candidates.subList(1, candidates.size() - 1)) {
+      if (sample(column).looksLikeClasses()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Refuses a last column, taken for its place, that the whole file shows to be no likelier than
+   * the first. The head cannot show this, since a file may be sorted by class.
+   */
+  void confirm(int label, Dataset data) {
+    int classes = data.labels().size();
+    if (data.rows() >= ColumnSample.ENOUGH && classes > data.rows() / 2) {
+      throw input.fault(
+          0,
+          head.describe(label)
+              + " has "
+              + classes
+              + " values in "
+              + data.rows()
+              + " rows, like an id or a measurement"
+              + ASK);
+    }
+    if (hasRival(label)) {
+      long largest = 0;
+      for (long count : data.classCounts()) {
+        largest = Math.max(largest, count);
+      }
+      if (10 * largest >= 9 * data.rows() || classes > 2 * ColumnSample.FEW) {
+        throw either(candidates.getFirst(), label);
+      }
+    }
+  }
+
+  /** The same from the head alone, for data that is streamed. */
+  void confirm(int label) {
+    ColumnSample first = sample(candidates.getFirst());
+    if (hasRival(label) && sample(label).isDominated() && !first.isDominated()) {
+      throw either(candidates.getFirst(), label);
+    }
+  }
+
+  private boolean hasRival(int label) {
+    ColumnSample first = sample(candidates.getFirst());
+    return label != candidates.getFirst()
+        && sample(label).isNumeric()
+        && first.isNumeric()
+        && first.filled.size() >= ColumnSample.ENOUGH / 2
+        && first.isDiscrete()
+        && first.distinct() <= ColumnSample.FEW
+        && !first.isAllDifferent();
+  }
+
+  private ColumnSample sample(int column) {
+    return head.columns.get(column);
+  }
+
+  private MalformedFileException either(int one, int other) {
+    return input.fault(
+        0, "the label may be " + head.describe(one) + " or " + head.describe(other) + ASK);
+  }
+}
