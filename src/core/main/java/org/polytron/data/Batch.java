@@ -1,5 +1,6 @@
 package org.polytron.data;
 
+import org.jspecify.annotations.Nullable;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.SparseRows;
@@ -18,6 +19,7 @@ public final class Batch {
   final Block.Scratch scratch = new Block.Scratch();
   private final Inputs inputs;
   private int size;
+private @Nullable Matrix spare;
 
   /** Room for {@code capacity} rows, dense or sparse as the scaling says. */
   public Batch(Scaling scaling, int capacity) {
@@ -51,7 +53,15 @@ public final class Batch {
     return weights;
   }
 
-  void begin(Scaling scaling, int count) {
+  /** A second matrix of the inputs' shape. */
+Matrix spare(Matrix like) {
+if (spare == null) {
+spare = Matrix.zeros(like.rows(), like.columns());
+}
+return spare;
+}
+
+void begin(Scaling scaling, int count) {
     if (count > rows.length || scaling.features() + 1 != inputs.columns()) {
       throw new IllegalArgumentException(
           "batch: expected room for " + count + " rows of " + scaling.features() + " features");

@@ -1,41 +1,170 @@
 package org.polytron.data;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.polytron.kernel.Elementary;
+import org.polytron.kernel.SparseRows;
+
 /** Fits one {@link Scaling}. */
 final class ScalingFitter {
-  private final ColumnStatistics statistics;
+  /** Quantiles come from at most this many rows, and this many values. */
+  private static final int SAMPLE_ROWS = 2048;
+
+  private static final int SAMPLE_VALUES = 1 << 18;
+
+  /** A normal distribution's interquartile range, in standard deviations. */
+  private static final double NORMAL_QUARTILES = 1.349;
+
+  /** Tails are heavy if they make the deviation this many times what the quartiles suggest. */
+  private static final double HEAVY = 1.4;
+
+  /** A count is taken as it is up to about this many times the median, and compressed beyond. */
+private static final double KNEE = 3;
+
+private final ColumnStatistics statistics;
+  private final Dataset data;
   private final double[] centres;
   private final float[] scales;
+  private float[] gains = new float[0];
 
   ScalingFitter(ColumnStatistics statistics) {
     this.statistics = statistics;
-    this.centres = new double[statistics.data().features()];
+    this.data = statistics.data();
+    this.centres = new double[data.features()];
     this.scales = new float[centres.length];
   }
 
   Scaling fit(Scale scale) {
+    switch (scale) {
+      case NONE -> Arrays.fill(scales, 1);
+      case MAX, MINMAX, STANDARD -> fitEach(scale);
+      case SHARED -> fitShared();
+      case ROBUST -> fitRobust();
+      case TFIDF -> fitTfIdf();
+    }
+    return new Scaling(statistics.fills(), centres, scales, gains, scale == Scale.TFIDF, statistics.isSparse());
+  }
+
+  private void fitEach(Scale scale) {
     for (int j = 0; j < scales.length; j++) {
       double min = statistics.min(j);
       double max = statistics.max(j);
-      switch (scale) {
-        case NONE -> scales[j] = 1;
-        case MAX -> scales[j] = inverse(Math.max(-min, max));
-        case MINMAX ->
-            centre(j, (min + max) / 2, keepsZeros(j) ? Math.max(-min, max) : (max - min) / 2);
-        case STANDARD -> centre(j, statistics.mean(j), statistics.deviation(j));
+      if (scale == Scale.STANDARD) {
+        centre(j, statistics.deviation(j));
+      } else if (scale == Scale.MAX || keepsZeros(j)) {
+        scales[j] = inverse(Math.max(-min, max));
+      } else {
+        centres[j] = (min + max) / 2;
+        scales[j] = inverse((max - min) / 2);
       }
     }
-    return new Scaling(
-        statistics.fills(), centres, scales, new float[0], false, statistics.isSparse());
   }
 
-  /** Centres and divides a column, or only divides it if its zeros are to stay. */
-  private void centre(int j, double centre, double spread) {
-    centres[j] = keepsZeros(j) ? 0 : centre;
+  private void fitShared() {
+    double variance = 0;
+    for (int j = 0; j < scales.length; j++) {
+      variance += statistics.deviation(j) * statistics.deviation(j) / scales.length;
+    }
+    for (int j = 0; j < scales.length; j++) {
+      centre(j, statistics.deviation(j) > 0 ? Math.sqrt(variance) : 0);
+    }
+  }
+
+  private void fitRobust() {
+    for (int j = 0; j < scales.length; j++) {
+      
+      boolean byNonZeros = statistics.deviation(j) > 0 && (statistics.isFlag(j) || (statistics.isSparse() && !isFull(j)));
+      centre(j, byNonZeros ? statistics.typicalNonZero(j)  : statistics.deviation(j));
+    }
+    int[] full = IntStream.range(0, scales.length).filter(this::isFull).toArray();
+    float[][] columns = sampleColumns(full);
+    for (int i = 0; i < full.length; i++) {
+      compressIfHeavy(full[i], columns[i]);
+    }
+  }
+
+  /** Whether most rows have a value in the column. */
+  private boolean isFull(int j) {
+    return 2 * statistics.nonZeros(j) > data.rows();
+  }
+
+  private void compressIfHeavy(int j, float[] sample) {
+    Arrays.sort(sample);
+    int count = sample.length;
+    while (count > 0 && Float.isNaN(sample[count - 1])) {
+      count--;
+    }
+    double spread = count < 8 ? 0 : ((double) sample[count * 3 / 4] - sample[count / 4]) / NORMAL_QUARTILES;
+    if (spread == 0 || statistics.deviation(j) < HEAVY * spread) {
+      return;
+    }
+    float median = sample[count / 2];
+    centres[j] = data.storage.origins.of(j) + median;
+    scales[j] = inverse(spread );
+    double squares = 0;
+    for (int i = 0; i < count; i++) {
+      float compressed = Elementary.log1p(Math.abs(sample[i] - median) * scales[j]);
+      squares += compressed * compressed / count;
+    }
+    gains = gains.length == 0 ? new float[scales.length] : gains;
+    gains[j] = inverse(Math.sqrt(squares));
+  }
+
+  /** The stored values of some columns, which ascend, in a sample of the rows. */
+  private float[][] sampleColumns(int[] wanted) {
+    Dataset sample = sample(wanted.length);
+    float[][] columns = new float[wanted.length][(int) sample.rows()];
+    SparseRows buffer = new SparseRows(data.features());
+    Block.Scratch scratch = new Block.Scratch();
+    for (int row = 0; row < sample.rows() && wanted.length > 0; row++) {
+      for (int p = sample.readSparse(row, buffer, scratch) - 1; p >= 0; p--) {
+        int i = Arrays.binarySearch(wanted, buffer.indices()[p]);
+        if (i >= 0) {
+          columns[i][row] = buffer.values()[p];
+        }
+      }
+    }
+    return columns;
+  }
+
+  /** Counts are in units of the median non-zero, so that weighted counts scale as whole ones do. */
+  private void fitTfIdf() {
+    Arrays.fill(scales, inverse(medianNonZero() * KNEE));
+    gains = new float[scales.length];
+    for (int j = 0; j < scales.length; j++) {
+      double rows = statistics.nonZeros(j);
+      gains[j] = 1 + Elementary.log1p((float) ((data.rows() - rows) / (rows + 1)));
+      scales[j] = rows == 0 ? 0 : scales[j];
+    }
+  }
+
+  private double medianNonZero() {
+    Dataset sample = sample(16 * statistics.nonZerosPerRow());
+    SparseRows buffer = new SparseRows(data.features());
+    Block.Scratch scratch = new Block.Scratch();
+    for (int row = 0; row < sample.rows(); row++) {
+      buffer.endRow(sample.readSparse(row, buffer, scratch));
+    }
+    float[] sizes = Arrays.copyOf(buffer.values(), buffer.start(buffer.rows()));
+    for (int p = 0; p < sizes.length; p++) {
+      sizes[p] = Float.isNaN(sizes[p]) ? 1 : Math.abs(sizes[p]);
+    }
+    Arrays.sort(sizes);
+    return sizes.length == 0 ? 1 : sizes[sizes.length / 2];
+  }
+
+  private Dataset sample(double valuesPerRow) {
+    return data.sample((long) Math.clamp(SAMPLE_VALUES / (valuesPerRow + 1), 64, SAMPLE_ROWS), 0);
+  }
+
+  /** Centres a column on its mean and divides it, or only divides it if its zeros are to stay. */
+  private void centre(int j, double spread) {
+    centres[j] = keepsZeros(j) ? 0 : statistics.mean(j);
     scales[j] = inverse(spread);
   }
 
   private boolean keepsZeros(int j) {
-    return statistics.isSparse() && Math.abs(statistics.mean(j)) <= 2 * statistics.deviation(j);
+    return statistics.isSparse() && statistics.nonZeros(j) <= 0.8 * data.rows();
   }
 
   private static float inverse(double spread) {

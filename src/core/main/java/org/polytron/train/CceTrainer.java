@@ -1,5 +1,6 @@
 package org.polytron.train;
 
+import org.polytron.data.Scaling;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +83,7 @@ public final class CceTrainer implements Trainer {
       Settings before =
           Settings.from(start.provenance())
               .over(Settings.PAPER)
-              .with(Setting.TEMPERATURE, 1)
+              .with(Setting.TEMPERATURE, 1).with(Setting.METRIC, Metric.NONE)
               .with(Setting.VALIDATION_SHARE, 0)
               .with(Setting.PATIENCE, 0);
       return Preparation.startAt(
@@ -93,17 +94,10 @@ public final class CceTrainer implements Trainer {
           rows,
           fingerprint);
     }
-    Settings settings =
-        paper
-            ? given.over(Settings.PAPER)
-            : DefaultRecipe.choose(given, statistics, totals, rows, listener, threads);
-    return Preparation.start(
-        sample,
-        totals,
-        settings.choice(Setting.SCALE, Scale.class).fit(statistics),
-        settings,
-        rows,
-        fingerprint);
+    DefaultRecipe recipe = new DefaultRecipe(given, statistics, totals, rows);
+    Settings settings = paper ? given.over(Settings.PAPER) : recipe.choose(listener, threads);
+    Scaling scaling = recipe.scaling(settings.choice(Setting.SCALE, Scale.class));
+    return Preparation.start(sample, totals, scaling, settings, rows, fingerprint);
   }
 
   /** Online learning of these classes. Unless told otherwise it is passive-aggressive. */
@@ -161,7 +155,11 @@ public final class CceTrainer implements Trainer {
       return with(Setting.SCALE, Setting.spell(scale));
     }
 
-    public Builder neuronsPerClass(int neurons) {
+    public Builder metric(Metric metric) {
+ return with(Setting.METRIC, Setting.spell(metric));
+}
+
+public Builder neuronsPerClass(int neurons) {
       return with(Setting.NEURONS, neurons);
     }
 
@@ -202,7 +200,12 @@ public final class CceTrainer implements Trainer {
       return with(Setting.RATE, rate);
     }
 
-    public Builder schedule(Schedule schedule) {
+    /** The steps of the biases, as a multiple of what the rate makes them. */
+public Builder biasRate(double factor) {
+ return with(Setting.BIAS_RATE, factor);
+}
+
+public Builder schedule(Schedule schedule) {
       return with(Setting.SCHEDULE, Setting.spell(schedule));
     }
 

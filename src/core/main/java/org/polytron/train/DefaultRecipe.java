@@ -1,36 +1,252 @@
 package org.polytron.train;
 
+import static org.polytron.train.Setting.BATCH;
+import static org.polytron.train.Setting.BIAS_RATE;
+import static org.polytron.train.Setting.DROPOUT;
+import static org.polytron.train.Setting.EPOCHS;
+import static org.polytron.train.Setting.INIT;
+import static org.polytron.train.Setting.INIT_SCALE;
+import static org.polytron.train.Setting.METRIC;
+import static org.polytron.train.Setting.NEURONS;
+import static org.polytron.train.Setting.NOISE;
+import static org.polytron.train.Setting.OPTIMIZER;
+import static org.polytron.train.Setting.RATE;
+import static org.polytron.train.Setting.ROWS_PER_NEURON;
+import static org.polytron.train.Setting.SCALE;
+import static org.polytron.train.Setting.WEIGHT_DECAY;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Scale;
+import org.polytron.data.Scaling;
 
-/** Chooses the settings that the caller left open. */
+/**
+ * Chooses the settings that the caller left open. It starts from the data's {@link Profile} and
+ * size, and a {@link Race} then decides, in order of what matters most: one neuron a class or
+ * several, the scaling and the metric, the number of neurons, and the strength of the noise.
+ */
 final class DefaultRecipe {
-  private DefaultRecipe() {}
+  /** The race's budget: about a second of one core. */
+  private static final double RACE_COST = 4.5e9;
 
-  static Settings choose(
-      Settings given,
-      ColumnStatistics statistics,
-      ClassTotals totals,
-      long rows,
-      TrainingListener listener,
-      int threads) {
-    Settings chosen =
+  /** The neurons stop growing where a row would cost more than this. */
+  private static final double DEAREST_ROW = 9000;
+
+  /** A trial that visits fewer rows than this, and not the data several times, shows nothing. */
+  private static final double FEWEST_VISITS = 15_000;
+
+  private static final int FEW = 5;
+  private static final int SOME = 16;
+  private static final int MANY = 64;
+
+  private final Settings given;
+  private final ColumnStatistics statistics;
+  private final Profile profile;
+  private final Cost cost;
+  private final long rows;
+  private final Map<Scale, Scaling> scalings = new EnumMap<>(Scale.class);
+
+  /** A recipe for a run over {@code rows} rows that are like those of the statistics. */
+  DefaultRecipe(Settings given, ColumnStatistics statistics, ClassTotals totals, long rows) {
+    this.given = given;
+    this.statistics = statistics;
+    this.profile = Profile.of(statistics);
+    this.cost = Cost.of(statistics, totals);
+    this.rows = rows;
+  }
+
+  Scaling scaling(Scale scale) {
+    return scalings.computeIfAbsent(scale, _ -> scale.fit(statistics));
+  }
+
+  Settings choose(TrainingListener listener, int threads) {
+    Settings first = profile == Profile.WORDS ? forWords() : withNeurons(base(), FEW);
+    Race.Size size = raceSize(first);
+    if (size.visits() < Math.min(FEWEST_VISITS, 3.0 * statistics.data().rows()) || statistics.data().rows() < 10) {
+      return withEpochs(profile == Profile.WORDS ? first : withNeurons(first, Math.min(SOME, mostNeurons())));
+    }
+    try (Race race = new Race(statistics, cost, scalings, size, first.seed(), listener, threads)) {
+      Settings winner = profile == Profile.WORDS ? raceWords(race, first) : race(race, first);
+      return finish(race, winner);
+    }
+  }
+
+  /** What all candidates share. */
+  private Settings base() {
+    boolean adam = !given.has(OPTIMIZER) || given.is(OPTIMIZER, Optimizer.ADAM);
+    int batch = rows < 1000 ? 32 : rows < 4000 ? 64 : rows < 30_000 ? 128 : rows < 500_000 ? 256 : 512;
+    boolean redundant = cost.sparse() && profile == Profile.SIGNAL && cost.entries() >= 50;
+    return settle(
         Settings.PAPER
             .with(Setting.RECIPE, Recipe.DEFAULT)
-            .with(Setting.SCALE, statistics.isSparse() ? Scale.MAX : Scale.STANDARD)
-            .with(Setting.NEURONS, statistics.data().features() > 5000 ? 1 : 32)
-            .with(Setting.ROWS_PER_NEURON, given.has(Setting.NEURONS) ? 0 : 8)
-            .with(Setting.INIT, Init.KMEANS)
-            .with(Setting.INIT_SCALE, 8)
-            .with(Setting.OPTIMIZER, Optimizer.ADAM)
-            .with(Setting.EPOCHS, (double) Math.clamp(512_000 / rows, 10, 200))
-            .with(Setting.BATCH, given.is(Setting.OPTIMIZER, Optimizer.PA) ? 1 : 128)
-            .with(Setting.RATE, 0.1)
+            .with(SCALE, profile.scale())
+            .with(ROWS_PER_NEURON, given.has(NEURONS) ? 0 : Math.max(4, (int) cost.entries() / 16))
+            .with(INIT, Init.KMEANS)
+            .with(OPTIMIZER, Optimizer.ADAM)
+            .with(BATCH, adam ? batch : given.is(OPTIMIZER, Optimizer.PA) ? 1 : 16)
             .with(Setting.SCHEDULE, Schedule.LINEAR)
-            .with(Setting.WEIGHT_DECAY, 0.003)
-            .with(Setting.NOISE, statistics.isSparse() ? 0 : 0.15)
-            .with(Setting.DROPOUT, statistics.isSparse() ? 0.4 : 0)
-            .with(Setting.SKIP, 0.01);
-    return given.over(chosen);
+            .with(DROPOUT, redundant ? 0.35 : 0));
+  }
+
+  /** Many neurons want a sharp start, a high rate and little decay; one wants no noise. */
+  private Settings withNeurons(Settings settings, int wanted) {
+    int neurons = given.has(NEURONS) ? (int) PerClass.parse(given.text(NEURONS)).most() : wanted;
+    boolean signal = profile == Profile.SIGNAL;
+    return settle(
+        settings
+            .with(NEURONS, neurons)
+            .with(INIT_SCALE, neurons == 1 ? 2 : neurons < SOME ? 8 : neurons < 2 * SOME ? 16 : 30)
+            .with(RATE, signal || neurons < SOME ? 0.1 : 0.2)
+            .with(WEIGHT_DECAY, neurons < 2 * SOME || signal ? 0.003 : 0.001)
+            .with(NOISE, neurons == 1 || cost.sparse() ? 0 : signal ? 0.5 : 0.25)
+            .with(Setting.SKIP, neurons == 1 ? 0 : 0.01));
+  }
+
+  /** On words, Adam's long steps on rare features overfit, and plain SGD is cheaper too. */
+  private Settings forWords() {
+    return settle(
+        base()
+            .with(NEURONS, 1)
+            .with(INIT, Init.UNIFORM)
+            .with(INIT_SCALE, given.has(NEURONS) ? 0.01 : 0)
+            .with(OPTIMIZER, Optimizer.SGD)
+            .with(BATCH, given.is(OPTIMIZER, Optimizer.ADAM) ? 128 : 1)
+            .with(RATE, given.is(OPTIMIZER, Optimizer.ADAM) ? 0.1 : 6)
+            .with(BIAS_RATE, 0.01)
+            .with(DROPOUT, 0)
+            .with(Setting.SKIP, 0.002));
+  }
+
+  private Settings race(Race race, Settings first) {
+    List<Settings> lines = new ArrayList<>();
+    List<Settings> layers = new ArrayList<>();
+    for (Settings scaled : scaleChoices(first)) {
+      lines.add(withNeurons(scaled, 1));
+      layers.add(scaled);
+      layers.add(withMetric(scaled, Metric.LEARNED));
+    }
+    race.enter(concat(layers, lines));
+    Settings line = race.best(lines.getFirst(), 0, lines);
+    Settings layer = race.best(first, 0, layers);
+    if (race.best(line, 1, List.of(layer)).equals(line)) {
+      line = refineLine(race, line);
+    }
+    if (race.best(layer, 2, List.of(line)).equals(line) || layer.equals(line)) {
+      return line;
+    }
+    if (isHurried(race)) {
+      return race.best(line, 1, List.of(layer));
+    }
+    return race.best(line, 1, List.of(refineLayer(race, layer)));
+  }
+
+  private Settings refineLine(Race race, Settings line) {
+    return race.best(line, 0.5, List.of(
+        settle(line.with(WEIGHT_DECAY, 0.0003).with(RATE, 0.3)),
+        settle(line.with(WEIGHT_DECAY, 0.03)),
+        withMetric(line, Metric.WHITENED),
+        withNoise(line, 0.4),
+        withNoise(line, 1.5)));
+  }
+
+  private Settings refineLayer(Race race, Settings layer) {
+    Settings best = race.best(layer, 0, List.of(withNeurons(layer, Math.min(SOME, mostNeurons())), withNeurons(layer, 2)));
+    if (best.text(NEURONS).equals(Integer.toString(SOME))) {
+      best = race.best(best, -0.5, List.of(withNeurons(layer, mostNeurons())));
+    }
+    Metric other = best.is(METRIC, Metric.NONE) ? Metric.LEARNED : Metric.FOCUSED;
+    best = race.best(best, 0.5, List.of(withMetric(best, other), withMetric(best, Metric.NONE)));
+    double noise = best.number(NOISE);
+    Settings noisier = withNoise(best, noise == 0 ? 0.4 : 2 * noise);
+    Settings calmer = settle(withNoise(best, noise / 5).with(WEIGHT_DECAY, best.number(WEIGHT_DECAY) / 4));
+    Settings smoother = settle(best.with(WEIGHT_DECAY, 5 * best.number(WEIGHT_DECAY)));
+    // Noise also guards against test data that differs from the training data, so it wins ties.
+    best = race.best(best, -0.5, List.of(noisier));
+    return race.best(best, 1, List.of(calmer, smoother));
+  }
+
+  /** Noisy labels want a far lower rate than clean ones. */
+  private Settings raceWords(Race race, Settings first) {
+    Settings best = first;
+    for (int tries = 0; tries < 3; tries++) {
+      Settings slower = settle(best.with(RATE, best.number(RATE) / 6));
+      if (race.best(best, 1, List.of(slower)).equals(best)) {
+        break;
+      }
+      best = slower;
+    }
+    return best;
+  }
+
+  /** Carries the winner over from the trials to the longer run, on more rows. */
+  private Settings finish(Race race, Settings winner) {
+    double temperature = race.temperature(winner);
+    Settings chosen = winner;
+    int neurons = (int) PerClass.parse(winner.text(NEURONS)).most();
+    if (profile != Profile.WORDS && neurons > 1 && (isHurried(race) || rows > 8 * race.rows())) {
+      Settings larger = withNeurons(winner, isHurried(race) ? mostNeurons() : Math.min(4 * neurons, mostNeurons()));
+      chosen = isHurried(race) ? larger : settle(larger.with(NOISE, winner.number(NOISE) / 2));
+      temperature = 1;
+    }
+    return withEpochs(settle(chosen.with(Setting.TEMPERATURE, temperature)));
+  }
+
+  /** Whether trials are too short for many neurons to show what they can do. */
+  private boolean isHurried(Race race) {
+    return race.epochs() <= 3 && race.rows() < 20_000 && rows > 2 * race.rows();
+  }
+
+  private Race.Size raceSize(Settings first) {
+    Settings full = withEpochs(first);
+    long sample = statistics.data().rows();
+    double budget = given.has(EPOCHS) ? Math.min(RACE_COST, 3 * cost.ofRun(full, rows)) : RACE_COST;
+    int trials = profile == Profile.WORDS ? 4 : 30;
+double affordable = budget / trials / Race.folds(sample) / cost.ofRow(first);
+    int epochs = Math.ceilDiv(full.count(EPOCHS), 2);
+    return new Race.Size(budget, Math.min(Math.min(affordable, 2.5e5), (double) epochs * sample), Math.min(3, epochs), epochs);
+  }
+
+  private Settings withEpochs(Settings settings) {
+    double visits = profile == Profile.WORDS ? 6e4 : 7e5 * Math.sqrt(Math.sqrt(rows / 15_000.0));
+    double epochs = Math.min(visits, 1.2e10 / cost.ofRow(settings)) / rows;
+    return settle(settings.with(EPOCHS, Math.clamp(Math.round(epochs), 3, profile == Profile.WORDS ? 15 : 200)));
+  }
+
+  private int mostNeurons() {
+    int neurons = MANY;
+    while (neurons > 8 && cost.ofRow(withNeurons(base(), neurons)) > DEAREST_ROW) {
+      neurons -= 8;
+    }
+    return neurons;
+  }
+
+  /** Compressing heavy tails helps most data, but bends a boundary that was straight. */
+  private List<Settings> scaleChoices(Settings first) {
+    boolean compresses = first.is(SCALE, Scale.ROBUST) && scaling(Scale.ROBUST).gains().length > 0;
+    return compresses ? List.of(first, settle(first.with(SCALE, Scale.STANDARD))) : List.of(first);
+  }
+
+  private Settings withMetric(Settings settings, Metric metric) {
+    boolean suits = !cost.sparse() && cost.features() <= 200 && cost.features() > 1 && rows >= 5L * cost.features();
+    return suits ? settle(settings.with(METRIC, metric)) : settings;
+  }
+
+  /** On sparse data, dropout does noise's work and saves time. */
+  private Settings withNoise(Settings settings, double noise) {
+    return settle(cost.sparse() ? settings.with(DROPOUT, Math.min(0.6, noise / 2)) : settings.with(NOISE, noise));
+  }
+
+  /** What the caller gave always wins. */
+  private Settings settle(Settings candidate) {
+    return given.over(candidate);
+  }
+
+  private static List<Settings> concat(List<Settings> first, List<Settings> second) {
+    List<Settings> both = new ArrayList<>(first);
+    both.addAll(second);
+    return both;
   }
 }

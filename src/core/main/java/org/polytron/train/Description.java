@@ -1,5 +1,6 @@
 package org.polytron.train;
 
+import org.jspecify.annotations.Nullable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,9 +44,9 @@ record Description(
   }
 
   /** Data to train this model on, with its classes in the model's order. */
-  ScaledData source(Dataset data) {
+  ScaledData source(Dataset data, @Nullable Matrix basis) {
     schema.checkAccepts(data.schema());
-    return new ScaledData(align(data, labels), scaling);
+    return new ScaledData(align(data, labels), scaling, basis);
   }
 
   /** The data with exactly these classes. No row may have another. */

@@ -1,5 +1,6 @@
 package org.polytron.train;
 
+import java.util.Collections;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -56,7 +57,11 @@ record PerClass(double others, Map<String, Double> named) {
     return values;
   }
 
-  /** The number for each of the labels; {@code fallback} where none is given. */
+  double most() {
+return Collections.max(values());
+}
+
+/** The number for each of the labels; {@code fallback} where none is given. */
   double[] resolve(Setting setting, List<String> labels, double fallback) {
     double[] values = new double[labels.size()];
     Arrays.fill(values, Double.isNaN(others) ? fallback : others);

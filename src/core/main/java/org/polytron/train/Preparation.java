@@ -1,5 +1,6 @@
 package org.polytron.train;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Map;
 import org.polytron.data.Batch;
@@ -23,15 +24,14 @@ final class Preparation {
   private Preparation() {}
 
   /** A fresh start, for a run over {@code rows} rows that are like the data's. */
-  static TrainingState start(
-      Dataset data,
-      ClassTotals totals,
-      Scaling scaling,
-      Settings settings,
-      long rows,
-      long fingerprint) {
-    NeuronLayout layout = layout(data, totals, settings, rows);
-    ScaledData source = new ScaledData(data, scaling);
+  static TrainingState start(Dataset data, ClassTotals totals, Scaling scaling, Settings settings, long rows, long fingerprint) {
+return start(data, totals, scaling, Basis.of(data, scaling, settings), settings, rows, fingerprint);
+}
+
+/** The same where the metric's basis is known. */
+static TrainingState start(Dataset data, ClassTotals totals, Scaling scaling, @Nullable Matrix basis, Settings settings, long rows, long fingerprint) {
+NeuronLayout layout = layout(data, totals, settings, rows);
+ScaledData source = new ScaledData(data, scaling, basis);
     float rowLength = rowLength(source);
     float initScale = (float) settings.number(Setting.INIT_SCALE);
     long seed = Randomness.START.seed(settings.seed());
@@ -43,7 +43,7 @@ final class Preparation {
       throw new InvalidDataException("the values are too large to start from; choose a scaling");
     }
     Description shape = new Description(data.labels(), data.schema(), scaling, layout, Map.of());
-    return state(shape, weights, totals, settings, rows, rowLength, fingerprint);
+    return state(shape, weights, basis, totals, settings, rows, rowLength, fingerprint);
   }
 
   /** A start at a model's weights, with its classes and scaling. */
@@ -55,14 +55,16 @@ final class Preparation {
       long rows,
       long fingerprint) {
     Description shape = Description.of(model);
-    return state(
-        shape, model.weights(), totals, settings, rows, rowLength(shape.source(data)), fingerprint);
+    if (!settings.is(Setting.METRIC, Metric.NONE)) {
+throw new IllegalArgumentException("metric: a run that goes on from a model cannot have one");
+}
+float rowLength = rowLength(shape.source(data, null));
+return state(shape, model.weights(), null, totals, settings, rows, rowLength, fingerprint);
   }
 
   private static TrainingState state(
       Description shape,
-      Matrix weights,
-      ClassTotals totals,
+      Matrix weights, @Nullable Matrix basis, ClassTotals totals,
       Settings settings,
       long rows,
       float rowLength,
@@ -82,8 +84,7 @@ final class Preparation {
             Description.provenance(settings.with(Setting.BATCH, (double) batch).flags(), rows));
     TrainingState.Plan plan =
         new TrainingState.Plan(
-            settings.count(Setting.EPOCHS) * Math.ceilDiv(rows, batch),
-            rowLength,
+            settings.count(Setting.EPOCHS) * Math.ceilDiv(rows, batch), basis, rowLength,
             totals.classWeights(settings, labels),
             fingerprint);
     return new TrainingState(description.with(weights), 1, List.of(), null, plan, 0, 0, List.of());
@@ -98,11 +99,7 @@ final class Preparation {
     int[] counts = new int[asked.length];
     long neurons = 0;
     for (int k = 0; k < counts.length; k++) {
-      double supported =
-          rowsPerNeuron == 0
-              ? asked[k]
-              : (double) totals.rows()[k] * rows / data.rows() / rowsPerNeuron;
-      counts[k] = (int) Math.clamp(supported, 1, asked[k]);
+      counts[k] = neurons(asked[k], (double) totals.rows()[k] * rows / data.rows(), rowsPerNeuron);
       neurons += counts[k];
     }
     Limits.checkWeights(
@@ -110,7 +107,12 @@ final class Preparation {
     return NeuronLayout.of(counts);
   }
 
-  /** The root mean square length of a scaled row, without its bias input. */
+  /** The neurons of a class that has this many rows. */
+static int neurons(double asked, double rows, int rowsPerNeuron) {
+return (int) (rowsPerNeuron == 0 ? asked : Math.clamp(rows / rowsPerNeuron, 1, asked));
+}
+
+/** The root mean square length of a scaled row, without its bias input. */
   private static float rowLength(ScaledData source) {
     long rows = source.data().rows();
     int count = (int) Math.min(rows, MEASURED_ROWS);

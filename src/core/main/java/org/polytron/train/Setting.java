@@ -10,6 +10,7 @@ import org.polytron.kernel.NeuronLayout;
 enum Setting {
   RECIPE(Recipe.values()),
   SCALE(Scale.values()),
+METRIC(Metric.values()),
   NEURONS(Kind.COUNT_PER_CLASS, 1, NeuronLayout.MAX_NEURONS),
   ROWS_PER_NEURON(Kind.COUNT, 0, Integer.MAX_VALUE),
   INIT(Init.values()),
@@ -18,7 +19,8 @@ enum Setting {
   EPOCHS(Kind.COUNT, 1, 1_000_000),
   BATCH(Kind.COUNT, 1, Integer.MAX_VALUE),
   RATE(Kind.NUMBER, 1e-30, Float.MAX_VALUE),
-  SCHEDULE(Schedule.values()),
+  BIAS_RATE(Kind.NUMBER, 0, 1e3),
+SCHEDULE(Schedule.values()),
   RATE_DECAY(Kind.NUMBER, 1e-3, 1),
   WEIGHT_DECAY(Kind.NUMBER, 0, 1e3),
   NOISE(Kind.NUMBER, 0, 100),

@@ -73,7 +73,15 @@ public final class TrainingRun implements AutoCloseable {
         * (parts.scaling().features() + 16);
   }
 
-  /** The steps taken so far. */
+  /** The state at the end of a whole run on the calling thread. */
+static TrainingState finish(TrainingState start, Dataset data) {
+try (TrainingRun run = new TrainingRun(start, 1)) {
+run.advance(data, Long.MAX_VALUE);
+return run.state();
+}
+}
+
+/** The steps taken so far. */
   public long step() {
     return step;
   }
@@ -107,7 +115,7 @@ public final class TrainingRun implements AutoCloseable {
 
   /** The data as this run's batches come from it. */
   ScaledData source(Dataset data) {
-    return description.source(data);
+    return description.source(data, plan.basis());
   }
 
   /** Learns from positions [from, to) of an order. Each thread fetches whole windows of rows. */
@@ -184,7 +192,8 @@ public final class TrainingRun implements AutoCloseable {
   }
 
   Matrix modelWeights() {
-    return learner.layer().modelWeights(1 / settings.number(Setting.TEMPERATURE));
+    Matrix weights = learner.layer().modelWeights(1 / settings.number(Setting.TEMPERATURE));
+return plan.basis() == null ? weights : Basis.product(plan.basis(), weights);
   }
 
   /** The model with these weights, which came out of the given epoch. */

@@ -33,11 +33,13 @@ public record TrainingState(
    * What a run fixes at its start.
    *
    * @param steps the steps that the schedule spans
-   * @param rowLength the root mean square length of a scaled row, the unit of rates and noise
+   * @param basis takes scaled rows to the coordinates of the {@link Metric}; null if it is none.
+* The model's weights are this times the ones that are trained.
+* @param rowLength the root mean square length of a scaled row, the unit of rates and noise
    * @param classWeights each class's factor on its rows' weights, which makes their mean 1
    * @param fingerprint a hash of the training data
    */
-  public record Plan(long steps, float rowLength, List<Float> classWeights, long fingerprint) {
+  public record Plan(long steps, @Nullable Matrix basis, float rowLength, List<Float> classWeights, long fingerprint) {
     /** Copies the list. */
     public Plan {
       classWeights = List.copyOf(classWeights);
@@ -52,7 +54,10 @@ public record TrainingState(
         (moments.isEmpty() || moments.size() == 2)
             && plan.classWeights().size() == parts.labels().size()
             && (best == null || hasShape(best, parts));
-    for (Matrix moment : moments) {
+    Matrix basis = plan.basis();
+int inputs = parts.weights().rows();
+fits &= basis == null || (basis.rows() == inputs && basis.columns() == inputs && !parts.scaling().sparse());
+for (Matrix moment : moments) {
       fits &= hasShape(moment, parts);
     }
     if (!fits || step < 0 || step > plan.steps() || !(weightScale > 0 && plan.rowLength() > 0)) {

@@ -27,6 +27,7 @@ final class Updater {
   private final Matrix deltas;
   private final Matrix[] deltaViews;
   private final float rowLength;
+private final float biasRate;
 
   /** Dense data: a gradient for each slice. Sparse data: a few rows of one, for each member too. */
   private final @Nullable Matrix[] gradients;
@@ -52,7 +53,8 @@ final class Updater {
   /** Dense active rows, moved together so that the product has one unbroken range. */
   private record Packed(Matrix x, Matrix[] deltas) {}
 
-  Updater(Layer layer, Team team, Inputs first, Matrix deltas, float rowLength) {
+  Updater(Layer layer, Team team, Inputs first, Matrix deltas, float rowLength, float biasRate) {
+this.biasRate = biasRate;
     this.layer = layer;
     this.team = team;
     this.x = first;
@@ -65,13 +67,24 @@ final class Updater {
 
   /** Adds x' delta to the weights, over the first {@code active} of the listed rows. */
   void add(Inputs inputs, int[] activeRows, int active, int threads) {
-    if (active > 0) {
-      begin(inputs, activeRows, active, threads);
+    for (int i = 0; i < active && biasRate != 1; i++) {
+setBiasInput(inputs, activeRows[i]);
+}
+if (active > 0) { begin(inputs, activeRows, active, threads);
       runOverFeatures(layer.rows, threads, add);
     }
   }
 
-  /** Takes an Adam step with x' delta as the gradient. */
+  /** The scores are done, so a row's bias input now counts only in the biases' step. */
+private void setBiasInput(Inputs inputs, int row) {
+if (inputs instanceof SparseRows sparse) {
+sparse.values()[sparse.start(row + 1) - 1] = biasRate;
+} else {
+((Matrix) inputs).set(row, layer.rows - 1, biasRate);
+}
+}
+
+/** Takes an Adam step with x' delta as the gradient. */
   void adam(Inputs inputs, int[] activeRows, int active, double rate, long taken, int threads) {
     if (active == 0) {
       return;
@@ -183,7 +196,7 @@ final class Updater {
   /** Steps are in units of a row's length, so that one rate suits every scaling. */
   private void adamRow(int slice, Matrix gradient, int gradientRow, int feature) {
     Matrix[] planes = layer.slices[slice].planes();
-    float step = feature == layer.rows - 1 ? adamStep : adamStep / rowLength;
+    float step = feature == layer.rows - 1 ? adamStep * biasRate : adamStep / rowLength;
     KERNELS
         .rows()
         .adam(ADAM, step, gradient, gradientRow, planes[0], planes[1], planes[2], feature);

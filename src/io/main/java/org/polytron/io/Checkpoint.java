@@ -1,5 +1,6 @@
 package org.polytron.io;
 
+import org.jspecify.annotations.Nullable;
 import static org.polytron.io.BinaryReader.require;
 
 import java.io.IOException;
@@ -43,8 +44,7 @@ public record Checkpoint(TrainingState state, Map<String, String> request) {
     ModelCodec.write(out, state.parts());
     out.putDouble(state.weightScale());
     writeMatrices(out, state.moments());
-    Matrix best = state.best();
-    writeMatrices(out, best == null ? List.of() : List.of(best));
+    writeOptional(out, state.best());
     writePlan(out, state.plan());
     out.putLong(state.step());
     out.putDouble(state.epochLoss());
@@ -63,7 +63,7 @@ public record Checkpoint(TrainingState state, Map<String, String> request) {
     require(parts.method().hasProbabilities(), "only CCE and CE have checkpoints");
     double weightScale = in.getDouble();
     List<Matrix> moments = readMatrices(in, 2);
-    List<Matrix> best = readMatrices(in, 1);
+    Matrix best = readOptionalMatrix(in);
     TrainingState.Plan plan = readPlan(in);
     long step = in.getLong();
     double epochLoss = in.getDouble();
@@ -77,9 +77,9 @@ public record Checkpoint(TrainingState state, Map<String, String> request) {
               readOptional(in),
               readOptional(in)));
     }
-    Matrix bestWeights = best.isEmpty() ? null : best.getFirst();
+    
     return new Checkpoint(
-        new TrainingState(parts, weightScale, moments, bestWeights, plan, step, epochLoss, history),
+        new TrainingState(parts, weightScale, moments, best, plan, step, epochLoss, history),
         request);
   }
 
@@ -100,9 +100,19 @@ public record Checkpoint(TrainingState state, Map<String, String> request) {
     return matrices;
   }
 
-  private static void writePlan(BinaryWriter out, TrainingState.Plan plan) throws IOException {
+  private static void writeOptional(BinaryWriter out, @Nullable Matrix matrix) throws IOException {
+writeMatrices(out, matrix == null ? List.of() : List.of(matrix));
+}
+
+private static @Nullable Matrix readOptionalMatrix(BinaryReader in) throws IOException {
+List<Matrix> matrices = readMatrices(in, 1);
+return matrices.isEmpty() ? null : matrices.getFirst();
+}
+
+private static void writePlan(BinaryWriter out, TrainingState.Plan plan) throws IOException {
     out.putLong(plan.steps());
-    out.putFloat(plan.rowLength());
+    writeOptional(out, plan.basis());
+out.putFloat(plan.rowLength());
     out.putLong(plan.fingerprint());
     out.putInt(plan.classWeights().size());
     for (float weight : plan.classWeights()) {
@@ -112,13 +122,14 @@ public record Checkpoint(TrainingState state, Map<String, String> request) {
 
   private static TrainingState.Plan readPlan(BinaryReader in) throws IOException {
     long steps = in.getLong();
-    float rowLength = in.getFloat();
+    Matrix basis = readOptionalMatrix(in);
+float rowLength = in.getFloat();
     long fingerprint = in.getLong();
     List<Float> classWeights = new ArrayList<>();
     for (float weight : in.getFloats()) {
       classWeights.add(weight);
     }
-    return new TrainingState.Plan(steps, rowLength, classWeights, fingerprint);
+    return new TrainingState.Plan(steps, basis, rowLength, classWeights, fingerprint);
   }
 
   private static void writeOptional(BinaryWriter out, OptionalDouble value) throws IOException {

@@ -1,0 +1,50 @@
+package org.polytron.train;
+
+import java.util.Arrays;
+import org.polytron.data.ColumnStatistics;
+import org.polytron.data.Scale;
+
+/** The kinds of data that call for different settings, told apart by their columns' figures alone. */
+enum Profile {
+  /** Features in units of their own. */
+  TABLE,
+  /** Many features that span one range, as pixels or samples of a signal do. */
+  SIGNAL,
+  /** Very many features of which a row has few and none is negative, as word counts are. */
+  WORDS;
+
+  private static final int FEWEST_WORDS = 2000;
+  private static final double WORD_DENSITY = 0.05;
+  private static final int FEWEST_SAMPLES = 32;
+
+  static Profile of(ColumnStatistics statistics) {
+    int features = statistics.data().features();
+    double[] ranges = new double[features];
+    int varying = 0;
+    int flags = 0;
+    boolean negative = false;
+    for (int j = 0; j < features; j++) {
+      negative |= statistics.min(j) < 0;
+      if (statistics.max(j) > statistics.min(j)) {
+        ranges[varying++] = statistics.max(j) - statistics.min(j);
+        flags += statistics.isFlag(j) ? 1 : 0;
+      }
+    }
+    if (features >= FEWEST_WORDS && statistics.nonZerosPerRow() <= WORD_DENSITY * features && !negative) {
+      return WORDS;
+    }
+    Arrays.sort(ranges, 0, varying);
+    // In a table, a column of one-hot flags spans the same range as the next, and shares no unit.
+    boolean oneUnit = varying >= FEWEST_SAMPLES && ranges[varying - 1] <= 1.25 * ranges[varying / 2] && (flags < varying / 2 || flags == varying);
+    return oneUnit ? SIGNAL : TABLE;
+  }
+
+  /** The scaling to take where nothing is raced. */
+  Scale scale() {
+    return switch (this) {
+      case TABLE -> Scale.ROBUST;
+      case SIGNAL -> Scale.SHARED;
+      case WORDS -> Scale.TFIDF;
+    };
+  }
+}

@@ -1,0 +1,90 @@
+package org.polytron.train;
+
+import java.util.List;
+import org.polytron.data.Batch;
+import org.polytron.data.ScaledData;
+import org.polytron.kernel.ClassSoftmax;
+import org.polytron.kernel.Kernels;
+import org.polytron.kernel.Matrix;
+
+/**
+ * How some settings did on validation rows, at the temperature that suits them best.
+ *
+ * @param errors for each row, its weight times the squared shortfall of its class's probability.
+ *     This ranks models as accuracy does, with far less chance in it.
+ */
+record Trial(Settings settings, double temperature, float[] errors) {
+  private static final double[] TEMPERATURES = {0.35, 0.5, 0.65, 0.8, 1, 1.25, 1.6, 2, 2.8, 4};
+  private static final int CHUNK = 96;
+
+  /** A mislabelled row costs no more than this when the temperature is chosen. */
+  private static final float WORST_LOSS = 12;
+
+  /** One fold's validation rows: their weights, and their losses at each temperature. */
+  record Losses(float[] weights, float[][] byTemperature) {
+    static Losses of(TrainingState trained, ScaledData validation) {
+      int rows = (int) validation.data().rows();
+      Losses all = new Losses(new float[rows], new float[TEMPERATURES.length][rows]);
+      ClassSoftmax softmax = Kernels.fastest().softmax(trained.parts().layout());
+      Batch batch = new Batch(validation.scaling(), CHUNK);
+      Matrix scores = Matrix.zeros(CHUNK, trained.parts().layout().neurons());
+      float[] losses = new float[CHUNK];
+      for (int first = 0; first < rows; first += CHUNK) {
+        int count = Math.min(CHUNK, rows - first);
+        validation.load(batch, first, count);
+        Kernels.fastest().scores(batch.inputs(), trained.parts().weights(), scores, 0, count);
+        for (int t = 0; t < TEMPERATURES.length; t++) {
+          softmax.losses(scores, (float) (trained.weightScale() / TEMPERATURES[t]), batch.classes(), losses, 0, count);
+          System.arraycopy(losses, 0, all.byTemperature[t], first, count);
+        }
+        for (int row = 0; row < count; row++) {
+          all.weights[first + row] = batch.weights()[row] * trained.plan().classWeights().get(batch.classes()[row]);
+        }
+      }
+      return all;
+    }
+  }
+
+  static Trial of(Settings settings, List<Losses> folds) {
+    int best = 0;
+    double lowest = Double.POSITIVE_INFINITY;
+    int rows = 0;
+    for (int t = 0; t < TEMPERATURES.length; t++) {
+      // The second term keeps the temperature at 1 where a few rows cannot show a better one.
+      double total = 2 * Math.abs(StrictMath.log(TEMPERATURES[t]));
+      rows = 0;
+      for (Losses fold : folds) {
+        for (int row = 0; row < fold.weights().length; row++, rows++) {
+          total += fold.weights()[row] * bounded(fold.byTemperature()[t][row]);
+        }
+      }
+      best = total < lowest ? t : best;
+      lowest = Math.min(lowest, total);
+    }
+    float[] errors = new float[rows];
+    int at = 0;
+    for (Losses fold : folds) {
+      for (int row = 0; row < fold.weights().length; row++) {
+        double shortfall = StrictMath.expm1(-bounded(fold.byTemperature()[best][row]));
+        errors[at++] = (float) (fold.weights()[row] * shortfall * shortfall);
+      }
+    }
+    return new Trial(settings, TEMPERATURES[best], errors);
+  }
+
+  private static float bounded(float loss) {
+    return loss < WORST_LOSS ? loss : WORST_LOSS;
+  }
+
+  /** How much lower this trial's error is than another's on the same rows, less some standard errors. */
+  double leadOver(Trial other, double standardErrors) {
+    double sum = 0;
+    double squares = 0;
+    for (int row = 0; row < errors.length; row++) {
+      double gain = (double) other.errors[row] - errors[row];
+      sum += gain;
+      squares += gain * gain;
+    }
+    return sum - standardErrors * Math.sqrt(Math.max(0, squares - sum * sum / errors.length));
+  }
+}
