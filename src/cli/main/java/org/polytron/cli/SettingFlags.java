@@ -1,6 +1,5 @@
 package org.polytron.cli;
 
-import org.polytron.train.Metric;
 import static org.polytron.model.Method.AAMSE;
 import static org.polytron.model.Method.CCE;
 import static org.polytron.model.Method.CE;
@@ -13,6 +12,7 @@ import java.util.Map;
 import org.polytron.data.Scale;
 import org.polytron.model.Method;
 import org.polytron.train.Init;
+import org.polytron.train.Metric;
 import org.polytron.train.Optimizer;
 import org.polytron.train.Outputs;
 import org.polytron.train.Recipe;
@@ -39,9 +39,14 @@ final class SettingFlags {
                   + " data; 'paper' takes the values marked Paper below. Default: default."),
           new Flag(
               "scale", choices(Scale.values()), ALL, "How each feature is scaled. Paper: max."),
-          new Flag("metric", choices(Metric.values()), SOFTMAX, "The coordinates to train dense data in: whitened within each class, then stretched once or"
-+ " twice along what a pilot model uses. The model stays one layer. Paper: none."),
-new Flag("neurons",
+          new Flag(
+              "metric",
+              choices(Metric.values()),
+              SOFTMAX,
+              "The coordinates to train dense data in: whitened within each class, then stretched once or"
+                  + " twice along what a pilot model uses. The model stays one layer. Paper: none."),
+          new Flag(
+              "neurons",
               "K",
               List.of(CCE, CE, LVQ),
               "Neurons (for lvq, prototypes) a class: a number, or a list such as a=2,b=8. Always 1"
@@ -74,7 +79,8 @@ new Flag("neurons",
               ALL,
               "The first or the peak learning rate. Paper: 0.1; for aamse 0.001, for lvq 0.03."),
           new Flag("bias-rate", "F", SOFTMAX, "A factor on the steps of the biases. Paper: 1."),
-new Flag("schedule",
+          new Flag(
+              "schedule",
               choices(Schedule.values()),
               SOFTMAX,
               "Multiply the rate by --rate-decay each epoch, or warm up and then fall in a line to"

@@ -19,7 +19,7 @@ public final class Batch {
   final Block.Scratch scratch = new Block.Scratch();
   private final Inputs inputs;
   private int size;
-private @Nullable Matrix spare;
+  private @Nullable Matrix spare;
 
   /** Room for {@code capacity} rows, dense or sparse as the scaling says. */
   public Batch(Scaling scaling, int capacity) {
@@ -54,14 +54,14 @@ private @Nullable Matrix spare;
   }
 
   /** A second matrix of the inputs' shape. */
-Matrix spare(Matrix like) {
-if (spare == null) {
-spare = Matrix.zeros(like.rows(), like.columns());
-}
-return spare;
-}
+  Matrix spare(Matrix like) {
+    if (spare == null) {
+      spare = Matrix.zeros(like.rows(), like.columns());
+    }
+    return spare;
+  }
 
-void begin(Scaling scaling, int count) {
+  void begin(Scaling scaling, int count) {
     if (count > rows.length || scaling.features() + 1 != inputs.columns()) {
       throw new IllegalArgumentException(
           "batch: expected room for " + count + " rows of " + scaling.features() + " features");

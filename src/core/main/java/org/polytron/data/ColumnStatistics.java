@@ -94,14 +94,15 @@ public final class ColumnStatistics {
   }
 
   /** Whether a column holds only 0 and 1, as a one-hot feature does. */
-public boolean isFlag(int column) {
-int at = column * FIGURES;
-return origin(column) == 0 && figures[at + MIN] == 1 && figures[at + MAX] == 1;
-}
+  public boolean isFlag(int column) {
+    int at = column * FIGURES;
+    return origin(column) == 0 && figures[at + MIN] == 1 && figures[at + MAX] == 1;
+  }
 
-/** The root mean square of a column's non-zeros. */
+  /** The root mean square of a column's non-zeros. */
   double typicalNonZero(int column) {
-    return StrictMath.hypot(mean(column), deviation(column)) * Math.sqrt(present(column) / Math.max(1, nonZeros(column)));
+    return StrictMath.hypot(mean(column), deviation(column))
+        * Math.sqrt(present(column) / Math.max(1, nonZeros(column)));
   }
 
   public double min(int column) {

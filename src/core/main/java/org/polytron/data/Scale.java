@@ -14,11 +14,13 @@ public enum Scale {
   MINMAX,
   /** Each feature centred, over its standard deviation. */
   STANDARD,
-  /** Each feature centred, and all over one number: for features that share a unit, as pixels do. */
+  /**
+   * Each feature centred, and all over one number: for features that share a unit, as pixels do.
+   */
   SHARED,
   /**
-   * As {@link #STANDARD}, but a feature with heavy tails is centred on its median and compressed by a
-   * logarithm, and a sparse one is divided by the typical size of its non-zeros.
+   * As {@link #STANDARD}, but a feature with heavy tails is centred on its median and compressed by
+   * a logarithm, and a sparse one is divided by the typical size of its non-zeros.
    */
   ROBUST,
   /** For word counts: the logarithm of a count times the word's rarity, in rows of length 1. */

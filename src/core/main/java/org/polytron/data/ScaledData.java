@@ -1,8 +1,8 @@
 package org.polytron.data;
 
-import org.polytron.kernel.Kernels;
-import org.jspecify.annotations.Nullable;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.SparseRows;
 
@@ -13,16 +13,16 @@ import org.polytron.kernel.SparseRows;
 public final class ScaledData {
   private final Dataset data;
   private final Scaler scaler;
-private final @Nullable Matrix basis;
+  private final @Nullable Matrix basis;
 
   /** Features past the scaling's are ignored, and those that the data lacks are zero. */
   public ScaledData(Dataset data, Scaling scaling) {
-this(data, scaling, null);
-}
+    this(data, scaling, null);
+  }
 
-/** The same, with each dense row and its bias input then multiplied by a square matrix. */
-public ScaledData(Dataset data, Scaling scaling, @Nullable Matrix basis) {
-this.basis = basis;
+  /** The same, with each dense row and its bias input then multiplied by a square matrix. */
+  public ScaledData(Dataset data, Scaling scaling, @Nullable Matrix basis) {
+    this.basis = basis;
     this.data = data;
     this.scaler = new Scaler(scaling, data.storage.origins);
   }
@@ -59,11 +59,11 @@ this.basis = basis;
     }
     if (batch.inputs() instanceof Matrix x) {
       Matrix scaled = basis == null ? x : batch.spare(x);
-loadDense(batch, scaled, count);
-if (basis != null) {
-Kernels.fastest().scores(scaled, basis, x, 0, count);
-}
-} else {
+      loadDense(batch, scaled, count);
+      if (basis != null) {
+        Kernels.fastest().scores(scaled, basis, x, 0, count);
+      }
+    } else {
       loadSparse(batch, (SparseRows) batch.inputs(), count);
     }
   }

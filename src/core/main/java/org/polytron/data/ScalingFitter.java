@@ -19,9 +19,9 @@ final class ScalingFitter {
   private static final double HEAVY = 1.4;
 
   /** A count is taken as it is up to about this many times the median, and compressed beyond. */
-private static final double KNEE = 3;
+  private static final double KNEE = 3;
 
-private final ColumnStatistics statistics;
+  private final ColumnStatistics statistics;
   private final Dataset data;
   private final double[] centres;
   private final float[] scales;
@@ -42,7 +42,8 @@ private final ColumnStatistics statistics;
       case ROBUST -> fitRobust();
       case TFIDF -> fitTfIdf();
     }
-    return new Scaling(statistics.fills(), centres, scales, gains, scale == Scale.TFIDF, statistics.isSparse());
+    return new Scaling(
+        statistics.fills(), centres, scales, gains, scale == Scale.TFIDF, statistics.isSparse());
   }
 
   private void fitEach(Scale scale) {
@@ -72,9 +73,11 @@ private final ColumnStatistics statistics;
 
   private void fitRobust() {
     for (int j = 0; j < scales.length; j++) {
-      
-      boolean byNonZeros = statistics.deviation(j) > 0 && (statistics.isFlag(j) || (statistics.isSparse() && !isFull(j)));
-      centre(j, byNonZeros ? statistics.typicalNonZero(j)  : statistics.deviation(j));
+
+      boolean byNonZeros =
+          statistics.deviation(j) > 0
+              && (statistics.isFlag(j) || (statistics.isSparse() && !isFull(j)));
+      centre(j, byNonZeros ? statistics.typicalNonZero(j) : statistics.deviation(j));
     }
     int[] full = IntStream.range(0, scales.length).filter(this::isFull).toArray();
     float[][] columns = sampleColumns(full);
@@ -94,13 +97,14 @@ private final ColumnStatistics statistics;
     while (count > 0 && Float.isNaN(sample[count - 1])) {
       count--;
     }
-    double spread = count < 8 ? 0 : ((double) sample[count * 3 / 4] - sample[count / 4]) / NORMAL_QUARTILES;
+    double spread =
+        count < 8 ? 0 : ((double) sample[count * 3 / 4] - sample[count / 4]) / NORMAL_QUARTILES;
     if (spread == 0 || statistics.deviation(j) < HEAVY * spread) {
       return;
     }
     float median = sample[count / 2];
     centres[j] = data.storage.origins.of(j) + median;
-    scales[j] = inverse(spread );
+    scales[j] = inverse(spread);
     double squares = 0;
     for (int i = 0; i < count; i++) {
       float compressed = Elementary.log1p(Math.abs(sample[i] - median) * scales[j]);

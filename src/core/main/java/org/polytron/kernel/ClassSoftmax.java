@@ -100,11 +100,12 @@ public final class ClassSoftmax {
   }
 
   /** Overwrites losses[r] with L for the scores times a sharpness, for a range of rows. */
-public void losses(Matrix z, float sharpness, int[] classes, float[] losses, int rowFrom, int rowTo) {
-gradient(z, sharpness, classes, losses, Float.POSITIVE_INFINITY, losses, rowFrom, rowTo);
-}
+  public void losses(
+      Matrix z, float sharpness, int[] classes, float[] losses, int rowFrom, int rowTo) {
+    gradient(z, sharpness, classes, losses, Float.POSITIVE_INFINITY, losses, rowFrom, rowTo);
+  }
 
-/** L for one row. */
+  /** L for one row. */
   public float loss(Matrix z, int row, int trueClass) {
     Checks.index("class", trueClass, layout.classes());
     maxima[0] = max(z, row);

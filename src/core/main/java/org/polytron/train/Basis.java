@@ -11,7 +11,9 @@ import org.polytron.kernel.ClassSoftmax;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 
-/** Finds the matrix that takes scaled rows, bias input included, to a {@link Metric}'s coordinates. */
+/**
+ * Finds the matrix that takes scaled rows, bias input included, to a {@link Metric}'s coordinates.
+ */
 final class Basis {
   /** The matrix has this many features squared, and so has the cost of applying it. */
   static final int MOST_FEATURES = 1024;
@@ -53,14 +55,19 @@ final class Basis {
   /** A metric's basis, from that of the metric before it. */
   static Matrix after(@Nullable Matrix before, Dataset data, Scaling scaling, long seed) {
     if (scaling.sparse() || scaling.features() > MOST_FEATURES) {
-      throw new InvalidDataException("metric: expected none for data that is sparse or has more than " + MOST_FEATURES + " features");
+      throw new InvalidDataException(
+          "metric: expected none for data that is sparse or has more than "
+              + MOST_FEATURES
+              + " features");
     }
     Dataset pilotData = data.sample(PILOT_ROWS, Randomness.SAMPLE.seed(seed));
     Dataset sample = pilotData.sample(SAMPLE_ROWS, Randomness.SAMPLE.seed(seed, 0));
     if (before == null) {
       return whitener(new ScaledData(sample, scaling));
     }
-    Matrix slopes = slopeCovariance(pilot(pilotData, scaling, before, seed), new ScaledData(sample, scaling, before));
+    Matrix slopes =
+        slopeCovariance(
+            pilot(pilotData, scaling, before, seed), new ScaledData(sample, scaling, before));
     return product(before, new Cholesky(slopes, FLOOR).factor());
   }
 
@@ -80,7 +87,8 @@ final class Basis {
     int classes = subtractClassMeans(x, batch.classes(), source.data().labels().size());
     Matrix covariance = Matrix.zeros(features + 1, features + 1);
     KERNELS.gradient(x, x, covariance, 0, rows, 0, features + 1);
-    return new Cholesky(covariance, 0.005 + (double) features / Math.max(1, rows - classes)).whitener();
+    return new Cholesky(covariance, 0.005 + (double) features / Math.max(1, rows - classes))
+        .whitener();
   }
 
   /** Returns the number of classes that have rows. */
@@ -110,14 +118,17 @@ final class Basis {
 
   private static TrainingState pilot(Dataset data, Scaling scaling, Matrix basis, long seed) {
     ClassTotals totals = ClassTotals.of(data);
-    Settings settings = pilotSettings(Cost.ofDense(scaling.features(), totals), data.rows()).with(Setting.SEED, Long.toString(seed));
+    Settings settings =
+        pilotSettings(Cost.ofDense(scaling.features(), totals), data.rows())
+            .with(Setting.SEED, Long.toString(seed));
     TrainingState start = Preparation.start(data, totals, scaling, basis, settings, data.rows(), 0);
     return TrainingRun.finish(start, data);
   }
 
   /**
-   * The sum over rows of s s', where s is the slope, with respect to the row, of the log odds of its
-   * class. That slope is the loss's over the other classes' share, so easy rows count as hard ones do.
+   * The sum over rows of s s', where s is the slope, with respect to the row, of the log odds of
+   * its class. That slope is the loss's over the other classes' share, so easy rows count as hard
+   * ones do.
    */
   private static Matrix slopeCovariance(TrainingState pilot, ScaledData source) {
     Matrix weights = pilot.parts().weights();
@@ -141,7 +152,10 @@ final class Basis {
       KERNELS.scores(batch.inputs(), weights, scores, 0, count);
       softmax.losses(scores, sharpness, batch.classes(), losses, 0, count);
       for (int row = 0; row < count; row++) {
-        factors[row] = losses[row] > 1e-15f && batch.weights()[row] > 0 ? (float) (-1 / StrictMath.expm1(-losses[row])) : 0;
+        factors[row] =
+            losses[row] > 1e-15f && batch.weights()[row] > 0
+                ? (float) (-1 / StrictMath.expm1(-losses[row]))
+                : 0;
       }
       softmax.gradient(scores, sharpness, batch.classes(), factors, 0, losses, 0, count);
       KERNELS.scores(scores, transposed, slopes, 0, count);

@@ -1,6 +1,5 @@
 package org.polytron.train;
 
-import org.polytron.data.Scaling;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +7,7 @@ import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Scale;
+import org.polytron.data.Scaling;
 import org.polytron.model.ProbabilisticClassifier;
 import org.polytron.parallel.Team;
 
@@ -83,7 +83,8 @@ public final class CceTrainer implements Trainer {
       Settings before =
           Settings.from(start.provenance())
               .over(Settings.PAPER)
-              .with(Setting.TEMPERATURE, 1).with(Setting.METRIC, Metric.NONE)
+              .with(Setting.TEMPERATURE, 1)
+              .with(Setting.METRIC, Metric.NONE)
               .with(Setting.VALIDATION_SHARE, 0)
               .with(Setting.PATIENCE, 0);
       return Preparation.startAt(
@@ -156,10 +157,10 @@ public final class CceTrainer implements Trainer {
     }
 
     public Builder metric(Metric metric) {
- return with(Setting.METRIC, Setting.spell(metric));
-}
+      return with(Setting.METRIC, Setting.spell(metric));
+    }
 
-public Builder neuronsPerClass(int neurons) {
+    public Builder neuronsPerClass(int neurons) {
       return with(Setting.NEURONS, neurons);
     }
 
@@ -201,11 +202,11 @@ public Builder neuronsPerClass(int neurons) {
     }
 
     /** The steps of the biases, as a multiple of what the rate makes them. */
-public Builder biasRate(double factor) {
- return with(Setting.BIAS_RATE, factor);
-}
+    public Builder biasRate(double factor) {
+      return with(Setting.BIAS_RATE, factor);
+    }
 
-public Builder schedule(Schedule schedule) {
+    public Builder schedule(Schedule schedule) {
       return with(Setting.SCHEDULE, Setting.spell(schedule));
     }
 

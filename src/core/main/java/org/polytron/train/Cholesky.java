@@ -4,7 +4,8 @@ import org.polytron.kernel.Matrix;
 
 /**
  * The lower triangle L with L L' = A + ridge I, for a covariance A that has been brought to a mean
- * diagonal of 1. A's last row and column belong to the bias input, which the results pass unchanged.
+ * diagonal of 1. A's last row and column belong to the bias input, which the results pass
+ * unchanged.
  */
 final class Cholesky {
   private final int size;

@@ -1,12 +1,11 @@
 package org.polytron.train;
 
-
 import org.polytron.data.ColumnStatistics;
 import org.polytron.kernel.Matrix;
 
 /**
- * Estimates work, in about the cycles of one core with 512-bit vectors. The default recipe budgets in
- * these units, and never by the clock, so that its choices are the same on every machine.
+ * Estimates work, in about the cycles of one core with 512-bit vectors. The default recipe budgets
+ * in these units, and never by the clock, so that its choices are the same on every machine.
  *
  * @param entries the values in a row: all of a dense one, the non-zeros of a sparse one
  */
@@ -16,7 +15,9 @@ record Cost(int features, double entries, boolean sparse, ClassTotals totals) {
 
   static Cost of(ColumnStatistics statistics, ClassTotals totals) {
     int features = statistics.data().features();
-    return statistics.isSparse() ? new Cost(features, statistics.nonZerosPerRow(), true, totals) : ofDense(features, totals);
+    return statistics.isSparse()
+        ? new Cost(features, statistics.nonZerosPerRow(), true, totals)
+        : ofDense(features, totals);
   }
 
   static Cost ofDense(int features, ClassTotals totals) {
@@ -32,9 +33,15 @@ record Cost(int features, double entries, boolean sparse, ClassTotals totals) {
   double ofRow(Settings settings) {
     double perEntry = !sparse ? 0.9 : weights(settings) > CACHED_WEIGHTS ? 8 : 2;
     int batch = settings.count(Setting.BATCH);
-    double adam = settings.is(Setting.OPTIMIZER, Optimizer.ADAM) ? (6 + 4 * perEntry) * Math.min(entries + 1, (features + 1.0) / batch) : 0;
+    double adam =
+        settings.is(Setting.OPTIMIZER, Optimizer.ADAM)
+            ? (6 + 4 * perEntry) * Math.min(entries + 1, (features + 1.0) / batch)
+            : 0;
     double mixing = settings.is(Setting.METRIC, Metric.NONE) ? 0 : ofCovariance(1);
-    return 150 + entries * (sparse ? 10 : 1.5) + mixing + blocks(settings) * (10 + (entries + 1) * perEntry + adam);
+    return 150
+        + entries * (sparse ? 10 : 1.5)
+        + mixing
+        + blocks(settings) * (10 + (entries + 1) * perEntry + adam);
   }
 
   /** A whole run over this many rows. */

@@ -65,8 +65,10 @@ final class DefaultRecipe {
   Settings choose(TrainingListener listener, int threads) {
     Settings first = profile == Profile.WORDS ? forWords() : withNeurons(base(), FEW);
     Race.Size size = raceSize(first);
-    if (size.visits() < Math.min(FEWEST_VISITS, 3.0 * statistics.data().rows()) || statistics.data().rows() < 10) {
-      return withEpochs(profile == Profile.WORDS ? first : withNeurons(first, Math.min(SOME, mostNeurons())));
+    if (size.visits() < Math.min(FEWEST_VISITS, 3.0 * statistics.data().rows())
+        || statistics.data().rows() < 10) {
+      return withEpochs(
+          profile == Profile.WORDS ? first : withNeurons(first, Math.min(SOME, mostNeurons())));
     }
     try (Race race = new Race(statistics, cost, scalings, size, first.seed(), listener, threads)) {
       Settings winner = profile == Profile.WORDS ? raceWords(race, first) : race(race, first);
@@ -77,7 +79,8 @@ final class DefaultRecipe {
   /** What all candidates share. */
   private Settings base() {
     boolean adam = !given.has(OPTIMIZER) || given.is(OPTIMIZER, Optimizer.ADAM);
-    int batch = rows < 1000 ? 32 : rows < 4000 ? 64 : rows < 30_000 ? 128 : rows < 500_000 ? 256 : 512;
+    int batch =
+        rows < 1000 ? 32 : rows < 4000 ? 64 : rows < 30_000 ? 128 : rows < 500_000 ? 256 : 512;
     boolean redundant = cost.sparse() && profile == Profile.SIGNAL && cost.entries() >= 50;
     return settle(
         Settings.PAPER
@@ -144,16 +147,23 @@ final class DefaultRecipe {
   }
 
   private Settings refineLine(Race race, Settings line) {
-    return race.best(line, 0.5, List.of(
-        settle(line.with(WEIGHT_DECAY, 0.0003).with(RATE, 0.3)),
-        settle(line.with(WEIGHT_DECAY, 0.03)),
-        withMetric(line, Metric.WHITENED),
-        withNoise(line, 0.4),
-        withNoise(line, 1.5)));
+    return race.best(
+        line,
+        0.5,
+        List.of(
+            settle(line.with(WEIGHT_DECAY, 0.0003).with(RATE, 0.3)),
+            settle(line.with(WEIGHT_DECAY, 0.03)),
+            withMetric(line, Metric.WHITENED),
+            withNoise(line, 0.4),
+            withNoise(line, 1.5)));
   }
 
   private Settings refineLayer(Race race, Settings layer) {
-    Settings best = race.best(layer, 0, List.of(withNeurons(layer, Math.min(SOME, mostNeurons())), withNeurons(layer, 2)));
+    Settings best =
+        race.best(
+            layer,
+            0,
+            List.of(withNeurons(layer, Math.min(SOME, mostNeurons())), withNeurons(layer, 2)));
     if (best.text(NEURONS).equals(Integer.toString(SOME))) {
       best = race.best(best, -0.5, List.of(withNeurons(layer, mostNeurons())));
     }
@@ -161,7 +171,8 @@ final class DefaultRecipe {
     best = race.best(best, 0.5, List.of(withMetric(best, other), withMetric(best, Metric.NONE)));
     double noise = best.number(NOISE);
     Settings noisier = withNoise(best, noise == 0 ? 0.4 : 2 * noise);
-    Settings calmer = settle(withNoise(best, noise / 5).with(WEIGHT_DECAY, best.number(WEIGHT_DECAY) / 4));
+    Settings calmer =
+        settle(withNoise(best, noise / 5).with(WEIGHT_DECAY, best.number(WEIGHT_DECAY) / 4));
     Settings smoother = settle(best.with(WEIGHT_DECAY, 5 * best.number(WEIGHT_DECAY)));
     // Noise also guards against test data that differs from the training data, so it wins ties.
     best = race.best(best, -0.5, List.of(noisier));
@@ -187,7 +198,9 @@ final class DefaultRecipe {
     Settings chosen = winner;
     int neurons = (int) PerClass.parse(winner.text(NEURONS)).most();
     if (profile != Profile.WORDS && neurons > 1 && (isHurried(race) || rows > 8 * race.rows())) {
-      Settings larger = withNeurons(winner, isHurried(race) ? mostNeurons() : Math.min(4 * neurons, mostNeurons()));
+      Settings larger =
+          withNeurons(
+              winner, isHurried(race) ? mostNeurons() : Math.min(4 * neurons, mostNeurons()));
       chosen = isHurried(race) ? larger : settle(larger.with(NOISE, winner.number(NOISE) / 2));
       temperature = 1;
     }
@@ -204,15 +217,21 @@ final class DefaultRecipe {
     long sample = statistics.data().rows();
     double budget = given.has(EPOCHS) ? Math.min(RACE_COST, 3 * cost.ofRun(full, rows)) : RACE_COST;
     int trials = profile == Profile.WORDS ? 4 : 30;
-double affordable = budget / trials / Race.folds(sample) / cost.ofRow(first);
+    double affordable = budget / trials / Race.folds(sample) / cost.ofRow(first);
     int epochs = Math.ceilDiv(full.count(EPOCHS), 2);
-    return new Race.Size(budget, Math.min(Math.min(affordable, 2.5e5), (double) epochs * sample), Math.min(3, epochs), epochs);
+    return new Race.Size(
+        budget,
+        Math.min(Math.min(affordable, 2.5e5), (double) epochs * sample),
+        Math.min(3, epochs),
+        epochs);
   }
 
   private Settings withEpochs(Settings settings) {
     double visits = profile == Profile.WORDS ? 6e4 : 7e5 * Math.sqrt(Math.sqrt(rows / 15_000.0));
     double epochs = Math.min(visits, 1.2e10 / cost.ofRow(settings)) / rows;
-    return settle(settings.with(EPOCHS, Math.clamp(Math.round(epochs), 3, profile == Profile.WORDS ? 15 : 200)));
+    return settle(
+        settings.with(
+            EPOCHS, Math.clamp(Math.round(epochs), 3, profile == Profile.WORDS ? 15 : 200)));
   }
 
   private int mostNeurons() {
@@ -230,13 +249,20 @@ double affordable = budget / trials / Race.folds(sample) / cost.ofRow(first);
   }
 
   private Settings withMetric(Settings settings, Metric metric) {
-    boolean suits = !cost.sparse() && cost.features() <= 200 && cost.features() > 1 && rows >= 5L * cost.features();
+    boolean suits =
+        !cost.sparse()
+            && cost.features() <= 200
+            && cost.features() > 1
+            && rows >= 5L * cost.features();
     return suits ? settle(settings.with(METRIC, metric)) : settings;
   }
 
   /** On sparse data, dropout does noise's work and saves time. */
   private Settings withNoise(Settings settings, double noise) {
-    return settle(cost.sparse() ? settings.with(DROPOUT, Math.min(0.6, noise / 2)) : settings.with(NOISE, noise));
+    return settle(
+        cost.sparse()
+            ? settings.with(DROPOUT, Math.min(0.6, noise / 2))
+            : settings.with(NOISE, noise));
   }
 
   /** What the caller gave always wins. */

@@ -1,10 +1,10 @@
 package org.polytron.train;
 
-import org.jspecify.annotations.Nullable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.ScaledData;
 import org.polytron.data.Scaling;

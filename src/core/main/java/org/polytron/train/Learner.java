@@ -61,7 +61,14 @@ final class Learner {
     this.scores = Matrix.zeros(capacity, layer.neurons);
     this.scoreViews = layer.viewsOf(scores);
     this.rowLength = state.plan().rowLength();
-    this.updater = new Updater(layer, team, first.inputs(), scores, rowLength, (float) settings.number(Setting.BIAS_RATE));
+    this.updater =
+        new Updater(
+            layer,
+            team,
+            first.inputs(),
+            scores,
+            rowLength,
+            (float) settings.number(Setting.BIAS_RATE));
     this.softmaxes = new ClassSoftmax[team.size()];
     for (int member = 0; member < softmaxes.length; member++) {
       softmaxes[member] = KERNELS.softmax(state.parts().layout());

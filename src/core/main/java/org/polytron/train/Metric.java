@@ -1,9 +1,9 @@
 package org.polytron.train;
 
 /**
- * The coordinates in which CCE trains on dense data, and so what k-means, noise and weight decay take
- * as near. The change of coordinates is linear, and ends up multiplied into the weights: the model
- * is one layer whichever is chosen.
+ * The coordinates in which CCE trains on dense data, and so what k-means, noise and weight decay
+ * take as near. The change of coordinates is linear, and ends up multiplied into the weights: the
+ * model is one layer whichever is chosen.
  */
 public enum Metric {
   /** The scaled features. */

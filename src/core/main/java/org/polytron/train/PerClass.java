@@ -1,8 +1,8 @@
 package org.polytron.train;
 
-import java.util.Collections;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -58,10 +58,10 @@ record PerClass(double others, Map<String, Double> named) {
   }
 
   double most() {
-return Collections.max(values());
-}
+    return Collections.max(values());
+  }
 
-/** The number for each of the labels; {@code fallback} where none is given. */
+  /** The number for each of the labels; {@code fallback} where none is given. */
   double[] resolve(Setting setting, List<String> labels, double fallback) {
     double[] values = new double[labels.size()];
     Arrays.fill(values, Double.isNaN(others) ? fallback : others);

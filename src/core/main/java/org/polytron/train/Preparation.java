@@ -1,8 +1,8 @@
 package org.polytron.train;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.Batch;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
@@ -24,14 +24,28 @@ final class Preparation {
   private Preparation() {}
 
   /** A fresh start, for a run over {@code rows} rows that are like the data's. */
-  static TrainingState start(Dataset data, ClassTotals totals, Scaling scaling, Settings settings, long rows, long fingerprint) {
-return start(data, totals, scaling, Basis.of(data, scaling, settings), settings, rows, fingerprint);
-}
+  static TrainingState start(
+      Dataset data,
+      ClassTotals totals,
+      Scaling scaling,
+      Settings settings,
+      long rows,
+      long fingerprint) {
+    return start(
+        data, totals, scaling, Basis.of(data, scaling, settings), settings, rows, fingerprint);
+  }
 
-/** The same where the metric's basis is known. */
-static TrainingState start(Dataset data, ClassTotals totals, Scaling scaling, @Nullable Matrix basis, Settings settings, long rows, long fingerprint) {
-NeuronLayout layout = layout(data, totals, settings, rows);
-ScaledData source = new ScaledData(data, scaling, basis);
+  /** The same where the metric's basis is known. */
+  static TrainingState start(
+      Dataset data,
+      ClassTotals totals,
+      Scaling scaling,
+      @Nullable Matrix basis,
+      Settings settings,
+      long rows,
+      long fingerprint) {
+    NeuronLayout layout = layout(data, totals, settings, rows);
+    ScaledData source = new ScaledData(data, scaling, basis);
     float rowLength = rowLength(source);
     float initScale = (float) settings.number(Setting.INIT_SCALE);
     long seed = Randomness.START.seed(settings.seed());
@@ -56,15 +70,17 @@ ScaledData source = new ScaledData(data, scaling, basis);
       long fingerprint) {
     Description shape = Description.of(model);
     if (!settings.is(Setting.METRIC, Metric.NONE)) {
-throw new IllegalArgumentException("metric: a run that goes on from a model cannot have one");
-}
-float rowLength = rowLength(shape.source(data, null));
-return state(shape, model.weights(), null, totals, settings, rows, rowLength, fingerprint);
+      throw new IllegalArgumentException("metric: a run that goes on from a model cannot have one");
+    }
+    float rowLength = rowLength(shape.source(data, null));
+    return state(shape, model.weights(), null, totals, settings, rows, rowLength, fingerprint);
   }
 
   private static TrainingState state(
       Description shape,
-      Matrix weights, @Nullable Matrix basis, ClassTotals totals,
+      Matrix weights,
+      @Nullable Matrix basis,
+      ClassTotals totals,
       Settings settings,
       long rows,
       float rowLength,
@@ -84,7 +100,9 @@ return state(shape, model.weights(), null, totals, settings, rows, rowLength, fi
             Description.provenance(settings.with(Setting.BATCH, (double) batch).flags(), rows));
     TrainingState.Plan plan =
         new TrainingState.Plan(
-            settings.count(Setting.EPOCHS) * Math.ceilDiv(rows, batch), basis, rowLength,
+            settings.count(Setting.EPOCHS) * Math.ceilDiv(rows, batch),
+            basis,
+            rowLength,
             totals.classWeights(settings, labels),
             fingerprint);
     return new TrainingState(description.with(weights), 1, List.of(), null, plan, 0, 0, List.of());
@@ -108,11 +126,11 @@ return state(shape, model.weights(), null, totals, settings, rows, rowLength, fi
   }
 
   /** The neurons of a class that has this many rows. */
-static int neurons(double asked, double rows, int rowsPerNeuron) {
-return (int) (rowsPerNeuron == 0 ? asked : Math.clamp(rows / rowsPerNeuron, 1, asked));
-}
+  static int neurons(double asked, double rows, int rowsPerNeuron) {
+    return (int) (rowsPerNeuron == 0 ? asked : Math.clamp(rows / rowsPerNeuron, 1, asked));
+  }
 
-/** The root mean square length of a scaled row, without its bias input. */
+  /** The root mean square length of a scaled row, without its bias input. */
   private static float rowLength(ScaledData source) {
     long rows = source.data().rows();
     int count = (int) Math.min(rows, MEASURED_ROWS);

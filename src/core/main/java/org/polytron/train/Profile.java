@@ -4,7 +4,9 @@ import java.util.Arrays;
 import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Scale;
 
-/** The kinds of data that call for different settings, told apart by their columns' figures alone. */
+/**
+ * The kinds of data that call for different settings, told apart by their columns' figures alone.
+ */
 enum Profile {
   /** Features in units of their own. */
   TABLE,
@@ -30,12 +32,17 @@ enum Profile {
         flags += statistics.isFlag(j) ? 1 : 0;
       }
     }
-    if (features >= FEWEST_WORDS && statistics.nonZerosPerRow() <= WORD_DENSITY * features && !negative) {
+    if (features >= FEWEST_WORDS
+        && statistics.nonZerosPerRow() <= WORD_DENSITY * features
+        && !negative) {
       return WORDS;
     }
     Arrays.sort(ranges, 0, varying);
     // In a table, a column of one-hot flags spans the same range as the next, and shares no unit.
-    boolean oneUnit = varying >= FEWEST_SAMPLES && ranges[varying - 1] <= 1.25 * ranges[varying / 2] && (flags < varying / 2 || flags == varying);
+    boolean oneUnit =
+        varying >= FEWEST_SAMPLES
+            && ranges[varying - 1] <= 1.25 * ranges[varying / 2]
+            && (flags < varying / 2 || flags == varying);
     return oneUnit ? SIGNAL : TABLE;
   }
 

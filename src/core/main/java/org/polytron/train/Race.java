@@ -10,8 +10,8 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
-import org.polytron.data.ScaledData;
 import org.polytron.data.Scale;
+import org.polytron.data.ScaledData;
 import org.polytron.data.Scaling;
 import org.polytron.kernel.Matrix;
 import org.polytron.parallel.Team;
@@ -39,7 +39,14 @@ final class Race implements AutoCloseable {
   /** The size of a race: each trial visits about {@code visits} rows, at least this often each. */
   record Size(double budget, double visits, int leastEpochs, int mostEpochs) {}
 
-  Race(ColumnStatistics statistics, Cost cost, Map<Scale, Scaling> scalings, Size size, long seed, TrainingListener listener, int threads) {
+  Race(
+      ColumnStatistics statistics,
+      Cost cost,
+      Map<Scale, Scaling> scalings,
+      Size size,
+      long seed,
+      TrainingListener listener,
+      int threads) {
     this.statistics = statistics;
     this.cost = cost;
     this.scalings = scalings;
@@ -58,7 +65,8 @@ final class Race implements AutoCloseable {
   }
 
   static int folds(long rows) {
-    return Math.clamp(Math.ceilDiv((long) ENOUGH_VALIDATION_ROWS * MOST_FOLDS, rows), 1, MOST_FOLDS);
+    return Math.clamp(
+        Math.ceilDiv((long) ENOUGH_VALIDATION_ROWS * MOST_FOLDS, rows), 1, MOST_FOLDS);
   }
 
   /** The rows that a trial trains on. */
@@ -71,8 +79,8 @@ final class Race implements AutoCloseable {
   }
 
   /**
-   * The challenger that leads the holder by the most, if by more than some standard errors; else the
-   * holder. Challengers are tried in order for as long as the budget lasts.
+   * The challenger that leads the holder by the most, if by more than some standard errors; else
+   * the holder. Challengers are tried in order for as long as the budget lasts.
    */
   Settings best(Settings holder, double standardErrors, List<Settings> challengers) {
     List<Settings> entrants = new ArrayList<>(challengers);
@@ -104,16 +112,20 @@ final class Race implements AutoCloseable {
       if (!trials.containsKey(settings) && !fresh.contains(settings) && price <= budget) {
         budget -= price;
         fresh.add(settings);
-        scalings.computeIfAbsent(settings.choice(Setting.SCALE, Scale.class), scale -> scale.fit(statistics));
+        scalings.computeIfAbsent(
+            settings.choice(Setting.SCALE, Scale.class), scale -> scale.fit(statistics));
       }
     }
     Trial.@Nullable Losses[] losses = new Trial.Losses[fresh.size() * folds.size()];
-    team.run(losses.length, (task, member) -> {
-      if (member == 0 && !listener.onTrial()) {
-        throw new CancellationException("training was cancelled while its settings were chosen");
-      }
-      losses[task] = folds.get(task % folds.size()).run(fresh.get(task / folds.size()));
-    });
+    team.run(
+        losses.length,
+        (task, member) -> {
+          if (member == 0 && !listener.onTrial()) {
+            throw new CancellationException(
+                "training was cancelled while its settings were chosen");
+          }
+          losses[task] = folds.get(task % folds.size()).run(fresh.get(task / folds.size()));
+        });
     for (int i = 0; i < fresh.size(); i++) {
       List<Trial.Losses> own = new ArrayList<>();
       for (int fold = 0; fold < folds.size(); fold++) {
@@ -153,8 +165,10 @@ final class Race implements AutoCloseable {
       Scaling scaling = Objects.requireNonNull(scalings.get(scale));
       Matrix basis = basis(scale, scaling, entrant.choice(Setting.METRIC, Metric.class));
       Settings settings = entrant.with(Setting.EPOCHS, epochs);
-      TrainingState start = Preparation.start(training, totals, scaling, basis, settings, training.rows(), 0);
-      return Trial.Losses.of(TrainingRun.finish(start, training), new ScaledData(validation, scaling, basis));
+      TrainingState start =
+          Preparation.start(training, totals, scaling, basis, settings, training.rows(), 0);
+      return Trial.Losses.of(
+          TrainingRun.finish(start, training), new ScaledData(validation, scaling, basis));
     }
 
     private @Nullable Matrix basis(Scale scale, Scaling scaling, Metric metric) {

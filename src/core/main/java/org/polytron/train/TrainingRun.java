@@ -74,14 +74,14 @@ public final class TrainingRun implements AutoCloseable {
   }
 
   /** The state at the end of a whole run on the calling thread. */
-static TrainingState finish(TrainingState start, Dataset data) {
-try (TrainingRun run = new TrainingRun(start, 1)) {
-run.advance(data, Long.MAX_VALUE);
-return run.state();
-}
-}
+  static TrainingState finish(TrainingState start, Dataset data) {
+    try (TrainingRun run = new TrainingRun(start, 1)) {
+      run.advance(data, Long.MAX_VALUE);
+      return run.state();
+    }
+  }
 
-/** The steps taken so far. */
+  /** The steps taken so far. */
   public long step() {
     return step;
   }
@@ -193,7 +193,7 @@ return run.state();
 
   Matrix modelWeights() {
     Matrix weights = learner.layer().modelWeights(1 / settings.number(Setting.TEMPERATURE));
-return plan.basis() == null ? weights : Basis.product(plan.basis(), weights);
+    return plan.basis() == null ? weights : Basis.product(plan.basis(), weights);
   }
 
   /** The model with these weights, which came out of the given epoch. */

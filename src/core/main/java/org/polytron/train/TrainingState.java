@@ -34,12 +34,17 @@ public record TrainingState(
    *
    * @param steps the steps that the schedule spans
    * @param basis takes scaled rows to the coordinates of the {@link Metric}; null if it is none.
-* The model's weights are this times the ones that are trained.
-* @param rowLength the root mean square length of a scaled row, the unit of rates and noise
+   *     The model's weights are this times the ones that are trained.
+   * @param rowLength the root mean square length of a scaled row, the unit of rates and noise
    * @param classWeights each class's factor on its rows' weights, which makes their mean 1
    * @param fingerprint a hash of the training data
    */
-  public record Plan(long steps, @Nullable Matrix basis, float rowLength, List<Float> classWeights, long fingerprint) {
+  public record Plan(
+      long steps,
+      @Nullable Matrix basis,
+      float rowLength,
+      List<Float> classWeights,
+      long fingerprint) {
     /** Copies the list. */
     public Plan {
       classWeights = List.copyOf(classWeights);
@@ -55,9 +60,11 @@ public record TrainingState(
             && plan.classWeights().size() == parts.labels().size()
             && (best == null || hasShape(best, parts));
     Matrix basis = plan.basis();
-int inputs = parts.weights().rows();
-fits &= basis == null || (basis.rows() == inputs && basis.columns() == inputs && !parts.scaling().sparse());
-for (Matrix moment : moments) {
+    int inputs = parts.weights().rows();
+    fits &=
+        basis == null
+            || (basis.rows() == inputs && basis.columns() == inputs && !parts.scaling().sparse());
+    for (Matrix moment : moments) {
       fits &= hasShape(moment, parts);
     }
     if (!fits || step < 0 || step > plan.steps() || !(weightScale > 0 && plan.rowLength() > 0)) {

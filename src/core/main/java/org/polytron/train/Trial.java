@@ -34,11 +34,18 @@ record Trial(Settings settings, double temperature, float[] errors) {
         validation.load(batch, first, count);
         Kernels.fastest().scores(batch.inputs(), trained.parts().weights(), scores, 0, count);
         for (int t = 0; t < TEMPERATURES.length; t++) {
-          softmax.losses(scores, (float) (trained.weightScale() / TEMPERATURES[t]), batch.classes(), losses, 0, count);
+          softmax.losses(
+              scores,
+              (float) (trained.weightScale() / TEMPERATURES[t]),
+              batch.classes(),
+              losses,
+              0,
+              count);
           System.arraycopy(losses, 0, all.byTemperature[t], first, count);
         }
         for (int row = 0; row < count; row++) {
-          all.weights[first + row] = batch.weights()[row] * trained.plan().classWeights().get(batch.classes()[row]);
+          all.weights[first + row] =
+              batch.weights()[row] * trained.plan().classWeights().get(batch.classes()[row]);
         }
       }
       return all;
@@ -76,7 +83,10 @@ record Trial(Settings settings, double temperature, float[] errors) {
     return loss < WORST_LOSS ? loss : WORST_LOSS;
   }
 
-  /** How much lower this trial's error is than another's on the same rows, less some standard errors. */
+  /**
+   * How much lower this trial's error is than another's on the same rows, less some standard
+   * errors.
+   */
   double leadOver(Trial other, double standardErrors) {
     double sum = 0;
     double squares = 0;

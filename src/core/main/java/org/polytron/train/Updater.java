@@ -27,7 +27,7 @@ final class Updater {
   private final Matrix deltas;
   private final Matrix[] deltaViews;
   private final float rowLength;
-private final float biasRate;
+  private final float biasRate;
 
   /** Dense data: a gradient for each slice. Sparse data: a few rows of one, for each member too. */
   private final @Nullable Matrix[] gradients;
@@ -54,7 +54,7 @@ private final float biasRate;
   private record Packed(Matrix x, Matrix[] deltas) {}
 
   Updater(Layer layer, Team team, Inputs first, Matrix deltas, float rowLength, float biasRate) {
-this.biasRate = biasRate;
+    this.biasRate = biasRate;
     this.layer = layer;
     this.team = team;
     this.x = first;
@@ -68,23 +68,24 @@ this.biasRate = biasRate;
   /** Adds x' delta to the weights, over the first {@code active} of the listed rows. */
   void add(Inputs inputs, int[] activeRows, int active, int threads) {
     for (int i = 0; i < active && biasRate != 1; i++) {
-setBiasInput(inputs, activeRows[i]);
-}
-if (active > 0) { begin(inputs, activeRows, active, threads);
+      setBiasInput(inputs, activeRows[i]);
+    }
+    if (active > 0) {
+      begin(inputs, activeRows, active, threads);
       runOverFeatures(layer.rows, threads, add);
     }
   }
 
   /** The scores are done, so a row's bias input now counts only in the biases' step. */
-private void setBiasInput(Inputs inputs, int row) {
-if (inputs instanceof SparseRows sparse) {
-sparse.values()[sparse.start(row + 1) - 1] = biasRate;
-} else {
-((Matrix) inputs).set(row, layer.rows - 1, biasRate);
-}
-}
+  private void setBiasInput(Inputs inputs, int row) {
+    if (inputs instanceof SparseRows sparse) {
+      sparse.values()[sparse.start(row + 1) - 1] = biasRate;
+    } else {
+      ((Matrix) inputs).set(row, layer.rows - 1, biasRate);
+    }
+  }
 
-/** Takes an Adam step with x' delta as the gradient. */
+  /** Takes an Adam step with x' delta as the gradient. */
   void adam(Inputs inputs, int[] activeRows, int active, double rate, long taken, int threads) {
     if (active == 0) {
       return;

@@ -1,6 +1,5 @@
 package org.polytron.io;
 
-import org.jspecify.annotations.Nullable;
 import static org.polytron.io.BinaryReader.require;
 
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.ModelParts;
 import org.polytron.train.Epoch;
@@ -77,7 +77,7 @@ public record Checkpoint(TrainingState state, Map<String, String> request) {
               readOptional(in),
               readOptional(in)));
     }
-    
+
     return new Checkpoint(
         new TrainingState(parts, weightScale, moments, best, plan, step, epochLoss, history),
         request);
@@ -101,18 +101,18 @@ public record Checkpoint(TrainingState state, Map<String, String> request) {
   }
 
   private static void writeOptional(BinaryWriter out, @Nullable Matrix matrix) throws IOException {
-writeMatrices(out, matrix == null ? List.of() : List.of(matrix));
-}
+    writeMatrices(out, matrix == null ? List.of() : List.of(matrix));
+  }
 
-private static @Nullable Matrix readOptionalMatrix(BinaryReader in) throws IOException {
-List<Matrix> matrices = readMatrices(in, 1);
-return matrices.isEmpty() ? null : matrices.getFirst();
-}
+  private static @Nullable Matrix readOptionalMatrix(BinaryReader in) throws IOException {
+    List<Matrix> matrices = readMatrices(in, 1);
+    return matrices.isEmpty() ? null : matrices.getFirst();
+  }
 
-private static void writePlan(BinaryWriter out, TrainingState.Plan plan) throws IOException {
+  private static void writePlan(BinaryWriter out, TrainingState.Plan plan) throws IOException {
     out.putLong(plan.steps());
     writeOptional(out, plan.basis());
-out.putFloat(plan.rowLength());
+    out.putFloat(plan.rowLength());
     out.putLong(plan.fingerprint());
     out.putInt(plan.classWeights().size());
     for (float weight : plan.classWeights()) {
@@ -123,7 +123,7 @@ out.putFloat(plan.rowLength());
   private static TrainingState.Plan readPlan(BinaryReader in) throws IOException {
     long steps = in.getLong();
     Matrix basis = readOptionalMatrix(in);
-float rowLength = in.getFloat();
+    float rowLength = in.getFloat();
     long fingerprint = in.getLong();
     List<Float> classWeights = new ArrayList<>();
     for (float weight : in.getFloats()) {
