@@ -50,7 +50,9 @@ record Origins(int[] columns, double[] offsets) {
         max = Math.max(max, row.values()[at]);
       }
     }
-    return max >= min && Math.abs(min) > (max > min ? OFFSET_OVER_SPREAD * (max - min) : LARGE)
+    // A short sample is all the data, such as one row to predict: its column will never vary.
+    double unvaried = sample.size() == SAMPLE_ROWS ? LARGE : OFFSET_OVER_SPREAD;
+    return max >= min && Math.abs(min) > (max > min ? OFFSET_OVER_SPREAD * (max - min) : unvaried)
         ? min
         : 0;
   }
