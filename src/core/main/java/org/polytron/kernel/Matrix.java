@@ -63,7 +63,7 @@ public final class Matrix implements Inputs {
 
   /** A stride of many whole cache sets would put a column's rows into the same few sets. */
   private static long stride(int columns) {
-    long width = (columns + BLOCK - 1L) & -BLOCK;
+    long width = ((long) columns + BLOCK - 1) & -BLOCK;
     return width > 0 && width % (8 * BLOCK) == 0 ? width + BLOCK : width;
   }
 
