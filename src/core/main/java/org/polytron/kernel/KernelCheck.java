@@ -161,6 +161,16 @@ public final class KernelCheck {
           }
         });
     add(
+        "residual",
+        x,
+        (k, out) -> {
+          float[] sums = new float[Matrix.BLOCK];
+          for (int row = 0; row < rows; row++) {
+            k.rows().residual(shift, 0, g.data, g.offset(row), 0.5f, out, row, sums);
+          }
+          out.set(0, 0, (float) RowKernels.drain(sums));
+        });
+    add(
         "adam",
         x,
         (k, out) -> {

@@ -1,0 +1,128 @@
+package org.polytron.data;
+
+import static java.lang.Double.NaN;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScalingTest {
+  /** Column 0 has mean -1 and deviation 5; column 1 is constant; column 2 is all zero. */
+  private final Dataset data =
+      Rows.data(new double[][] {{-8, 5, 0}, {-2, 5, 0}, {0, 5, 0}, {6, 5, 0}});
+
+  @ParameterizedTest
+  @CsvSource({"NONE, -8, 6, 5", "MAX, -1, 0.75, 1", "MINMAX, -1, 1, 0", "STANDARD, -1.4, 1.4, 0"})
+  void eachScaleGivesItsDefinition(Scale scale, float first, float last, float constant) {
+    float[][] rows = Rows.scaled(data, scale.fit(data));
+    assertClose(rows[0], first, constant, 0, 1);
+    assertClose(rows[3], last, constant, 0, 1);
+  }
+
+  @Test
+  void statisticsCountZerosAndLeaveOutMissingValues() {
+    ColumnStatistics statistics =
+        new ColumnStatistics(Rows.data(new double[][] {{0, NaN}, {NaN, NaN}, {4, NaN}}));
+    assertThat(
+            new double[] {
+              statistics.min(0),
+              statistics.max(0),
+              statistics.mean(0),
+              statistics.deviation(0),
+              statistics.nonZeros(0)
+            })
+        .containsExactly(0, 4, 2, 2, 1);
+    assertThat(statistics.fills()).containsExactly(2, 0);
+  }
+
+  @Test
+  void sparseDataKeepsItsZeros() {
+    double[][] rows = new double[20][20];
+    IntStream.range(0, 20).forEach(i -> rows[i][i] = i + 1);
+    Dataset diagonal = Rows.data(rows);
+    for (Scale scale : Scale.values()) {
+      Scaling scaling = scale.fit(diagonal);
+      assertThat(scaling.sparse()).as("%s", scale).isTrue();
+      assertThat(scaling.centres()).as("%s", scale).containsOnly(0);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void everyWayInAppliesTheFourStepsInOrder(boolean sparse) {
+    Scaling scaling =
+        new Scaling(
+            new double[] {0, 0, 7, 0},
+            new double[] {1, 0, 3, 0},
+            new float[] {2, 1, 0.5f, 9},
+            new float[] {0, 3, 0, 0},
+            true,
+            sparse);
+    float compressed = (float) (-3 * Math.log(5));
+    float length = (float) Math.sqrt(8 + compressed * compressed);
+    float[] expected = {-2 / length, compressed / length, 2 / length, 0, 1};
+    assertClose(Rows.scaled(Rows.data(new double[] {0, -4, NaN, 0}), scaling)[0], expected);
+    RowLoader loader = new RowLoader(scaling);
+    Batch batch = new Batch(scaling, 1);
+    loader.load(batch, new float[] {0, -4, Float.NaN, 0});
+    assertClose(Rows.of(batch)[0], expected);
+    loader.load(batch, new double[] {0, -4, NaN, 0});
+    assertClose(Rows.of(batch)[0], expected);
+    loader.load(batch, new int[] {1, 2, 99}, new float[] {-4, Float.NaN, 5});
+    assertClose(Rows.of(batch)[0], expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void absentFeaturesAreZeroAndUnknownOnesAreIgnored(boolean sparse) {
+    for (double[] row : new double[][] {{1, 2, 3}, {1, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3}}) {
+      assertClose(Rows.scaled(Rows.data(row), Scaling.identity(2, sparse))[0], 1, 2, 1);
+    }
+    assertClose(
+        Rows.scaled(Rows.data(new double[] {4}), Scaling.identity(3, sparse))[0], 4, 0, 0, 1);
+  }
+
+  @Test
+  void aMissingValueGetsTheTrainingMeanOrIsRefused() {
+    Dataset gaps = Rows.data(new double[][] {{1, 1, 1}, {NaN, 1, 1}, {5, 1, 1}});
+    assertClose(Rows.scaled(gaps, Scale.NONE.fit(gaps))[1], 3, 1, 1, 1);
+    assertThatThrownBy(() -> Rows.scaled(gaps, Scale.NONE.fit(data)))
+        .isInstanceOf(InvalidDataException.class)
+        .hasMessageContaining("feature 1 is missing");
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {1e5, 1e9, -1e12})
+  void anOffsetCostsNoPrecision(double offset) {
+    double[][] plain = new double[100][];
+    double[][] moved = new double[100][];
+    Arrays.setAll(plain, i -> new double[] {i * 37 % 100 / 1024.0});
+    Arrays.setAll(moved, i -> new double[] {plain[i][0] + offset});
+    assertThat(Rows.of(Rows.data(moved))).isDeepEqualTo(moved);
+    float[][] expected = Rows.scaled(Rows.data(plain), Scale.STANDARD.fit(Rows.data(plain)));
+    Scaling scaling = Scale.STANDARD.fit(Rows.data(moved));
+    float[][] found = Rows.scaled(Rows.data(moved), scaling);
+    Batch batch = new Batch(scaling, 1);
+    // A double holds the mean to half an ulp of the offset, and the deviation is 0.028.
+    float bound = (float) (1e-6 + Math.ulp(offset) / 0.028);
+    for (int i = 0; i < 100; i++) {
+      new RowLoader(scaling).load(batch, moved[i]);
+      assertThat(
+              new float[] {
+                found[i][0], Rows.of(batch)[0][0], Rows.scaled(Rows.data(moved[i]), scaling)[0][0]
+              })
+          .containsExactly(
+              new float[] {expected[i][0], expected[i][0], expected[i][0]}, within(bound));
+    }
+  }
+
+  private static void assertClose(float[] found, float... expected) {
+    assertThat(found).containsExactly(expected, within(1e-6f));
+  }
+}

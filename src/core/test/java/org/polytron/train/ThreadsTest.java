@@ -1,0 +1,91 @@
+package org.polytron.train;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.polytron.Blobs;
+import org.polytron.data.Batch;
+import org.polytron.data.Dataset;
+import org.polytron.data.ScaledData;
+import org.polytron.kernel.Matrix;
+import org.polytron.parallel.Team;
+
+class ThreadsTest {
+  /** The pacer may keep a whole run on one thread, so this hands each step its threads itself. */
+  @ParameterizedTest
+  @CsvSource({
+    "SGD, 5, 1, 70", "SGD, 70, 1, 70", "SGD, 70, 0.1, 70", "SGD, 70, 1, 3",
+    "ADAM, 5, 1, 70", "ADAM, 70, 1, 70", "ADAM, 70, 0.1, 70", "ADAM, 70, 0.1, 3"
+  })
+  void everyWayToDivideAStepGivesTheSameBits(
+      Optimizer optimizer, int features, double density, int neurons) {
+    Dataset data = Blobs.of(250, features, density).data();
+    TrainingState start =
+        Blobs.trainer()
+            .optimizer(optimizer)
+            .batch(50)
+            .neuronsPerClass(neurons)
+            .initScale(3)
+            .weightDecay(0.01)
+            .skip(0.7)
+            .build()
+            .prepare(data, data.rows());
+    List<Object> expected = steps(start, data, 1);
+    for (int threads : new int[] {2, 3, 7}) {
+      assertThat(steps(start, data, threads)).as("%d threads", threads).isEqualTo(expected);
+    }
+  }
+
+  /** The losses, the weights and the moments, from steps on fewer and fewer of a team's threads. */
+  private static List<Object> steps(TrainingState start, Dataset data, int threads) {
+    List<Object> results = new ArrayList<>();
+    Batch batch = new Batch(start.parts().scaling(), 50);
+    try (Team team = new Team(threads)) {
+      Learner learner =
+          new Learner(start, Settings.from(start.parts().provenance()), team, batch, 50);
+      for (int step = 0; step < 5; step++) {
+        int rows = step == 3 ? 13 : 50;
+        new ScaledData(data, start.parts().scaling()).load(batch, 50L * step, rows);
+        results.add(learner.step(batch, 0, rows, 0.3, step, Math.max(1, threads - step / 2)));
+      }
+      results.add(learner.layer().modelWeights(1));
+      results.add(learner.layer().moments());
+    }
+    return results;
+  }
+
+  @Test
+  void aWholeRunGivesTheSameBitsOnOneThreadAndOnSeveral() {
+    Dataset rows = Blobs.of(1000, 40, 1).data();
+    Set<Thread> fetchers = ConcurrentHashMap.newKeySet();
+    Dataset watched =
+        rows.select(
+            rows.rows(),
+            row -> {
+              fetchers.add(Thread.currentThread());
+              return row;
+            });
+    CceTrainer.Builder trainer =
+        Blobs.trainer()
+            .optimizer(Optimizer.ADAM)
+            .batch(64)
+            .neuronsPerClass(50)
+            .noise(0.5)
+            .dropout(0.1)
+            .epochs(1_000_000);
+    // When helpers join in depends on the clock, so the run goes on until an epoch after they have.
+    List<Boolean> helped = new ArrayList<>();
+    TrainingListener untilHelped =
+        _ -> !helped.contains(true) & helped.add(fetchers.size() > 1) && helped.size() < 5000;
+    Matrix found = trainer.threads(3).listener(untilHelped).build().fit(watched).parts().weights();
+    assertThat(helped).contains(true);
+    trainer.threads(1).listener(epoch -> epoch.number() < helped.size());
+    assertThat(found).isEqualTo(trainer.build().fit(rows).parts().weights());
+  }
+}

@@ -1,0 +1,56 @@
+"""Writes golden-cce.txt: CCE losses and gradients from JAX's autodiff, in float64.
+
+usage: jmh/peers/run testdata/golden-make.py
+
+Each line is a name and its values, row by row; `counts` begins a case. The inputs are exact in float32.
+"""
+
+from pathlib import Path
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax.scipy.special import logsumexp
+
+jax.config.update("jax_enable_x64", True)
+
+# Neurons of each class, rows, features, and the size of the weights.
+CASES = [([1, 1], 3, 2, 1), ([2, 2], 4, 3, 1), ([6, 6, 6], 5, 4, 0.25), ([1, 16, 3, 13], 7, 3, 2), ([3, 2, 4], 6, 5, 16)]
+
+
+def losses(z, own):
+    return logsumexp(z, axis=1) - logsumexp(z, axis=1, where=own)
+
+
+def paper_losses(z, own):
+    return -(jax.nn.softmax(z, where=own) * jax.nn.log_softmax(z)).sum(1)
+
+
+def case(rng: np.random.Generator, counts: list[int], rows: int, features: int, size: float) -> dict:
+    # Multiples of 1/32 make every score exact in float32, so the softmax alone is on trial.
+    x = rng.integers(-32, 33, (rows, features)) / 32
+    w = rng.integers(-32, 33, (features, sum(counts))) / 32 * size
+    classes = rng.integers(len(counts), size=rows)
+    own = jnp.asarray(np.repeat(np.arange(len(counts)), counts) == classes[:, None])
+    return {
+        "counts": counts,
+        "classes": classes,
+        "x": x,
+        "w": w,
+        "loss": losses(x @ w, own),
+        "paper-loss": paper_losses(x @ w, own),
+        "score-gradient": jax.grad(lambda z: losses(z, own).sum())(x @ w),
+        "weight-gradient": jax.grad(lambda v: losses(x @ v, own).sum())(w),
+    }
+
+
+def main() -> None:
+    rng = np.random.default_rng(1)
+    with Path(__file__).with_name("golden-cce.txt").open("w") as out:
+        for shape in CASES:
+            for name, values in case(rng, *shape).items():
+                print(name, *(f"{value:.12g}" for value in np.ravel(values)), file=out)
+
+
+if __name__ == "__main__":
+    main()
