@@ -33,6 +33,7 @@
     <polytron.data>${root}/../shared/data</polytron.data>
     <!-- The launcher builds into a folder of its own. -->
     <polytron.target>target</polytron.target>
+    <java.command>${java.home}/bin/java</java.command>
     <vector.module>--add-modules=jdk.incubator.vector</vector.module>
     <argLine>${vector.module}</argLine>
   </properties>
@@ -82,6 +83,13 @@
     <resources>
       <resource>
         <directory>main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${root}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
       </resource>
     </resources>
     <testResources>
@@ -143,6 +151,10 @@
       <activation>
         <jdk>(,25)</jdk>
       </activation>
+      <properties>
+        <!-- A bare name is looked up in the toolchain. -->
+        <java.command>java</java.command>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -275,6 +287,44 @@
                     </path>
                   </annotationProcessorPaths>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -Prelease package adds a jar of sources and one of Javadoc to each artifact. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <additionalOptions>${vector.module}</additionalOptions>
+              <doclint>all,-missing</doclint>
+              <legacyMode>true</legacyMode>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

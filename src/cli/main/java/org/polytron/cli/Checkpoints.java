@@ -8,12 +8,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
-import org.polytron.data.Schema;
-import org.polytron.data.Seeds;
+import org.polytron.data.Scaling;
 import org.polytron.io.Checkpoint;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
@@ -28,13 +27,14 @@ final class Checkpoints {
   // What a run was asked to do is its flags, and a hash of each input under one of these names.
   private static final String DATA = "the training data";
   private static final String VALIDATION = "the validation data";
+  private static final String VERSION = "the version of Polytron";
   private static final String START = "the model of --from";
 
   private final Terminal terminal;
   private final CheckpointOptions options;
   private final @Nullable Path file;
   private final double seconds;
-  private Supplier<Map<String, String>> describe = Map::of;
+  private Function<Scaling, Map<String, String>> describe = _ -> Map.of();
   private @Nullable Map<String, String> request;
   private long lastNanos;
   private boolean holdsThisRun;
@@ -90,12 +90,13 @@ final class Checkpoints {
       @Nullable Classifier start) {
     lastNanos = System.nanoTime();
     describe =
-        () -> {
+        scaling -> {
           Map<String, String> described = new LinkedHashMap<>();
           flags.forEach((name, value) -> described.put("--" + name, value));
-          described.put(DATA, hash(data));
+          described.put(VERSION, Main.version());
+          described.put(DATA, DataHash.of(data, scaling));
           if (validation != null) {
-            described.put(VALIDATION, hash(validation));
+            described.put(VALIDATION, DataHash.of(validation, scaling));
           }
           if (start != null) {
             described.put(START, Integer.toHexString(start.parts().weights().hashCode()));
@@ -106,11 +107,13 @@ final class Checkpoints {
 
   /** The checkpoint's state, unless it belongs to another run. */
   TrainingState accept(Checkpoint checkpoint) {
-    Set<String> names = new TreeSet<>(request().keySet());
+    TrainingState state = checkpoint.state();
+    Map<String, String> asked = request(state);
+    Set<String> names = new TreeSet<>(asked.keySet());
     names.addAll(checkpoint.request().keySet());
     for (String name : names) {
       String before = checkpoint.request().getOrDefault(name, "not given");
-      String now = request().getOrDefault(name, "not given");
+      String now = asked.getOrDefault(name, "not given");
       if (!before.equals(now)) {
         throw new IllegalArgumentException(
             "cannot resume from "
@@ -121,7 +124,7 @@ final class Checkpoints {
                 + "; repeat the first command, or delete the checkpoint to start again");
       }
     }
-    TrainingState state = checkpoint.state();
+
     holdsThisRun = true;
     terminal.note(
         "resuming from "
@@ -139,9 +142,10 @@ final class Checkpoints {
   void save(Supplier<TrainingState> state) {
     if (file != null) {
       try {
-        new Checkpoint(state.get(), request()).save(file);
+        TrainingState now = state.get();
+        new Checkpoint(now, request(now)).save(file);
         holdsThisRun = true;
-      } catch (IOException e) {
+      } catch (IOException | OutOfMemoryError e) {
         terminal.note("warning: cannot write " + file + ": " + Faults.message(e));
       }
       lastNanos = System.nanoTime();
@@ -160,23 +164,10 @@ final class Checkpoints {
     }
   }
 
-  private Map<String, String> request() {
+  private Map<String, String> request(TrainingState state) {
     if (request == null) {
-      request = describe.get();
+      request = describe.apply(state.parts().scaling());
     }
     return request;
-  }
-
-  private static String hash(Dataset data) {
-    long hash = new ColumnStatistics(data).fingerprint();
-    if (data.schema() instanceof Schema.Table table) {
-      hash += table.featureNames().hashCode();
-    }
-    for (long row = 0; row < data.rows(); row++) {
-      hash =
-          Seeds.derive(
-              hash, (long) data.classOf(row) << 32 | Float.floatToRawIntBits(data.weightOf(row)));
-    }
-    return Long.toHexString(hash);
   }
 }

@@ -25,17 +25,39 @@ record DataReader(Terminal terminal, int threads) {
     try {
       schema.checkAccepts(data.schema());
     } catch (InvalidDataException e) {
-      throw new InvalidDataException(file + ": " + e.getMessage(), e);
+      throw located(file, e);
     }
     return data;
   }
 
-  /** Hands a file over in pieces, under a bar with the task's name. */
-  void stream(Path file, ReadOptions options, String task, Consumer<Dataset> consumer)
+  /** Hands a file over in pieces of at most {@code window} rows, under a bar for the task. */
+  void stream(Path file, ReadOptions options, String task, int window, Consumer<Dataset> consumer)
       throws IOException {
     try (ProgressBar bar = new ProgressBar(terminal, task)) {
-      Datasets.stream(file, shown(options, bar), consumer);
+      long[] done = {0};
+      Datasets.stream(
+          file,
+          shown(options, bar),
+          piece -> {
+            for (long from = 0; from < piece.rows(); from += window) {
+              long first = from;
+              long count = Math.min(window, piece.rows() - first);
+              try {
+                consumer.accept(
+                    count == piece.rows() ? piece : piece.select(count, i -> first + i));
+              } catch (InvalidDataException e) {
+                throw located(
+                    done[0] == 0 ? file : file + ", counting from after row " + done[0], e);
+              }
+              done[0] += count;
+            }
+          });
     }
+  }
+
+  /** A fault in rows that were read well, with the place that they came from. */
+  static InvalidDataException located(Object place, InvalidDataException fault) {
+    return new InvalidDataException(place + ": " + fault.getMessage(), fault);
   }
 
   private ReadOptions shown(ReadOptions options, ProgressBar bar) {

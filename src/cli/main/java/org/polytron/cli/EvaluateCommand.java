@@ -13,6 +13,8 @@ import picocli.CommandLine.Option;
 @Command(description = "Score a model on labelled data.")
 @SuppressWarnings("NullAway.Init")
 final class EvaluateCommand extends Subcommand {
+  private static final int WINDOW_ROWS = 1 << 18;
+
   @Mixin ModelAndData inputs;
 
   @Option(names = "--json", description = "Print the results as one JSON object.")
@@ -25,7 +27,8 @@ final class EvaluateCommand extends Subcommand {
     Classifier model = ModelFiles.load(inputs.modelFile);
     Evaluator evaluator = new Evaluator(model, threads.count());
     new DataReader(terminal, threads.count())
-        .stream(inputs.dataFile, inputs.readOptions(model), "evaluating", evaluator::add);
+        .stream(
+            inputs.dataFile, inputs.readOptions(model), "evaluating", WINDOW_ROWS, evaluator::add);
     EvaluationReport report = new EvaluationReport(evaluator.result());
     report.warnOfUnknownLabels(terminal);
     if (json) {

@@ -1,34 +1,26 @@
 package org.polytron.cli;
 
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.polytron.io.AtomicFiles;
 
 /**
- * Turns Ctrl-C and SIGTERM into a request to stop, while there is work to lose. The JVM then exits
- * only after {@link #release}, with the signal's exit code.
+ * Turns Ctrl-C and SIGTERM into a request to stop, while there is work to lose. It runs as the
+ * JVM's shutdown hook, so the exit code stays the signal's.
  */
-final class Interruption {
-  private volatile CompletableFuture<Boolean> released = CompletableFuture.completedFuture(true);
+final class Interruption implements Runnable {
+  private volatile CountDownLatch guards = new CountDownLatch(0);
   private volatile boolean requested;
-  private boolean hooked;
 
-  /** From now on, a signal waits. */
+  /** From now on, a signal waits for {@link #release}. */
   void guard() {
-    if (released.isDone()) {
-      released = new CompletableFuture<>();
-    }
-    if (!hooked) {
-      hooked = true;
-      try {
-        Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "polytron-interruption"));
-      } catch (IllegalStateException alreadyExiting) {
-        request();
-      }
+    if (guards.getCount() == 0) {
+      guards = new CountDownLatch(1);
     }
   }
 
   /** From now on, a signal ends the JVM at once. */
   void release() {
-    released.complete(true);
+    guards.countDown();
   }
 
   void request() {
@@ -39,8 +31,14 @@ final class Interruption {
     return requested;
   }
 
-  private void onSignal() {
+  @Override
+  public void run() {
     request();
-    released.join();
+    try {
+      guards.await();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    AtomicFiles.discardUnfinished();
   }
 }

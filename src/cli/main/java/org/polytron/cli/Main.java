@@ -26,7 +26,13 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
-    System.exit(Relaunch.isNeeded() ? Relaunch.run(args) : run(Terminal.system(), args));
+    if (Relaunch.isNeeded()) {
+      System.exit(Relaunch.run(args));
+    }
+    Relaunch.followParent();
+    Terminal terminal = Terminal.system();
+    Runtime.getRuntime().addShutdownHook(new Thread(terminal.interruption()));
+    System.exit(run(terminal, args));
   }
 
   /** Runs one command, and returns its exit code. */

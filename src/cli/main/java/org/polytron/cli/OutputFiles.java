@@ -67,7 +67,9 @@ final class OutputFiles {
 
   /** The file whose name is an output's and a suffix; null if that is absent or a device. */
   static @Nullable Path beside(@Nullable Path output, String suffix) {
-    return output == null || isDevice(output) ? null : Path.of(output + suffix);
+    boolean ordinary =
+        output != null && !isDevice(output) && !output.toString().matches("/dev/(std.*|fd/.*)");
+    return ordinary ? Path.of(output + suffix) : null;
   }
 
   static boolean isDevice(Path file) {

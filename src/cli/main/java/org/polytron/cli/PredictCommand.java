@@ -11,9 +11,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.polytron.cli.PredictionFormat.Columns;
 import org.polytron.data.Dataset;
-import org.polytron.data.InvalidDataException;
 import org.polytron.io.AtomicFiles;
 import org.polytron.io.ModelFiles;
+import org.polytron.io.ReadOptions;
 import org.polytron.model.Classifier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -105,41 +105,23 @@ final class PredictCommand extends Subcommand {
   private void predict(
       Classifier model, PredictionFormat format, Terminal terminal, Consumer<byte[]> out)
       throws IOException {
+    boolean[] begun = {false};
+    Consumer<Dataset> printer =
+        rows -> {
+          Map<Long, byte[]> batches = new ConcurrentSkipListMap<>();
+          model.scan(
+              rows,
+              threads.count(),
+              batch -> batches.put(batch.firstRow(), format.lines(batch).getBytes(UTF_8)));
+          if (!begun[0]) {
+            begun[0] = true;
+            out.accept(format.header().getBytes(UTF_8));
+          }
+          batches.values().forEach(out);
+        };
+    ReadOptions options = inputs.readOptions(model).withLabelsRequired(false);
     int window = Math.max(1, WINDOW_CELLS / (format.width() + 1));
-    long[] done = {0};
     new DataReader(terminal, threads.count())
-        .stream(
-            inputs.dataFile,
-            inputs.readOptions(model).withLabelsRequired(false),
-            "predicting",
-            piece -> {
-              if (done[0] == 0) {
-                out.accept(format.header().getBytes(UTF_8));
-              }
-              for (long from = 0; from < piece.rows(); from += window) {
-                long first = from;
-                Dataset rows =
-                    piece.rows() <= window
-                        ? piece
-                        : piece.select(Math.min(window, piece.rows() - first), i -> first + i);
-                print(model, rows, done[0], format, out);
-                done[0] += rows.rows();
-              }
-            });
-  }
-
-  private void print(
-      Classifier model, Dataset rows, long before, PredictionFormat format, Consumer<byte[]> out) {
-    Map<Long, byte[]> batches = new ConcurrentSkipListMap<>();
-    try {
-      model.scan(
-          rows,
-          threads.count(),
-          batch -> batches.put(batch.firstRow(), format.lines(batch).getBytes(UTF_8)));
-    } catch (InvalidDataException e) {
-      String place = before == 0 ? "" : ", counting from after row " + before;
-      throw new InvalidDataException(inputs.dataFile + place + ": " + e.getMessage(), e);
-    }
-    batches.values().forEach(out);
+        .stream(inputs.dataFile, options, "predicting", window, printer);
   }
 }

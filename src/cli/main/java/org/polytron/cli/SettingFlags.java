@@ -35,8 +35,7 @@ final class SettingFlags {
               "recipe",
               choices(Recipe.values()),
               ALL,
-              "Where the settings that you leave open come from: 'default' chooses them from the"
-                  + " data; 'paper' takes the values marked Paper below. Default: default."),
+              "Whether the settings that you leave open come from the data (the default) or from the CCE paper."),
           new Flag(
               "scale", choices(Scale.values()), ALL, "How each feature is scaled. Paper: max."),
           new Flag(

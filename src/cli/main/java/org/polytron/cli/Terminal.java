@@ -34,6 +34,7 @@ final class Terminal {
   }
 
   /** The launcher knows whether standard error is a terminal; Java knows only of the other two. */
+  @SuppressWarnings("SystemConsoleNull") // Since JDK 25 it is null again without a terminal.
   static Terminal system() {
     String told = System.getProperty("polytron.terminal");
     return new Terminal(

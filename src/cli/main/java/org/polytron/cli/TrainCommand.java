@@ -7,10 +7,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.polytron.cli.report.LearningCurve;
 import org.polytron.data.Dataset;
+import org.polytron.data.InvalidDataException;
 import org.polytron.io.Checkpoint;
 import org.polytron.io.ModelFiles;
 import org.polytron.model.Classifier;
+import org.polytron.model.Evaluation;
+import org.polytron.model.Evaluator;
 import org.polytron.model.Method;
 import org.polytron.model.ProbabilisticClassifier;
 import org.polytron.train.TrainingState;
@@ -21,7 +25,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code polytron train}. Whatever can fail is tried before the training starts. */
-@Command(description = "Train a model, and score it on test data.")
+@Command(
+    description = "Train a model, and score it on test data.",
+    footer = {
+      "",
+      "A setting marked Paper has that value under --recipe paper. By default it is chosen from the data, and train prints its choices as flags. An option marked [methods] is only for those."
+    })
 @SuppressWarnings("NullAway.Init")
 final class TrainCommand extends Subcommand {
   /** The settings that a model fixes for whoever goes on from it. */
@@ -64,6 +73,12 @@ final class TrainCommand extends Subcommand {
           "[cce, ce] Go on from a saved model: its weights, classes, scaling and settings.")
   @Nullable Path startFile;
 
+  @Option(
+      names = "--curve",
+      paramLabel = "FILE",
+      description = "Where to draw the learning curve: a .png or an .html file.")
+  @Nullable Path curveFile;
+
   @Option(names = "--json", description = "Print the results as one JSON object.")
   boolean json;
 
@@ -83,11 +98,15 @@ final class TrainCommand extends Subcommand {
     Map<String, String> flags = settings.given(method);
     TrainingJob job = new TrainingJob(method, flags, threads.count());
     Checkpoints checkpoints = new Checkpoints(checkpointing, method, output, terminal);
-    Path partial = OutputFiles.beside(output, ".partial");
+    Path partial = partialFile();
     new OutputFiles(dataFile, testFile, validationFile, startFile)
         .check(output)
         .check(partial)
-        .check(checkpoints.file());
+        .check(checkpoints.file())
+        .check(curveFile);
+    if (curveFile != null) {
+      LearningCurve.check(curveFile);
+    }
     checkExists(testFile);
     checkExists(validationFile);
     Checkpoint checkpoint = checkpoints.load();
@@ -121,8 +140,31 @@ final class TrainCommand extends Subcommand {
       Files.deleteIfExists(partial);
     }
     terminal.interruption().release();
-    TrainingReport report = new TrainingReport(model, monitor, data, test, threads.count());
-    report.print(terminal, json);
+    Evaluation onTest = test == null || testFile == null ? null : score(model, test, testFile);
+    new TrainingReport(model, monitor, score(model, data, dataFile), onTest).print(terminal, json);
+    if (curveFile != null) {
+      terminal.flush();
+      OutputFiles.write(curveFile, file -> LearningCurve.write(monitor.epochs(), file));
+    }
+  }
+
+  private Evaluation score(Classifier model, Dataset data, Path file) {
+    try {
+      return new Evaluator(model, threads.count()).add(data).result();
+    } catch (InvalidDataException e) {
+      throw DataReader.located(file, e);
+    }
+  }
+
+  /** Where an unfinished model goes. That of an earlier run may be this one's start. */
+  private @Nullable Path partialFile() throws IOException {
+    Path partial = OutputFiles.beside(output, ".partial");
+    return partial != null
+            && startFile != null
+            && Files.exists(partial)
+            && Files.isSameFile(partial, startFile)
+        ? OutputFiles.beside(partial, ".partial")
+        : partial;
   }
 
   /** Spares the wait for the training data, if a later file's name is mistyped. */
@@ -160,7 +202,7 @@ final class TrainCommand extends Subcommand {
     return model;
   }
 
-  /** What the printed settings need besides the trainer's own. CE is CCE with one neuron. */
+  /** What the printed settings need besides the trainer's own. */
   private Map<String, String> leadingFlags() {
     Map<String, String> lead = new LinkedHashMap<>();
     if (method != Method.CCE) {

@@ -6,13 +6,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.Dataset;
 import org.polytron.kernel.Kernels;
 import org.polytron.model.Classifier;
-import org.polytron.model.Evaluator;
+import org.polytron.model.Evaluation;
 import org.polytron.train.Epoch;
 
-/** Scores a model that {@code train} has made, and prints the results. */
+/** The results of {@code train}, as text and as JSON. */
 final class TrainingReport {
   private final Classifier model;
   private final TrainingMonitor monitor;
@@ -21,19 +20,12 @@ final class TrainingReport {
   private final @Nullable EvaluationReport test;
 
   TrainingReport(
-      Classifier model,
-      TrainingMonitor monitor,
-      Dataset data,
-      @Nullable Dataset test,
-      int threads) {
+      Classifier model, TrainingMonitor monitor, Evaluation training, @Nullable Evaluation test) {
     this.model = model;
     this.monitor = monitor;
-    this.rows = data.rows();
-    this.trainAccuracy = new Evaluator(model, threads).add(data).result().accuracy();
-    this.test =
-        test == null
-            ? null
-            : new EvaluationReport(new Evaluator(model, threads).add(test).result());
+    this.rows = training.rows();
+    this.trainAccuracy = training.accuracy();
+    this.test = test == null ? null : new EvaluationReport(test);
   }
 
   void print(Terminal terminal, boolean json) throws IOException {

@@ -20,12 +20,14 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import org.polytron.data.InvalidDataException;
 
 /** Writes files whole or not at all. */
 public final class AtomicFiles {
   private static final int MAX_LINKS = 40;
+  private static final Set<Path> UNFINISHED = ConcurrentHashMap.newKeySet();
 
   /** Writes a file's bytes. It may close the stream, and need not. */
   @FunctionalInterface
@@ -49,6 +51,7 @@ public final class AtomicFiles {
     }
     Path target = target(output);
     Path temporary = temporaryBeside(target);
+    UNFINISHED.add(temporary);
     try {
       try (FileChannel channel = create(temporary, target);
           OutputStream out = new Unclosed(Channels.newOutputStream(channel))) {
@@ -58,9 +61,21 @@ public final class AtomicFiles {
       }
       Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
+      UNFINISHED.remove(temporary);
       Files.deleteIfExists(temporary);
     }
     forceFolder(target.resolveSibling("."));
+  }
+
+  /** For a shutdown hook: removes the temporary files of the writes that are under way. */
+  public static void discardUnfinished() {
+    for (Path temporary : UNFINISHED) {
+      try {
+        Files.deleteIfExists(temporary);
+      } catch (IOException _) {
+        // The JVM is ending, and the output itself is whole.
+      }
+    }
   }
 
   /**
