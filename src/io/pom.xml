@@ -44,6 +44,12 @@
       <artifactId>xz</artifactId>
       <version>1.12</version>
     </dependency>
+    <dependency>
+      <groupId>com.microsoft.onnxruntime</groupId>
+      <artifactId>onnxruntime</artifactId>
+      <version>1.22.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -56,6 +62,29 @@
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>${vector.module} --enable-native-access=ALL-UNNAMED</argLine>
+          <workingDirectory>${root}</workingDirectory>
+        </configuration>
+      </plugin>
+      <!-- The adapters' tests share some helpers. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>org/polytron/testing/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

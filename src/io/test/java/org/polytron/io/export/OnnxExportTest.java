@@ -1,0 +1,194 @@
+package org.polytron.io.export;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.polytron.io.export.RandomModels.FEATURES;
+import static org.polytron.io.export.RandomModels.PLAIN;
+import static org.polytron.io.export.RandomModels.everyStep;
+
+import ai.onnxruntime.OnnxTensor;
+import ai.onnxruntime.OnnxValue;
+import ai.onnxruntime.OrtEnvironment;
+import ai.onnxruntime.OrtSession;
+import java.nio.FloatBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.polytron.data.Dataset;
+import org.polytron.data.InvalidDataException;
+import org.polytron.data.Scaling;
+import org.polytron.data.Schema;
+import org.polytron.io.Datasets;
+import org.polytron.model.Classifier;
+import org.polytron.model.Method;
+import org.polytron.model.ModelParts.LogisticRange;
+import org.polytron.testing.DocExamples;
+import org.polytron.testing.PublicData;
+import org.polytron.train.CceTrainer;
+
+class OnnxExportTest {
+  private static final double TOLERANCE = 1e-5;
+
+  private Path file;
+
+  private record Answers(String[] labels, float[][] probabilities) {}
+
+  @BeforeEach
+  void chooseFile(@TempDir Path folder) {
+    file = folder.resolve("model.onnx");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void everyMethodAgreesUnderEveryScalingStep(Method method) throws Exception {
+    for (int classes : new int[] {2, 7}) {
+      int[] counts =
+          IntStream.range(0, classes)
+              .map(k -> method == Method.CE ? 1 : method == Method.AAMSE ? FEATURES : 3 - k % 3)
+              .toArray();
+      for (boolean unitRows : new boolean[] {false, true}) {
+        assertAgrees(
+            RandomModels.of(method, PLAIN, everyStep(unitRows), null, counts),
+            RandomModels.rows(500));
+      }
+    }
+  }
+
+  @Test
+  void logisticAutoassociatorAgrees() throws Exception {
+    LogisticRange range = new LogisticRange(-4, 7);
+    assertAgrees(
+        RandomModels.of(Method.AAMSE, PLAIN, everyStep(false), range, FEATURES, FEATURES, FEATURES),
+        RandomModels.rows(500));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3000})
+  void thousandClassesTakeSpaceInProportionToTheirNeurons(int firstCount) throws Exception {
+    int[] counts = IntStream.range(0, 1000).map(k -> k == 0 ? firstCount : 2).toArray();
+    Classifier model = RandomModels.of(Method.CCE, PLAIN, everyStep(false), null, counts);
+    assertAgrees(model, RandomModels.rows(100));
+    assertThat(Files.size(file)).isLessThan(60L * model.layout().neurons());
+  }
+
+  @Test
+  void zeroRowStaysZeroUnderUnitRows() throws Exception {
+    float[] ones = Scaling.identity(FEATURES, true).scales();
+    Scaling unit = new Scaling(new double[0], new double[FEATURES], ones, new float[0], true, true);
+    assertAgrees(RandomModels.of(Method.CCE, PLAIN, unit, null, 2, 2), new double[1][FEATURES]);
+  }
+
+  @Test
+  void rowThatTheModelWouldRefuseGetsNoAnswer() throws Exception {
+    Classifier model =
+        RandomModels.of(Method.CCE, PLAIN, Scaling.identity(FEATURES, false), null, 2, 3);
+    double[][] rows = {{Double.NaN, 0, 0, 0, 0}, {0, 1 / 0.0, 0, 0, 0}, {1, 2, 3, 4, 5}};
+    Answers answers = run(model, rows);
+    assertThat(answers.labels()).containsExactly("", "", model.predict(rows[2]));
+    assertThat(answers.probabilities()[0][0]).isNaN();
+    assertThat(answers.probabilities()[1][1]).isNaN();
+  }
+
+  @Test
+  void refusesTextColumnsByName() {
+    Schema schema =
+        new Schema.Table(
+            List.of(
+                new Schema.Column("size", List.of()),
+                new Schema.Column("colour", List.of("a", "b", "c", "d"))),
+            "label");
+    Classifier model = RandomModels.of(Method.CE, schema, everyStep(false), null, 1, 1);
+    assertThatThrownBy(() -> OnnxExport.write(model, file))
+        .isInstanceOf(InvalidDataException.class)
+        .hasMessageContaining("'colour' holds text");
+    assertThat(file).doesNotExist();
+  }
+
+  @Test
+  void refusesOneByteOverTheLimitAndKeepsTheEarlierFile() throws Exception {
+    Classifier model = RandomModels.of(Method.CE, PLAIN, everyStep(false), null, 1, 1);
+    OnnxExport.write(model, file);
+    byte[] bytes = Files.readAllBytes(file);
+    OnnxExport.write(model, file, bytes.length);
+    assertThatThrownBy(() -> OnnxExport.write(model, file, bytes.length - 1))
+        .isInstanceOf(InvalidDataException.class)
+        .hasMessageContainingAll(bytes.length + " bytes", "2 GB");
+    assertThat(file).hasBinaryContent(bytes);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "letter/train.libsvm.xz, letter/test.libsvm.xz, 10",
+    "mnist/train-images-idx3-ubyte.gz, mnist/t10k-images-idx3-ubyte.gz, 1"
+  })
+  void agreesOnPublicData(String trainFile, String testFile, int epochs) throws Exception {
+    Dataset train = Datasets.read(PublicData.file(trainFile));
+    Dataset test = Datasets.read(PublicData.file(testFile), train.schema());
+    double[][] rows = LongStream.range(0, test.rows()).mapToObj(test::row).toArray(double[][]::new);
+    long[] firstTwo = LongStream.range(0, train.rows()).filter(i -> train.classOf(i) < 2).toArray();
+    CceTrainer trainer = CceTrainer.builder().epochs(epochs).build();
+    assertAgrees(trainer.fit(train), rows);
+    assertAgrees(
+        trainer.fit(train.select(firstTwo).withOnlyLabels(train.labels().subList(0, 2))), rows);
+  }
+
+  @Test
+  void exampleInTheDocsRuns(@TempDir Path scratch) throws Exception {
+    assertThat(DocExamples.run("docs/export.md", scratch)).contains("model.onnx", "model.npz");
+  }
+
+  private void assertAgrees(Classifier model, double[][] rows) throws Exception {
+    Answers answers = run(model, rows);
+    assertThat(answers.probabilities() != null).isEqualTo(model.method().hasProbabilities());
+    double largest = 0;
+    int nearTies = 0;
+    for (int i = 0; i < rows.length; i++) {
+      float[] scores = model.classScores(rows[i]);
+      String ours = model.predict(rows[i]);
+      if (!ours.equals(answers.labels()[i])) {
+        float best = scores[model.labels().indexOf(ours)];
+        float theirs = scores[model.labels().indexOf(answers.labels()[i])];
+        assertThat(Math.abs(theirs - best)).isLessThan((float) (2 * TOLERANCE * Math.max(1, best)));
+        nearTies++;
+      }
+      for (int k = 0; answers.probabilities() != null && k < scores.length; k++) {
+        largest = Math.max(largest, Math.abs(scores[k] - answers.probabilities()[i][k]));
+      }
+    }
+    System.out.printf("%s: largest error %.1e, %d labels differ%n", model, largest, nearTies);
+    assertThat(largest).isBetween(0.0, TOLERANCE);
+    assertThat(nearTies).isLessThanOrEqualTo(rows.length / 100);
+  }
+
+  private Answers run(Classifier model, double[][] rows) throws Exception {
+    OnnxExport.write(model, file);
+    int features = model.scaling().features();
+    FloatBuffer values = FloatBuffer.allocate(rows.length * features);
+    for (double[] row : rows) {
+      for (double value : row) {
+        values.put((float) value);
+      }
+    }
+    OrtEnvironment runtime = OrtEnvironment.getEnvironment();
+    try (OrtSession session = runtime.createSession(file.toString());
+        OnnxTensor input =
+            OnnxTensor.createTensor(runtime, values.flip(), new long[] {rows.length, features});
+        OrtSession.Result result = session.run(Map.of("input", input))) {
+      Optional<OnnxValue> probabilities = result.get("probabilities");
+      return new Answers(
+          (String[]) result.get("label").orElseThrow().getValue(),
+          probabilities.isPresent() ? (float[][]) probabilities.get().getValue() : null);
+    }
+  }
+}

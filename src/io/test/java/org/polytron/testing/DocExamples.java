@@ -1,0 +1,58 @@
+package org.polytron.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import javax.tools.ToolProvider;
+
+/** Compiles and runs a page's Java examples in this JVM, whose folder must be the checkout. */
+public final class DocExamples {
+  private static final Pattern FENCE = Pattern.compile("(?ms)^```java\\R(.*?)^```");
+
+  private DocExamples() {}
+
+  /** Runs every example of a page such as {@code docs/export.md}, and returns what they print. */
+  public static String run(String page, Path scratch) throws Exception {
+    List<String> examples =
+        FENCE.matcher(Files.readString(Path.of(page))).results().map(m -> m.group(1)).toList();
+    assertThat(examples).as("examples in " + page).isNotEmpty();
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    PrintStream console = System.out;
+    System.setOut(new PrintStream(printed, true, UTF_8));
+    try {
+      for (String example : examples) {
+        runOne(example, Files.createTempDirectory(scratch, "example"));
+      }
+    } finally {
+      System.setOut(console);
+    }
+    return printed.toString(UTF_8);
+  }
+
+  private static void runOne(String example, Path folder) throws Exception {
+    Path source = Files.writeString(folder.resolve("Example.java"), example);
+    ByteArrayOutputStream errors = new ByteArrayOutputStream();
+    int status =
+        ToolProvider.getSystemJavaCompiler()
+            .run(null, errors, errors, "-proc:none", source.toString());
+    assertThat(status).as(errors.toString(UTF_8)).isZero();
+    try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+      Class<?> type = loader.loadClass("Example");
+      Constructor<?> constructor = type.getDeclaredConstructor();
+      Method main = type.getDeclaredMethod("main");
+      constructor.setAccessible(true);
+      main.setAccessible(true);
+      main.invoke(constructor.newInstance());
+    }
+  }
+}
