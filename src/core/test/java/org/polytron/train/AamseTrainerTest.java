@@ -26,6 +26,9 @@ class AamseTrainerTest {
     "3200, 5, 1, 1, LINEAR, ON",
     "3200, 16, 1, 7, LOGISTIC, OFF",
     "2000, 5, 1, 1000, LINEAR, OFF",
+    "900, 70, 1, 1, LINEAR, ON",
+    "200, 140, 1, 1, LOGISTIC, OFF",
+    "200, 70, 1, 100, LINEAR, ON",
     "200, 140, 1, 16, LINEAR, OFF",
     "200, 140, 0.1, 1, LOGISTIC, ON"
   })
