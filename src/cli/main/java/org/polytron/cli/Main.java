@@ -48,7 +48,8 @@ public final class Main {
     }
   }
 
-  private static Subcommand create(String name) {
+  /** With a narrower type, the JVM would load every command to verify this method. */
+  private static Object create(String name) {
     return switch (name) {
       case "train" -> new TrainCommand();
       case "predict" -> new PredictCommand();
@@ -98,7 +99,7 @@ public final class Main {
   }
 
   private static CommandLine parser(String name) {
-    Subcommand command = create(name);
+    Subcommand command = (Subcommand) create(name);
     CommandLine parser =
         new CommandLine(command)
             .setExpandAtFiles(false)

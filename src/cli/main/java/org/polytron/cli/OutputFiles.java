@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.polytron.io.AtomicFiles;
+import org.polytron.io.ModelFiles;
+import org.polytron.model.Classifier;
 
 /** Checks a command's outputs before its work starts. */
 final class OutputFiles {
@@ -62,6 +64,25 @@ final class OutputFiles {
       writer.write(file);
     } catch (IOException e) {
       throw new Failure("cannot write " + file + ": " + Faults.message(e), e);
+    }
+  }
+
+  /** Saves a model that took work to make. If its place fails, it goes to a temporary file. */
+  static void saveModel(Classifier model, Path file) {
+    try {
+      write(file, _ -> ModelFiles.save(model, file));
+    } catch (Failure failure) {
+      throw new Failure(failure.getMessage() + rescue(model), failure);
+    }
+  }
+
+  private static String rescue(Classifier model) {
+    try {
+      Path spare = Files.createTempFile("polytron-", ".model");
+      ModelFiles.save(model, spare);
+      return "; the model is in " + spare + " instead";
+    } catch (IOException e) {
+      return "; the temporary folder failed too";
     }
   }
 

@@ -66,6 +66,6 @@ final class Text {
 
   /** A line that gives one fact under its name. */
   static String fact(String name, Object value) {
-    return name + " ".repeat(Math.max(2, 19 - name.length())) + value;
+    return name + " ".repeat(Math.max(2, 23 - name.length())) + value;
   }
 }

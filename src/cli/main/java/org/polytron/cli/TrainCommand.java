@@ -132,7 +132,7 @@ final class TrainCommand extends Subcommand {
       throw new Failure(keepWorkSoFar(model, partial, checkpoints));
     }
     if (output != null) {
-      OutputFiles.write(output, file -> ModelFiles.save(model, file));
+      OutputFiles.saveModel(model, output);
       terminal.note("saved the model to " + output);
     }
     checkpoints.discard();
@@ -219,7 +219,7 @@ final class TrainCommand extends Subcommand {
       Classifier model, @Nullable Path partial, Checkpoints checkpoints) {
     String message = "interrupted";
     if (partial != null) {
-      OutputFiles.write(partial, file -> ModelFiles.save(model, file));
+      OutputFiles.saveModel(model, partial);
       message += "; the model so far is in " + partial;
     }
     if (checkpoints.holdsThisRun()) {

@@ -124,8 +124,8 @@ class ResumeTest {
       byte[] changed = whole.clone();
       changed[at] ^= 0x10;
       for (byte[] damaged : List.of(changed, Arrays.copyOf(whole, at))) {
-        Files.write(checkpoint, damaged);
-        assertThatThrownBy(() -> Checkpoint.load(checkpoint))
+        Path file = Files.write(folder.resolve(at + "-" + damaged.length), damaged);
+assertThatThrownBy(() -> Checkpoint.load(file))
             .isInstanceOf(MalformedFileException.class);
       }
     }

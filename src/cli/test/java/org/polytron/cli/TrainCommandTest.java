@@ -168,7 +168,16 @@ class TrainCommandTest {
   }
 
   @Test
-  void takesColumnsAsTold() throws IOException {
+  void aFullDiskDoesNotCostTheModel() throws IOException {
+    assumeTrue(Files.exists(Path.of("/dev/full")), "this system has no /dev/full");
+    Run run = Run.of("train", TRAIN, QUICK, "-o /dev/full");
+    assertThat(run.exit()).isEqualTo(1);
+    Path spare = Path.of(run.err().replaceAll("(?s).*the model is in (.*) instead.*", "$1"));
+    assertThat(ModelFiles.load(spare).labels()).hasSize(3);
+    Files.delete(spare);
+  }
+
+  @Test void takesColumnsAsTold() throws IOException {
     Path data =
         Files.writeString(
             folder.resolve("d.csv"),
