@@ -20,6 +20,7 @@ public final class Main {
           "compare",
           "reproduce",
           "info",
+          "export",
           "check",
           "completion");
 
@@ -59,6 +60,7 @@ public final class Main {
       case "compare" -> new CompareCommand();
       case "reproduce" -> new ReproduceCommand();
       case "info" -> new InfoCommand();
+      case "export" -> new ExportCommand();
       case "check" -> new CheckCommand();
       case "completion" -> new CompletionCommand();
       default -> throw new AssertionError(name);

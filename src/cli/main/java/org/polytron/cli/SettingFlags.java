@@ -35,7 +35,8 @@ final class SettingFlags {
               "recipe",
               choices(Recipe.values()),
               ALL,
-              "Whether the settings that you leave open come from the data (the default) or from the CCE paper."),
+              "Whether the settings that you leave open come from the data (the default) or from"
+                  + " the CCE paper."),
           new Flag(
               "scale", choices(Scale.values()), ALL, "How each feature is scaled. Paper: max."),
           new Flag(

@@ -39,7 +39,7 @@ class MainTest {
           .options()
           .forEach(option -> options.add(option.longestName()));
     }
-    assertThat(manual).contains(options);
+    assertThat(options).filteredOn(option -> !manual.contains(option)).isEmpty();
   }
 
   @Test

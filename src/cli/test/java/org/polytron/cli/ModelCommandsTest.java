@@ -26,6 +26,8 @@ import org.polytron.data.Scaling;
 import org.polytron.data.Schema;
 import org.polytron.io.Datasets;
 import org.polytron.io.ModelFiles;
+import org.polytron.io.export.NumpyExport;
+import org.polytron.io.export.OnnxExport;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
@@ -134,6 +136,19 @@ class ModelCommandsTest {
     assertThat(json.get("rows").intValue()).isEqualTo(7);
     assertThat(Run.of("info", model).succeeded().out())
         .contains("cce, 1 features, 2 classes, 3 neurons", "count from 1");
+  }
+
+  @Test
+  void exportsInTheFormatThatTheNameSays() throws IOException {
+    Path expected = folder.resolve("expected");
+    OnnxExport.write(ModelFiles.load(model), expected);
+    Run.of("export", model, "-o", folder.resolve("m.ONNX")).succeeded();
+    assertThat(folder.resolve("m.ONNX")).hasSameBinaryContentAs(expected);
+    NumpyExport.write(ModelFiles.load(model), expected);
+    Run.of("export", model, "-o", folder.resolve("m.npz")).succeeded();
+    assertThat(folder.resolve("m.npz")).hasSameBinaryContentAs(expected);
+    Run.of("export", model, "-o", folder.resolve("m.txt")).refused(".onnx or .npz");
+    Run.of("export", model).refused("--output");
   }
 
   @Test

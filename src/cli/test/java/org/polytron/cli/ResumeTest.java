@@ -37,7 +37,7 @@ class ResumeTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "--epochs 3 --batch 128",
+        "--epochs 3 --batch 128 --metric whitened",
         "--recipe paper --epochs 3 --batch 100 --weight-decay 0.1 --dropout 0.2",
         "--method ce --epochs 9 --batch 128 --rate 3 --validation-share 0.2 --patience 1"
       })
@@ -125,8 +125,7 @@ class ResumeTest {
       changed[at] ^= 0x10;
       for (byte[] damaged : List.of(changed, Arrays.copyOf(whole, at))) {
         Path file = Files.write(folder.resolve(at + "-" + damaged.length), damaged);
-assertThatThrownBy(() -> Checkpoint.load(file))
-            .isInstanceOf(MalformedFileException.class);
+        assertThatThrownBy(() -> Checkpoint.load(file)).isInstanceOf(MalformedFileException.class);
       }
     }
   }

@@ -177,7 +177,8 @@ class TrainCommandTest {
     Files.delete(spare);
   }
 
-  @Test void takesColumnsAsTold() throws IOException {
+  @Test
+  void takesColumnsAsTold() throws IOException {
     Path data =
         Files.writeString(
             folder.resolve("d.csv"),
