@@ -198,6 +198,8 @@ final class CsvReader extends FormatReader {
     }
     if (head.header.isEmpty()) {
       note("there is no header: the first row is data");
+    } else if (Notation.readings(head.header.get(head.width / 2)) != 0) {
+      note("the first row is taken as a header whose names are numbers");
     }
     if (notation == Notation.COMMA) {
       note("numbers have a decimal comma");

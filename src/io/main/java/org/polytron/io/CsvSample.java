@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
+import org.polytron.data.Schema;
 
 /** A table's first rows, split at the delimiter that suits them best. */
 final class CsvSample {
@@ -104,7 +105,7 @@ final class CsvSample {
   }
 
   /** Samples an input's head. */
-  static CsvSample of(Input input, byte[] head) {
+  static CsvSample of(Input input, byte[] head, @Nullable Schema schema) {
     boolean declared = Text.startsWith(head, 0, "sep=") && DELIMITERS.indexOf(head[4]) >= 0;
     CsvSample best;
     if (declared) {
@@ -124,6 +125,13 @@ final class CsvSample {
     }
     if (best.rows.isEmpty()) {
       throw input.fault(0, FormatReader.NO_ROWS);
+    }
+    List<String> first = best.rows.getFirst().cells();
+    if (schema instanceof Schema.Table table
+        && table.columns().size() == 1
+        && first.equals(List.of(table.columns().getFirst().name()))) {
+      // The model's only column, alone: a comma below it is a decimal mark.
+      return new CsvSample(input, head, 0, 0, (byte) '\t');
     }
     return best;
   }

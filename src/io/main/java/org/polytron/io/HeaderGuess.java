@@ -132,7 +132,7 @@ final class HeaderGuess {
       return apart && numbers.size() >= SHORT_RUN;
     }
     if (apart
-        || wholeOverFractions
+        || (wholeOverFractions && numbers.size() + newOverText >= SHORT_RUN)
         || numberOverText
         || numbers.size() >= LONG_RUN
         || textOverNumbers > 0

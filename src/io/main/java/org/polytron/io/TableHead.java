@@ -30,7 +30,7 @@ final class TableHead {
 
   TableHead(Input input, ReadOptions options) {
     byte[] head = input.head();
-    CsvSample sample = CsvSample.of(input, head);
+    CsvSample sample = CsvSample.of(input, head, options.schema);
     List<CsvSample.Row> rows = sample.rows;
     delimiter = sample.delimiter;
     width = sample.width();
