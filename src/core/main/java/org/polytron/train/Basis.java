@@ -43,16 +43,23 @@ final class Basis {
 
   static @Nullable Matrix of(Dataset data, Scaling scaling, Settings settings) {
     Matrix basis = null;
-    for (Metric metric : Metric.values()) {
-      if (settings.is(Setting.METRIC, metric)) {
-        break;
-      }
+    for (int stage = stages(settings.choice(Setting.METRIC, Metric.class)); stage > 0; stage--) {
       basis = after(basis, data, scaling, settings.seed());
     }
     return basis;
   }
 
-  /** A metric's basis, from that of the metric before it. */
+  /** How often {@link #after} is applied to reach a metric. */
+static int stages(Metric metric) {
+return switch (metric) {
+case NONE -> 0;
+case WHITENED -> 1;
+case LEARNED -> 2;
+case FOCUSED -> 3;
+};
+}
+
+/** A metric's basis, from that of the metric before it. */
   static Matrix after(@Nullable Matrix before, Dataset data, Scaling scaling, long seed) {
     if (scaling.sparse() || scaling.features() > MOST_FEATURES) {
       throw new InvalidDataException(

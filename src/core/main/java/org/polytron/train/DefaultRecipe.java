@@ -38,7 +38,8 @@ final class DefaultRecipe {
   /** A trial that visits fewer rows than this, and not the data several times, shows nothing. */
   private static final double FEWEST_VISITS = 15_000;
 
-  private static final int FEW = 5;
+  private static final int FEWEST_ROWS = 10;
+private static final int FEW = 5;
   private static final int SOME = 16;
   private static final int MANY = 64;
 
@@ -64,13 +65,15 @@ final class DefaultRecipe {
 
   Settings choose(TrainingListener listener, int threads) {
     Settings first = profile == Profile.WORDS ? forWords() : withNeurons(base(), FEW);
-    Race.Size size = raceSize(first);
-    if (size.visits() < Math.min(FEWEST_VISITS, 3.0 * statistics.data().rows())
-        || statistics.data().rows() < 10) {
-      return withEpochs(
-          profile == Profile.WORDS ? first : withNeurons(first, Math.min(SOME, mostNeurons())));
+    
+    Settings unraced = profile == Profile.WORDS ? first : withNeurons(first, Math.min(SOME, mostNeurons()));
+    if (statistics.data().rows() < FEWEST_ROWS) {
+      return withEpochs(unraced);
     }
-    try (Race race = new Race(statistics, cost, scalings, size, first.seed(), listener, threads)) {
+    try (Race race = new Race(statistics, cost, scalings, raceSize(first), first.seed(), listener, threads)) {
+      if (!race.canAfford(first, 2)) {
+        return withEpochs(unraced);
+      }
       Settings winner = profile == Profile.WORDS ? raceWords(race, first) : race(race, first);
       return finish(race, winner);
     }
@@ -103,7 +106,7 @@ final class DefaultRecipe {
             .with(NEURONS, neurons)
             .with(INIT_SCALE, neurons == 1 ? 2 : neurons < SOME ? 8 : neurons < 2 * SOME ? 16 : 30)
             .with(RATE, signal || neurons < SOME ? 0.1 : 0.2)
-            .with(WEIGHT_DECAY, neurons < 2 * SOME || signal ? 0.003 : 0.001)
+            .with(WEIGHT_DECAY, neurons == 1 && isWide() ? 0.2 : neurons < 2 * SOME || signal ? 0.003 : 0.001)
             .with(NOISE, neurons == 1 || cost.sparse() ? 0 : signal ? 0.5 : 0.25)
             .with(Setting.SKIP, neurons == 1 ? 0 : 0.01));
   }
@@ -134,37 +137,32 @@ final class DefaultRecipe {
     race.enter(concat(layers, lines));
     Settings line = race.best(lines.getFirst(), 0, lines);
     Settings layer = race.best(first, 0, layers);
-    if (race.best(line, 1, List.of(layer)).equals(line)) {
+    if (race.best(line, 6, List.of(layer)).equals(line)) {
       line = refineLine(race, line);
     }
     if (race.best(layer, 2, List.of(line)).equals(line) || layer.equals(line)) {
       return line;
     }
     if (isHurried(race)) {
-      return race.best(line, 1, List.of(layer));
+      return race.best(line, doubt(), List.of(layer));
     }
-    return race.best(line, 1, List.of(refineLayer(race, layer)));
+    return race.best(line, doubt(), List.of(refineLayer(race, layer)));
   }
 
   private Settings refineLine(Race race, Settings line) {
-    return race.best(
-        line,
-        0.5,
-        List.of(
-            settle(line.with(WEIGHT_DECAY, 0.0003).with(RATE, 0.3)),
+    return race.best(line, doubt(), List.of(settle(line.with(WEIGHT_DECAY, 0.0003).with(RATE, 0.3)),
             settle(line.with(WEIGHT_DECAY, 0.03)),
             withMetric(line, Metric.WHITENED),
             withNoise(line, 0.4),
-            withNoise(line, 1.5)));
+settle(withNoise(line, 0.7).with(WEIGHT_DECAY, 0.3))));
   }
 
   private Settings refineLayer(Race race, Settings layer) {
-    Settings best =
-        race.best(
-            layer,
-            0,
-            List.of(withNeurons(layer, Math.min(SOME, mostNeurons())), withNeurons(layer, 2)));
-    if (best.text(NEURONS).equals(Integer.toString(SOME))) {
+Settings some = withNeurons(layer, Math.min(SOME, mostNeurons()));
+Settings blunt = settle(some.with(INIT_SCALE, 2).with(RATE, 0.1).with(WEIGHT_DECAY, 0.025));
+    race.enter(List.of(some, withNeurons(layer, 2), blunt));
+Settings best = race.best(race.best(layer, 0, List.of(withNeurons(layer, 2))), 1, List.of(some, blunt));
+    if (best.equals(some)) {
       best = race.best(best, -0.5, List.of(withNeurons(layer, mostNeurons())));
     }
     Metric other = best.is(METRIC, Metric.NONE) ? Metric.LEARNED : Metric.FOCUSED;
@@ -175,8 +173,9 @@ final class DefaultRecipe {
         settle(withNoise(best, noise / 5).with(WEIGHT_DECAY, best.number(WEIGHT_DECAY) / 4));
     Settings smoother = settle(best.with(WEIGHT_DECAY, 5 * best.number(WEIGHT_DECAY)));
     // Noise also guards against test data that differs from the training data, so it wins ties.
-    best = race.best(best, -0.5, List.of(noisier));
-    return race.best(best, 1, List.of(calmer, smoother));
+    race.enter(List.of(noisier, calmer, smoother));
+best = race.best(best, cost.sparse() ? 1 : -0.5, List.of(noisier));
+return race.best(best, 1, List.of(calmer, smoother));
   }
 
   /** Noisy labels want a far lower rate than clean ones. */
@@ -202,12 +201,22 @@ final class DefaultRecipe {
           withNeurons(
               winner, isHurried(race) ? mostNeurons() : Math.min(4 * neurons, mostNeurons()));
       chosen = isHurried(race) ? larger : settle(larger.with(NOISE, winner.number(NOISE) / 2));
-      temperature = 1;
+      temperature = chosen.equals(winner) ? temperature : 1;
     }
     return withEpochs(settle(chosen.with(Setting.TEMPERATURE, temperature)));
   }
 
-  /** Whether trials are too short for many neurons to show what they can do. */
+  /** With more values in a row than there are rows, a heavily decayed line is hard to beat. */
+private boolean isWide() {
+return rows < cost.entries();
+}
+
+/** The standard errors by which a richer model must lead a line. */
+private double doubt() {
+return isWide() ? 2.5 : 1;
+}
+
+/** Whether trials are too short for many neurons to show what they can do. */
   private boolean isHurried(Race race) {
     return race.epochs() <= 3 && race.rows() < 20_000 && rows > 2 * race.rows();
   }
@@ -218,12 +227,10 @@ final class DefaultRecipe {
     double budget = given.has(EPOCHS) ? Math.min(RACE_COST, 3 * cost.ofRun(full, rows)) : RACE_COST;
     int trials = profile == Profile.WORDS ? 4 : 30;
     double affordable = budget / trials / Race.folds(sample) / cost.ofRow(first);
-    int epochs = Math.ceilDiv(full.count(EPOCHS), 2);
-    return new Race.Size(
-        budget,
-        Math.min(Math.min(affordable, 2.5e5), (double) epochs * sample),
-        Math.min(3, epochs),
-        epochs);
+    double fewest = Math.min(3.0 * sample, Math.max(FEWEST_VISITS, 50.0 * statistics.data().labels().size()));
+int epochs = Math.ceilDiv(full.count(EPOCHS), 2);
+int mostEpochs = given.has(EPOCHS) ? epochs : Math.max(epochs, 15);
+return new Race.Size(budget, Math.max(fewest, Math.min(affordable, 2.5e5)), Math.min(3, mostEpochs), profile == Profile.WORDS ? epochs : mostEpochs);
   }
 
   private Settings withEpochs(Settings settings) {
@@ -235,11 +242,12 @@ final class DefaultRecipe {
   }
 
   private int mostNeurons() {
-    int neurons = MANY;
-    while (neurons > 8 && cost.ofRow(withNeurons(base(), neurons)) > DEAREST_ROW) {
-      neurons -= 8;
-    }
-    return neurons;
+    for (int neurons = MANY; neurons > FEW; neurons -= 8) {
+if (cost.ofRow(withNeurons(base(), neurons)) <= DEAREST_ROW) {
+return neurons;
+}
+}
+return FEW;
   }
 
   /** Compressing heavy tails helps most data, but bends a boundary that was straight. */

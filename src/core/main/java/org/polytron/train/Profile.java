@@ -41,7 +41,7 @@ enum Profile {
     // In a table, a column of one-hot flags spans the same range as the next, and shares no unit.
     boolean oneUnit =
         varying >= FEWEST_SAMPLES
-            && ranges[varying - 1] <= 1.25 * ranges[varying / 2]
+            && ranges[varying - 1] <= 1.08 * ranges[varying / 2]
             && (flags < varying / 2 || flags == varying);
     return oneUnit ? SIGNAL : TABLE;
   }

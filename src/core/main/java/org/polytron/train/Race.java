@@ -135,7 +135,11 @@ final class Race implements AutoCloseable {
     }
   }
 
-  private double price(Settings settings) {
+  boolean canAfford(Settings settings, int times) {
+return times * price(settings) <= budget;
+}
+
+private double price(Settings settings) {
     return folds.size() * cost.ofRun(settings.with(Setting.EPOCHS, epochs), rows());
   }
 
@@ -149,14 +153,14 @@ final class Race implements AutoCloseable {
     private final Dataset training;
     private final Dataset validation;
     private final ClassTotals totals;
-    private final Map<Scale, Matrix[]> bases = new EnumMap<>(Scale.class);
+    private final Map<Scale, List<Matrix>> bases = new EnumMap<>(Scale.class);
 
     Fold(Dataset training, Dataset validation) {
       this.training = training;
       this.validation = validation;
       this.totals = ClassTotals.of(training);
       for (Scale scale : Scale.values()) {
-        bases.put(scale, new Matrix[Metric.values().length]);
+        bases.put(scale, new ArrayList<>());
       }
     }
 
@@ -171,17 +175,18 @@ final class Race implements AutoCloseable {
           TrainingRun.finish(start, training), new ScaledData(validation, scaling, basis));
     }
 
-    private @Nullable Matrix basis(Scale scale, Scaling scaling, Metric metric) {
-      if (metric == Metric.NONE) {
+    /** Each metric builds on the one before it. Only trials on one scaling wait for each other. */
+    private @Nullable Matrix basis(Scale scale, Scaling scaling, Metric wanted) {
+      List<Matrix> known = Objects.requireNonNull(bases.get(scale));
+      int stages = Basis.stages(wanted);
+      if (stages == 0) {
         return null;
       }
-      Matrix[] known = Objects.requireNonNull(bases.get(scale));
       synchronized (known) {
-        if (known[metric.ordinal()] == null) {
-          Matrix before = basis(scale, scaling, Metric.values()[metric.ordinal() - 1]);
-          known[metric.ordinal()] = Basis.after(before, training, scaling, seed);
+        while (known.size() < stages) {
+          known.add(Basis.after(known.isEmpty() ? null : known.getLast(), training, scaling, seed));
         }
-        return known[metric.ordinal()];
+        return known.get(stages - 1);
       }
     }
   }
