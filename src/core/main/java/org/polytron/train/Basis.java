@@ -50,16 +50,16 @@ final class Basis {
   }
 
   /** How often {@link #after} is applied to reach a metric. */
-static int stages(Metric metric) {
-return switch (metric) {
-case NONE -> 0;
-case WHITENED -> 1;
-case LEARNED -> 2;
-case FOCUSED -> 3;
-};
-}
+  static int stages(Metric metric) {
+    return switch (metric) {
+      case NONE -> 0;
+      case WHITENED -> 1;
+      case LEARNED -> 2;
+      case FOCUSED -> 3;
+    };
+  }
 
-/** A metric's basis, from that of the metric before it. */
+  /** A metric's basis, from that of the metric before it. */
   static Matrix after(@Nullable Matrix before, Dataset data, Scaling scaling, long seed) {
     if (scaling.sparse() || scaling.features() > MOST_FEATURES) {
       throw new InvalidDataException(

@@ -39,7 +39,7 @@ final class DefaultRecipe {
   private static final double FEWEST_VISITS = 15_000;
 
   private static final int FEWEST_ROWS = 10;
-private static final int FEW = 5;
+  private static final int FEW = 5;
   private static final int SOME = 16;
   private static final int MANY = 64;
 
@@ -65,12 +65,14 @@ private static final int FEW = 5;
 
   Settings choose(TrainingListener listener, int threads) {
     Settings first = profile == Profile.WORDS ? forWords() : withNeurons(base(), FEW);
-    
-    Settings unraced = profile == Profile.WORDS ? first : withNeurons(first, Math.min(SOME, mostNeurons()));
+
+    Settings unraced =
+        profile == Profile.WORDS ? first : withNeurons(first, Math.min(SOME, mostNeurons()));
     if (statistics.data().rows() < FEWEST_ROWS) {
       return withEpochs(unraced);
     }
-    try (Race race = new Race(statistics, cost, scalings, raceSize(first), first.seed(), listener, threads)) {
+    try (Race race =
+        new Race(statistics, cost, scalings, raceSize(first), first.seed(), listener, threads)) {
       if (!race.canAfford(first, 2)) {
         return withEpochs(unraced);
       }
@@ -106,7 +108,9 @@ private static final int FEW = 5;
             .with(NEURONS, neurons)
             .with(INIT_SCALE, neurons == 1 ? 2 : neurons < SOME ? 8 : neurons < 2 * SOME ? 16 : 30)
             .with(RATE, signal || neurons < SOME ? 0.1 : 0.2)
-            .with(WEIGHT_DECAY, neurons == 1 && isWide() ? 0.2 : neurons < 2 * SOME || signal ? 0.003 : 0.001)
+            .with(
+                WEIGHT_DECAY,
+                neurons == 1 && isWide() ? 0.2 : neurons < 2 * SOME || signal ? 0.003 : 0.001)
             .with(NOISE, neurons == 1 || cost.sparse() ? 0 : signal ? 0.5 : 0.25)
             .with(Setting.SKIP, neurons == 1 ? 0 : 0.01));
   }
@@ -150,18 +154,23 @@ private static final int FEW = 5;
   }
 
   private Settings refineLine(Race race, Settings line) {
-    return race.best(line, doubt(), List.of(settle(line.with(WEIGHT_DECAY, 0.0003).with(RATE, 0.3)),
+    return race.best(
+        line,
+        doubt(),
+        List.of(
+            settle(line.with(WEIGHT_DECAY, 0.0003).with(RATE, 0.3)),
             settle(line.with(WEIGHT_DECAY, 0.03)),
             withMetric(line, Metric.WHITENED),
             withNoise(line, 0.4),
-settle(withNoise(line, 0.7).with(WEIGHT_DECAY, 0.3))));
+            settle(withNoise(line, 0.7).with(WEIGHT_DECAY, 0.3))));
   }
 
   private Settings refineLayer(Race race, Settings layer) {
-Settings some = withNeurons(layer, Math.min(SOME, mostNeurons()));
-Settings blunt = settle(some.with(INIT_SCALE, 2).with(RATE, 0.1).with(WEIGHT_DECAY, 0.025));
+    Settings some = withNeurons(layer, Math.min(SOME, mostNeurons()));
+    Settings blunt = settle(some.with(INIT_SCALE, 2).with(RATE, 0.1).with(WEIGHT_DECAY, 0.025));
     race.enter(List.of(some, withNeurons(layer, 2), blunt));
-Settings best = race.best(race.best(layer, 0, List.of(withNeurons(layer, 2))), 1, List.of(some, blunt));
+    Settings best =
+        race.best(race.best(layer, 0, List.of(withNeurons(layer, 2))), 1, List.of(some, blunt));
     if (best.equals(some)) {
       best = race.best(best, -0.5, List.of(withNeurons(layer, mostNeurons())));
     }
@@ -174,8 +183,8 @@ Settings best = race.best(race.best(layer, 0, List.of(withNeurons(layer, 2))), 1
     Settings smoother = settle(best.with(WEIGHT_DECAY, 5 * best.number(WEIGHT_DECAY)));
     // Noise also guards against test data that differs from the training data, so it wins ties.
     race.enter(List.of(noisier, calmer, smoother));
-best = race.best(best, cost.sparse() ? 1 : -0.5, List.of(noisier));
-return race.best(best, 1, List.of(calmer, smoother));
+    best = race.best(best, cost.sparse() ? 1 : -0.5, List.of(noisier));
+    return race.best(best, 1, List.of(calmer, smoother));
   }
 
   /** Noisy labels want a far lower rate than clean ones. */
@@ -207,16 +216,16 @@ return race.best(best, 1, List.of(calmer, smoother));
   }
 
   /** With more values in a row than there are rows, a heavily decayed line is hard to beat. */
-private boolean isWide() {
-return rows < cost.entries();
-}
+  private boolean isWide() {
+    return rows < cost.entries();
+  }
 
-/** The standard errors by which a richer model must lead a line. */
-private double doubt() {
-return isWide() ? 2.5 : 1;
-}
+  /** The standard errors by which a richer model must lead a line. */
+  private double doubt() {
+    return isWide() ? 2.5 : 1;
+  }
 
-/** Whether trials are too short for many neurons to show what they can do. */
+  /** Whether trials are too short for many neurons to show what they can do. */
   private boolean isHurried(Race race) {
     return race.epochs() <= 3 && race.rows() < 20_000 && rows > 2 * race.rows();
   }
@@ -227,10 +236,15 @@ return isWide() ? 2.5 : 1;
     double budget = given.has(EPOCHS) ? Math.min(RACE_COST, 3 * cost.ofRun(full, rows)) : RACE_COST;
     int trials = profile == Profile.WORDS ? 4 : 30;
     double affordable = budget / trials / Race.folds(sample) / cost.ofRow(first);
-    double fewest = Math.min(3.0 * sample, Math.max(FEWEST_VISITS, 50.0 * statistics.data().labels().size()));
-int epochs = Math.ceilDiv(full.count(EPOCHS), 2);
-int mostEpochs = given.has(EPOCHS) ? epochs : Math.max(epochs, 15);
-return new Race.Size(budget, Math.max(fewest, Math.min(affordable, 2.5e5)), Math.min(3, mostEpochs), profile == Profile.WORDS ? epochs : mostEpochs);
+    double fewest =
+        Math.min(3.0 * sample, Math.max(FEWEST_VISITS, 50.0 * statistics.data().labels().size()));
+    int epochs = Math.ceilDiv(full.count(EPOCHS), 2);
+    int mostEpochs = given.has(EPOCHS) ? epochs : Math.max(epochs, 15);
+    return new Race.Size(
+        budget,
+        Math.max(fewest, Math.min(affordable, 2.5e5)),
+        Math.min(3, mostEpochs),
+        profile == Profile.WORDS ? epochs : mostEpochs);
   }
 
   private Settings withEpochs(Settings settings) {
@@ -243,11 +257,11 @@ return new Race.Size(budget, Math.max(fewest, Math.min(affordable, 2.5e5)), Math
 
   private int mostNeurons() {
     for (int neurons = MANY; neurons > FEW; neurons -= 8) {
-if (cost.ofRow(withNeurons(base(), neurons)) <= DEAREST_ROW) {
-return neurons;
-}
-}
-return FEW;
+      if (cost.ofRow(withNeurons(base(), neurons)) <= DEAREST_ROW) {
+        return neurons;
+      }
+    }
+    return FEW;
   }
 
   /** Compressing heavy tails helps most data, but bends a boundary that was straight. */

@@ -136,10 +136,10 @@ final class Race implements AutoCloseable {
   }
 
   boolean canAfford(Settings settings, int times) {
-return times * price(settings) <= budget;
-}
+    return times * price(settings) <= budget;
+  }
 
-private double price(Settings settings) {
+  private double price(Settings settings) {
     return folds.size() * cost.ofRun(settings.with(Setting.EPOCHS, epochs), rows());
   }
 

@@ -14,7 +14,9 @@ import org.polytron.kernel.Matrix;
  *     This ranks models as accuracy does, with far less chance in it.
  */
 record Trial(Settings settings, double temperature, float[] errors) {
-  private static final double[] TEMPERATURES = {0.125, 0.18, 0.25, 0.35, 0.5, 0.65, 0.8, 1, 1.25, 1.6, 2, 2.8, 4};
+  private static final double[] TEMPERATURES = {
+    0.125, 0.18, 0.25, 0.35, 0.5, 0.65, 0.8, 1, 1.25, 1.6, 2, 2.8, 4
+  };
   private static final int CHUNK = 96;
 
   /** A mislabelled row costs no more than this when the temperature is chosen. */
