@@ -47,7 +47,7 @@ class ProcessTest {
         .isEqualTo(Kernels.fastest().name());
   }
 
-  /** Without the module, so that the second JVM's heap and exit code are tested too. */
+  /** The second run lacks the module, to show that a relaunch keeps options and exit code. */
   @Test
   void refusesAHugeIndexInASmallHeap() throws Exception {
     Path data = Files.writeString(folder.resolve("d.libsvm"), "1 2000000000:1\n");

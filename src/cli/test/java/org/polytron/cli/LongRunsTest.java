@@ -20,7 +20,7 @@ import org.polytron.io.Checkpoint;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.ModelFiles;
 
-class ResumeTest {
+class LongRunsTest {
   @TempDir Path folder;
   private Path model;
   private Path checkpoint;
