@@ -22,6 +22,7 @@
     <module>src/core</module>
     <module>src/io</module>
     <module>src/cli</module>
+    <module>jmh</module>
   </modules>
 
   <properties>

@@ -1,0 +1,75 @@
+"""Draws every saved speed-up and accuracy in one picture: chart.py RESULTS PICTURE."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+SPEED_SUITES = ["grid", "shapes", "kernels", "predict", "aamse", "threads", "process"]
+PEERS = {"MLP %": "s", "RBF SVM %": "^", "Logistic %": "v", "LIBLINEAR %": "x", "LIBLINEAR on tf-idf %": "+"}
+OURS, MISSED, NEUTRAL = "#1f6fb2", "#d9822b", "#777777"
+
+
+def load(results: Path, suites: list[str], column: str) -> dict[str, dict]:
+    rows = {}
+    for suite in suites:
+        file = results / f"{suite}.json"
+        for name, row in (json.loads(file.read_text()) if file.exists() else {}).items():
+            if column in row:
+                rows[f"{suite}: {name}" + (" (earlier peer)" if "Note" in row else "")] = row
+    return rows
+
+
+def frame(axes: Axes, rows: dict, title: str) -> None:
+    axes.set_yticks(range(len(rows)), list(rows))
+    axes.set_ylim(max(len(rows), 1) - 0.5, -0.5)
+    axes.set_title(title, loc="right")
+    axes.grid(color="#e4e4e4")
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def speed(axes: Axes, rows: dict[str, dict]) -> None:
+    for y, row in enumerate(rows.values()):
+        ratio = row["Speed-up"]
+        axes.barh(y, ratio - 1, left=1, color={True: OURS, False: MISSED, None: NEUTRAL}[row.get("Met")])
+        goal = re.match(r"([\d.]+)x", row.get("Target", ""))
+        if goal:
+            axes.plot(float(goal[1]), y, "|", color="black")
+        end = max(ratio, 1, float(goal[1]) if goal else 0)
+        axes.annotate(f"{ratio:.2f}x", (end, y), (4, 0), textcoords="offset points", va="center")
+    axes.set_xscale("log", base=2)
+    axes.xaxis.set_major_formatter("{x:g}x")
+    axes.margins(x=0.15)
+    frame(axes, rows, "Speed-up over the peer. A tick is the target; orange rows miss theirs")
+
+
+def accuracy(axes: Axes, rows: dict[str, dict]) -> None:
+    for column, marker in (PEERS | {"Ours %": "o"}).items():
+        points = [(row[column], y) for y, row in enumerate(rows.values()) if column in row]
+        if points:
+            ours = column == "Ours %"
+            axes.plot(*zip(*points), marker, color=OURS if ours else NEUTRAL, fillstyle="full" if ours else "none",
+                      label="Polytron" if ours else column.removesuffix(" %"))
+    if rows:
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.03), ncols=3, frameon=False)
+    frame(axes, rows, "Test accuracy with no flags, %")
+
+
+def main(results: Path, picture: Path) -> None:
+    rcParams.update({"font.size": 8, "svg.fonttype": "none", "svg.hashsalt": "polytron"})
+    speeds = load(results, SPEED_SUITES, "Speed-up")
+    accuracies = load(results, ["accuracy", "families"], "Ours %")
+    figure = Figure((13, 1.5 + 0.17 * max(len(speeds), len(accuracies))), layout="constrained")
+    left, right = figure.subplots(1, 2)
+    speed(left, speeds)
+    accuracy(right, accuracies)
+    figure.savefig(picture, dpi=110)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,0 +1,75 @@
+"""Suites that time warm epochs on one core, against the same algorithm in Python."""
+
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from bench import Bench, speedup
+from jvm import peak_gflops
+from kernels import padded
+from programs import python_peer, warm_epochs
+
+SHAPE_ROWS = 20_000
+# Features, classes, neurons a class, batch.
+SHAPES = [
+    (784, 10, 10, 256), (784, 10, 32, 256), (256, 10, 6, 64), (37, 10, 6, 64),
+    (37, 10, 32, 64), (256, 2, 6, 64), (256, 100, 6, 64), (37, 100, 10, 256),
+]
+
+
+def _paper_epoch(bench: Bench, train: Path, batch: int, epochs: int, *flags) -> float:
+    epochs = 2 if bench.inputs.smoke else epochs
+    return median(warm_epochs(train, "--recipe", "paper", "--batch", batch, "--epochs", epochs, "--threads", 1, *flags, one_core=True))
+
+
+def _cce(bench: Bench, row: str, train: Path, neurons: int, batch: int, epochs: int) -> tuple[dict, float, float]:
+    """A row's columns of times, our time, and the faster peer's."""
+    ours = _paper_epoch(bench, train, batch, epochs, "--rate", 0.5, "--neurons", neurons)
+    peers = bench.peer(f"cce {row}", lambda: python_peer("same_algorithm.py", train, neurons, batch, one_core=True).json)
+    theirs = {f"{name} ms": figures["ms_per_epoch"] for name, figures in peers.items()}
+    return {"Ours ms": ours} | theirs, ours, min(theirs.values())
+
+
+def grid(bench: Bench) -> None:
+    """An epoch of the paper's recipe on one core, against the faster of NumPy and JAX.
+
+    Six neurons a class. Each time is the median over the second half of a run's epochs.
+    """
+    for name, epochs in (("mnist", 40), ("letter", 200), ("usps", 200)):
+        for batch in (1, 32, 256):
+            if bench.wants(row := f"{name}, batch {batch}"):
+                columns, ours, theirs = _cce(bench, row, bench.inputs.public(name)[0], 6, batch, epochs)
+                bench.add(row, columns | speedup(ours, theirs, 2))
+
+
+def shapes(bench: Bench) -> None:
+    """The grid's measurement on other shapes, with 20,000 generated dense rows.
+
+    Our share of the FMA peak counts padded lanes. Where the peer is above 40% of the peak, 80% of it meets the target too.
+    """
+    rows = bench.inputs.rows(SHAPE_ROWS)
+    for features, classes, neurons, batch in SHAPES:
+        if bench.wants(row := f"{features} features, {classes} classes x {neurons} neurons, batch {batch}"):
+            peak = peak_gflops(bench.inputs.smoke)
+            epochs = 30 if features * classes * neurons > 100_000 else 100
+            with tempfile.TemporaryDirectory(dir=bench.inputs.scratch) as folder:
+                train = bench.inputs.clusters(Path(folder), "train", rows, features, classes)
+                columns, ours, theirs = _cce(bench, row, train, neurons, batch, epochs)
+            ms_per_neuron_at_peak = 4e-6 * rows * (features + 1) / peak
+            our_share = 100 * ms_per_neuron_at_peak * padded(classes * neurons) / ours
+            their_share = 100 * ms_per_neuron_at_peak * classes * neurons / theirs
+            verdict = speedup(ours, theirs, 2)
+            if their_share > 40:
+                verdict |= {"Target": "2x or 80% of peak", "Met": verdict["Met"] or our_share >= 80}
+            bench.add(row, columns | {"Ours, % of peak": our_share, "Peer, % of peak": their_share} | verdict)
+
+
+def aamse(bench: Bench) -> None:
+    """An AAMSE epoch on one core, against the same update as in-place BLAS calls from NumPy."""
+    for name, our_epochs, their_epochs in (("usps", 40, 6), ("mnist", 4, 2)):
+        for batch in (1, 256):
+            if bench.wants(row := f"{name}, batch {batch}"):
+                train = bench.inputs.public(name)[0]
+                ours = _paper_epoch(bench, train, batch, our_epochs, "--method", "aamse")
+                theirs = bench.peer(f"aamse {row}", lambda: python_peer("aamse.py", train, batch, their_epochs, one_core=True).json)["ms_per_epoch"]
+                bench.add(row, {"Ours ms": ours, "NumPy ms": theirs} | speedup(ours, theirs, 2 if batch == 1 else 1))

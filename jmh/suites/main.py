@@ -1,0 +1,91 @@
+"""Measures Polytron beside its peers, and prints a Markdown table for each suite."""
+
+import argparse
+import sys
+import tempfile
+import time
+import traceback
+from pathlib import Path
+
+import accuracy
+import epochs
+import kernels
+import process
+import size
+import threads
+from bench import Bench
+from inputs import Inputs
+from programs import draw_chart, polytron
+from report import print_table
+
+SUITES = {
+    "grid": epochs.grid,
+    "shapes": epochs.shapes,
+    "kernels": kernels.native_width,
+    "kernels-avx2": kernels.avx2,
+    "predict": kernels.predict,
+    "aamse": epochs.aamse,
+    "threads": threads.threads,
+    "process": process.process,
+    "scale": size.scale,
+    "large": size.large,
+    "accuracy": accuracy.public,
+    "families": accuracy.generated,
+}
+
+
+def parse() -> argparse.Namespace:
+    listing = "\n".join(f"  {name:13} {suite.__doc__.splitlines()[0]}" for name, suite in SUITES.items())
+    parser = argparse.ArgumentParser(
+        "jmh/run", description=__doc__, epilog="suites:\n" + listing, formatter_class=argparse.RawTextHelpFormatter
+    )
+    add = parser.add_argument
+    add("suites", nargs="*", metavar="SUITE", choices=[*SUITES, "all"], help="one or more of those below, or all")
+    add("--data", type=Path, metavar="DIR", help="the public data sets, one folder each")
+    add("--scratch", type=Path, metavar="DIR", default=Path(tempfile.gettempdir()) / "polytron-bench",
+        help="for converted data and saved results (default: %(default)s)")
+    add("--rows", metavar="REGEX", default="", help="measure only the rows whose names match")
+    add("--reuse-peers", action="store_true", help="take the peers' figures from earlier runs; such rows are marked")
+    add("--seeds", type=int, nargs="+", metavar="S", help="of accuracy (default: 1 2 3) and of families (default: 1)")
+    add("--saved", action="store_true", help="print the saved tables and measure nothing")
+    add("--chart", type=Path, metavar="FILE", help="draw all saved results, as .png or .svg")
+    add("--smoke", action="store_true", help="tiny generated data and short timings, to try the scripts")
+    options = parser.parse_args()
+    if not options.suites and not options.chart:
+        parser.error("name a suite")
+    return options
+
+
+def measure(name: str, bench: Bench) -> bool:
+    """A suite that fails keeps its finished rows, and stops no other."""
+    began = time.monotonic()
+    try:
+        SUITES[name](bench)
+    except Exception:
+        traceback.print_exc()
+        return False
+    finally:
+        print(f"{name} took {time.monotonic() - began:.0f} s", file=sys.stderr)
+    return True
+
+
+def main() -> None:
+    options = parse()
+    scratch = options.scratch.resolve() / "smoke" if options.smoke else options.scratch.resolve()
+    bench = Bench(Inputs(options.data, scratch, options.smoke), options.rows, options.reuse_peers, options.seeds)
+    failed = []
+    if options.suites and not options.saved:
+        polytron("--version")  # Builds now, and not inside a timing.
+    for name in SUITES if "all" in options.suites else options.suites:
+        bench.begin(name)
+        if not options.saved and not measure(name, bench):
+            failed.append(name)
+        print_table(name, SUITES[name].__doc__, bench.saved() if options.saved else bench.rows)
+    if options.chart:
+        draw_chart(bench.results, options.chart)
+    if failed:
+        sys.exit("failed: " + ", ".join(failed))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""The suite that times whole processes, from launch to exit."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from statistics import median
+
+from accuracy import learner
+from bench import Bench, speedup
+from inputs import Pair
+from jvm import java
+from programs import liblinear, polytron, run
+
+TURNS = 3
+
+
+def _typical(command: Callable) -> float:
+    return median(command().seconds for _ in range(TURNS))
+
+
+def _model_of(bench: Bench, train: Path, owner: str) -> Path:
+    return bench.inputs.scratch / f"{train.parent.name}-{train.name}.{owner}"
+
+
+@cache
+def _ours(bench: Bench, files: Pair, with_test: bool) -> dict:
+    model = _model_of(bench, files[0], "model")
+    seconds = _typical(lambda: polytron("train", files[0], "-o", model, *(("--test", files[1]) if with_test else ())))
+    return {"seconds": seconds, "accuracy": polytron("evaluate", model, files[1], "--json").json["accuracy"]}
+
+
+def _mlp(bench: Bench, name: str, files: Pair) -> dict:
+    best = min((learner(bench, "mlp", name, files, one_core) for one_core in (True, False)), key=lambda fit: fit["fit_seconds"])
+    return {"seconds": best["fit_seconds"], "accuracy": best["accuracy"]}
+
+
+def _liblinear(bench: Bench, files: Pair, solver: int, in_java: bool = False) -> dict:
+    model = _model_of(bench, files[0], "liblinear-java" if in_java else "liblinear")
+
+    def measure() -> dict:
+        trainer = [*java("jmh"), "de.bwaldvogel.liblinear.Train"] if in_java else ["liblinear-train"]
+        return liblinear(trainer, solver, *files, model)
+
+    return bench.peer(f"{model.name} -s {solver}", measure)
+
+
+def _tribuo(bench: Bench, files: Pair) -> dict:
+    def measure() -> dict:
+        finished = run(*java("src/tribuo"), "-XX:MaxRAMPercentage=60", "org.polytron.tribuo.TribuoPeer", *files)
+        return {"seconds": finished.seconds} | finished.json
+
+    return bench.peer("tribuo", measure)
+
+
+def process(bench: Bench) -> None:
+    """Whole processes with no flags, reading and saving included, on all cores.
+
+    Ours is the median of three runs, and a peer trains once. The MLP's time is its fit alone, on one core or on all,
+    whichever is faster. Tribuo's process also scores the test data, and so in that row does ours.
+    """
+    public, text, tf_idf = bench.inputs.public, bench.inputs.text, bench.inputs.tf_idf
+    # The row, its files, its peer, and the speed-up and the points of accuracy by which we are to lead.
+    for row, name, form, peer, goal, points in (
+        ("mnist, MLP", "mnist", public, lambda files: _mlp(bench, "mnist", files), 2, 0),
+        ("letter, MLP", "letter", public, lambda files: _mlp(bench, "letter", files), 2, 0),
+        ("mnist text, liblinear-train -s 2", "mnist", text, lambda files: _liblinear(bench, files, 2), 4, 5),
+        ("mnist text, liblinear-java -s 2", "mnist", text, lambda files: _liblinear(bench, files, 2, True), 4, 5),
+        ("mnist text, Tribuo", "mnist", text, lambda files: _tribuo(bench, files), 4, 5),
+        ("20newsgroups counts, liblinear-train -s 1", "20newsgroups", text, lambda files: _liblinear(bench, files, 1), 2, 0),
+        ("20newsgroups tf-idf, liblinear-train -s 1", "20newsgroups", tf_idf, lambda files: _liblinear(bench, files, 1), None, 0),
+    ):
+        if bench.wants(row):
+            files = form(name)
+            ours, theirs = _ours(bench, files, "Tribuo" in row), peer(files)
+            columns = {"Ours s": ours["seconds"], "Peer s": theirs["seconds"], "Ours %": 100 * ours["accuracy"], "Peer %": 100 * theirs["accuracy"]}
+            lead = columns["Ours %"] - columns["Peer %"]
+            columns |= speedup(ours["seconds"], theirs["seconds"], goal, lead > 0 and lead >= points)
+            if goal:
+                columns["Target"] += f" and {points} points more" if points else " and more accurate"
+            bench.add(row, columns)
+    _predict(bench)
+
+
+def _predict(bench: Bench) -> None:
+    if bench.wants(row := "predict on mnist's training text, liblinear-predict"):
+        files = bench.inputs.text("mnist")
+        rows, labels = files[0], bench.inputs.scratch / "labels.txt"
+        # Both sides need their models.
+        _ours(bench, files, False)
+        _liblinear(bench, files, 2)
+        ours = _typical(lambda: polytron("predict", _model_of(bench, rows, "model"), rows))
+        theirs = bench.peer(row, lambda: _typical(lambda: run("liblinear-predict", rows, _model_of(bench, rows, "liblinear"), labels)))
+        bench.add(row, {"Ours s": ours, "Peer s": theirs} | speedup(ours, theirs, 1))
