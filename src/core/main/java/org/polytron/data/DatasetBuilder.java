@@ -51,11 +51,7 @@ public final class DatasetBuilder {
   /** Adds a dense row. */
   public void add(double[] row, @Nullable String label, float weight) {
     beginDense(row.length);
-    int count = 0;
-    for (int j = 0; j < row.length; j++) {
-      count = collect(count, j, row[j]);
-    }
-    add(denseIndices, denseValues, count, label, weight);
+    add(denseIndices, denseValues, collect(row), label, weight);
   }
 
   /** Adds a dense row. */
@@ -71,20 +67,34 @@ public final class DatasetBuilder {
   /** Adds a dense row of unsigned bytes. */
   public void add(byte[] row, @Nullable String label, float weight) {
     beginDense(row.length);
+    int count = listNonZeros(row, denseIndices);
+    gather(row, denseIndices, count, denseValues);
+    addChecked(denseIndices, denseValues, count, label, weight);
+  }
+
+  private static int listNonZeros(byte[] row, int[] indices) {
     int count = 0;
     for (int j = 0; j < row.length; j++) {
-      denseIndices[count] = j;
+      indices[count] = j;
       count += -(row[j] & 0xff) >>> 31;
     }
+    return count;
+  }
+
+  private static void gather(byte[] row, int[] indices, int count, double[] values) {
     for (int p = 0; p < count; p++) {
-      denseValues[p] = row[denseIndices[p]] & 0xff;
+      values[p] = row[indices[p]] & 0xff;
     }
-    add(denseIndices, denseValues, count, label, weight);
   }
 
   /** Adds a sparse row of {@code count} entries, whose indices ascend and count from 0. */
   public void add(int[] indices, double[] values, int count, @Nullable String label, float weight) {
     check(indices, values, count);
+    addChecked(indices, values, count, label, weight);
+  }
+
+  private void addChecked(
+      int[] indices, double[] values, int count, @Nullable String label, float weight) {
     checkWeight(weight);
     int labelIndex = label == null ? -1 : labels.add(label);
     labelled &= label != null;
@@ -199,6 +209,15 @@ public final class DatasetBuilder {
     }
   }
 
+  /** Loops stand in methods of their own, which are compiled sooner and only once. */
+  private int collect(double[] row) {
+    int count = 0;
+    for (int j = 0; j < row.length; j++) {
+      count = collect(count, j, row[j]);
+    }
+    return count;
+  }
+
   private int collect(int count, int index, double value) {
     denseIndices[count] = index;
     denseValues[count] = value;
@@ -245,13 +264,19 @@ public final class DatasetBuilder {
       double value = p < count && indices[p] == column ? values[p++] : 0;
       end = put(staged, end, column, value - fixed.offsets()[o]);
     }
-    for (; p < count; p++) {
-      end = put(staged, end, indices[p], values[p]);
-    }
-    encoder.endRow(end, label, weight);
+    encoder.endRow(put(staged, end, indices, values, p, count), label, weight);
     if (encoder.isFull()) {
       blocks.add(encoder.seal(labels, store));
     }
+  }
+
+  private static int put(
+      SparseRows staged, int at, int[] indices, double[] values, int from, int to) {
+    int end = at;
+    for (int p = from; p < to; p++) {
+      end = put(staged, end, indices[p], values[p]);
+    }
+    return end;
   }
 
   private static int put(SparseRows staged, int at, int index, double value) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
 
@@ -134,7 +135,7 @@ final class ColumnRoles {
         ids.add(column);
       }
     }
-    // A table's only feature is no id, and a last column that is one is refused as the label.
+    // A table's only feature is no id.
     if (features.size() - ids.size() >= (label < 0 ? 2 : 1)) {
       features.removeAll(new HashSet<>(ids));
       for (int column : ids) {
@@ -185,6 +186,9 @@ final class ColumnRoles {
         others.add(j);
       }
     }
+    if (!byPlace && options.label != null && used.contains(named(options.label))) {
+      throw input.fault(0, Text.quote(options.label) + " is a feature, and cannot be the label");
+    }
     label = take(others, options.label == null ? -1 : find(options.label));
     label = label >= 0 || table.label() == null ? label : take(others, named(table.label()));
     weight = take(others, options.weight == null ? -1 : find(options.weight));
@@ -215,27 +219,26 @@ final class ColumnRoles {
     return true;
   }
 
-  /** The training file's columns, less the label or the ignored ones if the width says so. */
+  /** The training file's names for this file's columns. Options may set some columns aside. */
   private List<String> namesByPlace(Schema.Table table) {
-    Set<String> needed = new HashSet<>();
-    for (Schema.Column column : table.columns()) {
-      needed.add(column.name());
+    index(head.names);
+    Set<Integer> aside = new TreeSet<>();
+    for (String column : options.ignored) {
+      aside.add(find(column));
     }
-    Set<List<String>> fitting = new HashSet<>();
-    for (int form = 0; form < (options.labelsRequired ? 2 : 4); form++) {
-      boolean withIgnored = form % 2 == 0;
-      boolean withLabel = form < 2;
-      List<String> names = new ArrayList<>();
-      for (String name : table.header()) {
-        if (name.equals(table.label()) ? withLabel : withIgnored || needed.contains(name)) {
-          names.add(name);
-        }
-      }
-      if (names.size() == head.width) {
-        fitting.add(names);
-      }
+    int given = options.label == null ? -1 : find(options.label);
+    aside.add(given);
+    aside.remove(-1);
+    byName.clear();
+    byLowerCase.clear();
+    List<String> names = layout(table, head.width - aside.size(), given >= 0);
+    if (names == null) {
+      // The options may be the training file's, and name columns that this one lacks.
+      aside.clear();
+      names = layout(table, head.width, false);
     }
-    if (fitting.size() != 1) {
+    if (names == null
+        || (given >= 0 && aside.isEmpty() && !names.get(given).equals(table.label()))) {
       throw input.fault(
           0,
           "the table's "
@@ -243,9 +246,37 @@ final class ColumnRoles {
               + " cannot be matched by name or by place to the training data's "
               + table.header().size()
               + ": "
-              + quoted(table.header()));
+              + quoted(table.header())
+              + "; give it a header, or drop columns with --ignore");
     }
-    return fitting.iterator().next();
+    for (int column : aside) {
+      names.add(column, column == given && table.label() != null ? table.label() : "");
+    }
+    return names;
+  }
+
+  /** The one way to have this many of the training file's columns: with or without those unused. */
+  private @Nullable List<String> layout(Schema.Table table, int width, boolean labelAside) {
+    Set<String> needed = new HashSet<>();
+    for (Schema.Column column : table.columns()) {
+      needed.add(column.name());
+    }
+    Set<List<String>> fitting = new HashSet<>();
+    for (int form = 0; form < 4; form++) {
+      boolean withUnused = form % 2 == 0;
+      boolean withLabel = form < 2;
+      List<String> names = new ArrayList<>();
+      for (String name : table.header()) {
+        if (name.equals(table.label()) ? withLabel : withUnused || needed.contains(name)) {
+          names.add(name);
+        }
+      }
+      boolean allowed = withLabel ? !labelAside : labelAside || !options.labelsRequired;
+      if (allowed && names.size() == width) {
+        fitting.add(names);
+      }
+    }
+    return fitting.size() == 1 ? fitting.iterator().next() : null;
   }
 
   private void noteIgnored(Set<Integer> columns) {

@@ -93,6 +93,12 @@ final class CsvParser extends RowParser {
     int at = cells.next;
     int j = column;
     for (int slot; (slot = plainSlots[j]) >= 0; j++) {
+      if (bytes[at] == '0' && bytes[at + 1] == delimiter && delimiter != ' ') {
+        // Most cells of most wide tables.
+        row[slot] = 0;
+        at += 2;
+        continue;
+      }
       double value = decimals.parse(bytes, at);
       int end = decimals.end;
       if (!(Math.abs(value) <= Decimals.MAX_VALUE)

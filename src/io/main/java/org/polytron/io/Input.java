@@ -89,7 +89,7 @@ final class Input {
           "this is not LIBSVM, CSV or IDX data: it is binary, or UTF-16 text; unpack it, or save"
               + " it as CSV in UTF-8");
     }
-    while (!ended && pending.length < MAX_HEAD && !hasLines(pending.length < LONG_HEAD ? 64 : 3)) {
+    while (!ended && pending.length < MAX_HEAD && !hasLines(pending.length < LONG_HEAD ? 32 : 3)) {
       extendHead(2 * pending.length);
     }
     skip(Text.skipByteOrderMark(pending, 0));
@@ -147,6 +147,9 @@ final class Input {
     int end = cut(chunk.bytes, length, framing);
     while (end == 0 && !ended) {
       if (size >= MAX_RECORD) {
+        // No other thread is to read on.
+        ended = true;
+        pending = new byte[0];
         throw new InvalidDataException(
             "the line is longer than the limit of "
                 + (MAX_RECORD >> 20)

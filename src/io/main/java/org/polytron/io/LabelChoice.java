@@ -56,7 +56,7 @@ final class LabelChoice {
     }
     if (sample(last).isNumeric() && !sample(last).isDiscrete() && !fewFractions(sample(last))) {
       throw input.fault(
-          0, "the last column, " + head.describe(last) + ", holds measurements, not classes" + ASK);
+          0, head.describe(last) + " is the last, but holds measurements, not classes" + ASK);
     }
     if (head.header.isEmpty() && endsAreAlike(first, last, texts)) {
       throw either(first, last);

@@ -1,6 +1,9 @@
 package org.polytron.io;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
@@ -23,6 +26,9 @@ public final class TableEncoder {
 
   private final @Nullable Labels[] categories;
 
+  /** A spreadsheet saves True as TRUE. Categories that differ only in case are -1 here. */
+  private final List<Map<String, Integer>> byLowerCase = new ArrayList<>();
+
   TableEncoder(List<Schema.Column> columns) {
     this.columns = columns;
     this.firsts = new int[columns.size()];
@@ -31,6 +37,11 @@ public final class TableEncoder {
     for (int c = 0; c < firsts.length; c++) {
       List<String> known = columns.get(c).categories();
       categories[c] = known.isEmpty() ? null : new Labels(known);
+      Map<String, Integer> places = known.isEmpty() ? Map.of() : new HashMap<>();
+      for (int k = 0; k < known.size(); k++) {
+        places.put(lowerCase(known.get(k)), places.containsKey(lowerCase(known.get(k))) ? -1 : k);
+      }
+      byLowerCase.add(places);
       firsts[c] = next;
       next += columns.get(c).features();
     }
@@ -94,7 +105,12 @@ public final class TableEncoder {
   /** A cell's place among its column's categories, or -1. */
   int category(int column, String cell) {
     Labels known = categories[column];
-    return known == null ? -1 : known.indexOf(categoryName(cell));
+    int exact = known == null ? -1 : known.indexOf(categoryName(cell));
+    return exact >= 0 ? exact : byLowerCase.get(column).getOrDefault(lowerCase(cell), -1);
+  }
+
+  private static String lowerCase(String text) {
+    return text.toLowerCase(Locale.ROOT);
   }
 
   static String categoryName(String cell) {

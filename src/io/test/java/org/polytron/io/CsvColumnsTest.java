@@ -151,10 +151,11 @@ class CsvColumnsTest extends ReadingFixture {
             "ignored column 'extra'",
             "values that training never saw set no feature in column 'Colour' (1 cell)");
     for (String text :
-        List.of("colour,size\nred,2\n", "size,colour,label\n2,red,\n", "2,red\n", "2;red;?\n")) {
+        List.of("colour,size\nred,2\n", "size,colour,label\n2,red,\n", "2,red\n", "2;RED;?\n")) {
       assertThat(rows(read(text, options))).as(text).containsExactly(": 2.0 0.0 0.0 1.0");
     }
     assertThat(refusal("size,label\n2,a\n", options)).endsWith("the header lacks: 'colour'");
+    assertThat(refusal(MIXED, options.withLabel("size"))).contains("'size' is a feature");
     assertThat(refusal("size,colour\nbig,red\n", options)).startsWith("line 2: column 'size'");
     assertThat(refusal("size,colour\n2,red\n", options.withLabelsRequired(true)))
         .startsWith("there is no label column 'label'");
@@ -166,6 +167,9 @@ class CsvColumnsTest extends ReadingFixture {
     assertThat(rows(read("8,b,7,6\n", options))).containsExactly("b: 7.0 6.0");
     assertThat(rows(read("7,6\n", options))).containsExactly(": 7.0 6.0");
     assertThat(refusal("1,7,6\n", options)).contains("cannot be matched by name or by place");
+    assertThat(rows(read("1,7,6\n", options.withIgnored(List.of("1")))))
+        .containsExactly(": 7.0 6.0");
+    assertThat(rows(read("7,6,b\n", options.withLabel("3")))).containsExactly("b: 7.0 6.0");
   }
 
   @Test

@@ -31,14 +31,14 @@ public final class Fuzz {
   /** Fuzzes the LIBSVM reader. */
   public static final class Libsvm {
     public static void fuzzerTestOneInput(byte[] bytes) throws IOException {
-      read(Files.write(FOLDER.resolve("data.libsvm"), bytes));
+      read(write("data.libsvm", bytes));
     }
   }
 
   /** Fuzzes the CSV reader. */
   public static final class Csv {
     public static void fuzzerTestOneInput(byte[] bytes) throws IOException {
-      read(Files.write(FOLDER.resolve("data.csv"), bytes));
+      read(write("data.csv", bytes));
     }
   }
 
@@ -47,8 +47,8 @@ public final class Fuzz {
     public static void fuzzerTestOneInput(byte[] bytes) throws IOException {
       if (bytes.length > 0) {
         int split = Math.min(bytes.length, 1 + (bytes[0] & 0xff));
-        Files.write(FOLDER.resolve("labels"), Arrays.copyOfRange(bytes, 1, split));
-        read(Files.write(FOLDER.resolve("images"), Arrays.copyOfRange(bytes, split, bytes.length)));
+        write("labels", Arrays.copyOfRange(bytes, 1, split));
+        read(write("images", Arrays.copyOfRange(bytes, split, bytes.length)));
       }
     }
   }
@@ -68,6 +68,12 @@ public final class Fuzz {
           model.schema().featureNames().size() == model.scaling().features(),
           "the features and their names differ in number");
     }
+  }
+
+  /** A new file each time, since some file systems flush one that is overwritten. */
+  private static Path write(String name, byte[] bytes) throws IOException {
+    Files.deleteIfExists(FOLDER.resolve(name));
+    return Files.write(FOLDER.resolve(name), bytes);
   }
 
   private static void read(Path file) throws IOException {
