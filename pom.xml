@@ -23,6 +23,8 @@
     <module>src/io</module>
     <module>src/cli</module>
     <module>jmh</module>
+    <module>src/tribuo</module>
+    <module>src/spark</module>
   </modules>
 
   <properties>

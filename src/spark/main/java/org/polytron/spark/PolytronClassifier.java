@@ -1,0 +1,228 @@
+package org.polytron.spark;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+
+import java.io.Serial;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.ml.classification.ProbabilisticClassifier;
+import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.param.DoubleParam;
+import org.apache.spark.ml.param.IntParam;
+import org.apache.spark.ml.param.LongParam;
+import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.ParamMap;
+import org.apache.spark.ml.param.ParamValidators;
+import org.apache.spark.ml.param.StringArrayParam;
+import org.apache.spark.ml.util.DefaultParamsReader;
+import org.apache.spark.ml.util.DefaultParamsWritable;
+import org.apache.spark.ml.util.Identifiable;
+import org.apache.spark.ml.util.MLReader;
+import org.apache.spark.ml.util.MetadataUtils;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.NumericType;
+import org.polytron.train.CceTrainer;
+import scala.Option;
+
+/**
+ * Trains a CCE layer across a cluster. Settings that are left open come from the default recipe.
+ * The same input partitions and settings give the same model, whichever tasks fail on the way.
+ */
+public final class PolytronClassifier
+    extends ProbabilisticClassifier<Vector, PolytronClassifier, PolytronClassificationModel>
+    implements DefaultParamsWritable {
+  @Serial private static final long serialVersionUID = 1;
+
+  /** By default no partition is smaller, since each one added makes a row count for less. */
+  private static final int PARTITION_ROWS = 2000;
+
+  private final String uid;
+  private final IntParam neurons = count("neurons", "neurons a class");
+  private final IntParam epochs = count("epochs", "passes over the data");
+  private final IntParam rounds = count("rounds", "merges of the partitions' weights");
+  private final IntParam partitions = count("partitions", "partitions that train side by side");
+  private final DoubleParam rate =
+      new DoubleParam(this, "rate", "learning rate (> 0)", ParamValidators.gt(0));
+  private final LongParam seed = new LongParam(this, "seed", "random seed");
+  private final Param<String> weightCol = new Param<>(this, "weightCol", "column of row weights");
+  private final StringArrayParam settings =
+      new StringArrayParam(this, "settings", "any of Polytron's settings, each as flag=value");
+
+  public PolytronClassifier() {
+    this(Identifiable.randomUID("polytron"));
+  }
+
+  /** The constructor with which Spark copies and loads an estimator. */
+  public PolytronClassifier(String uid) {
+    this(new PendingUid(uid));
+  }
+
+  private PolytronClassifier(PendingUid pending) {
+    this.uid = pending.uid;
+  }
+
+  /** The reader that Spark looks for when it loads a pipeline. */
+  public static MLReader<PolytronClassifier> read() {
+    return new DefaultParamsReader<>();
+  }
+
+  /** Loads an estimator that {@code save} wrote. */
+  public static PolytronClassifier load(String folder) {
+    return read().load(folder);
+  }
+
+  @Override
+  public String uid() {
+    return PendingUid.unlessSet(uid);
+  }
+
+  public IntParam neurons() {
+    return neurons;
+  }
+
+  public PolytronClassifier setNeurons(int value) {
+    return with(neurons, value);
+  }
+
+  public IntParam epochs() {
+    return epochs;
+  }
+
+  public PolytronClassifier setEpochs(int value) {
+    return with(epochs, value);
+  }
+
+  public DoubleParam rate() {
+    return rate;
+  }
+
+  public PolytronClassifier setRate(double value) {
+    return with(rate, value);
+  }
+
+  public LongParam seed() {
+    return seed;
+  }
+
+  public PolytronClassifier setSeed(long value) {
+    return with(seed, value);
+  }
+
+  public StringArrayParam settings() {
+    return settings;
+  }
+
+  /** Any settings of {@link CceTrainer.Builder#set}, such as {@code "weight-decay=0.01"}. */
+  public PolytronClassifier setSettings(String... flagsAndValues) {
+    CceTrainer.builder().set(parse(flagsAndValues));
+    return with(settings, flagsAndValues.clone());
+  }
+
+  public IntParam rounds() {
+    return rounds;
+  }
+
+  public PolytronClassifier setRounds(int value) {
+    return with(rounds, value);
+  }
+
+  public IntParam partitions() {
+    return partitions;
+  }
+
+  /** By default the input's partitions, or fewer if they are small. */
+  public PolytronClassifier setPartitions(int value) {
+    return with(partitions, value);
+  }
+
+  public Param<String> weightCol() {
+    return weightCol;
+  }
+
+  public PolytronClassifier setWeightCol(String value) {
+    return with(weightCol, value);
+  }
+
+  @Override
+  public PolytronClassifier copy(ParamMap extra) {
+    return defaultCopy(extra);
+  }
+
+  @Override
+  public PolytronClassificationModel train(Dataset<?> data) {
+    CceTrainer trainer = trainer();
+    Dataset<Row> input =
+        data.select(
+            col(getLabelCol()).cast(DataTypes.DoubleType),
+            weights(data).cast(DataTypes.FloatType),
+            col(getFeaturesCol()));
+    Option<Object> declared = MetadataUtils.getNumClasses(data.schema().apply(getLabelCol()));
+    try (Shards shards = new Shards(input, partitionsFor(input))) {
+      Rounds training =
+          StartingPoint.choose(trainer, shards, declared.isEmpty() ? 0 : (int) declared.get());
+      return new PolytronClassificationModel(
+          uid, training.run(isSet(rounds) ? (int) getOrDefault(rounds) : training.defaultRounds()));
+    }
+  }
+
+  private CceTrainer trainer() {
+    Map<String, String> flags = parse(isSet(settings) ? getOrDefault(settings) : new String[0]);
+    for (Param<Object> param : List.of(neurons, epochs, rate, seed)) {
+      if (isSet(param)) {
+        flags.put(param.name(), getOrDefault(param).toString());
+      }
+    }
+    CceTrainer trainer = CceTrainer.builder().set(flags).build();
+    for (String flag : List.of("validation-share", "patience")) {
+      if (Double.parseDouble(flags.getOrDefault(flag, "0")) != 0) {
+        throw new IllegalArgumentException(
+            flag + ": a cluster does not validate as it trains; use TrainValidationSplit");
+      }
+    }
+    return trainer;
+  }
+
+  private Column weights(Dataset<?> data) {
+    String name = isSet(weightCol) ? getOrDefault(weightCol) : "";
+    if (name.isEmpty()) {
+      return lit(1);
+    }
+    if (!(data.schema().apply(name).dataType() instanceof NumericType)) {
+      throw new IllegalArgumentException("weightCol: expected a column of numbers, found " + name);
+    }
+    return col(name);
+  }
+
+  private int partitionsFor(Dataset<Row> input) {
+    return isSet(partitions)
+        ? (int) getOrDefault(partitions)
+        : Math.clamp(
+            input.count() / PARTITION_ROWS, 1, Math.max(1, input.rdd().getNumPartitions()));
+  }
+
+  private static Map<String, String> parse(String[] flagsAndValues) {
+    Map<String, String> flags = new LinkedHashMap<>();
+    for (String setting : flagsAndValues) {
+      String[] halves = setting.split("=", 2);
+      if (halves.length < 2) {
+        throw new IllegalArgumentException("settings: expected flag=value, found " + setting);
+      }
+      flags.put(halves[0], halves[1]);
+    }
+    return flags;
+  }
+
+  private IntParam count(String name, String meaning) {
+    return new IntParam(this, name, meaning + " (>= 1)", ParamValidators.gtEq(1));
+  }
+
+  private <T> PolytronClassifier with(Param<T> param, T value) {
+    set(param, value);
+    return this;
+  }
+}

@@ -1,0 +1,179 @@
+package org.polytron.tribuo;
+
+import com.google.protobuf.Any;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.BytesValue;
+import com.oracle.labs.mlrg.olcut.util.Pair;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serial;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.polytron.data.InvalidDataException;
+import org.polytron.io.ModelFiles;
+import org.polytron.kernel.Matrix;
+import org.polytron.kernel.NeuronLayout;
+import org.polytron.model.ProbabilisticClassifier;
+import org.tribuo.Example;
+import org.tribuo.Excuse;
+import org.tribuo.ImmutableFeatureMap;
+import org.tribuo.ImmutableOutputInfo;
+import org.tribuo.Model;
+import org.tribuo.Prediction;
+import org.tribuo.classification.Label;
+import org.tribuo.impl.ModelDataCarrier;
+import org.tribuo.protos.core.ModelDataProto;
+import org.tribuo.protos.core.ModelProto;
+import org.tribuo.provenance.ModelProvenance;
+
+/** What a {@link PolytronTrainer} trains. Its scores are probabilities. Threads may share it. */
+public final class PolytronModel extends Model<Label> {
+  @Serial private static final long serialVersionUID = 1;
+
+  private static final int PROTO_VERSION = 0;
+
+  private final transient ProbabilisticClassifier classifier;
+
+  /** Whether a column is centred, which is done in double precision on a dense row. */
+  private final transient boolean centred;
+
+  PolytronModel(
+      String name,
+      ModelProvenance provenance,
+      ImmutableFeatureMap features,
+      ImmutableOutputInfo<Label> outputs,
+      ProbabilisticClassifier classifier) {
+    super(name, provenance, features, outputs, true);
+    this.classifier = classifier;
+    this.centred = Arrays.stream(classifier.scaling().centres()).anyMatch(centre -> centre != 0);
+  }
+
+  /** The model in Polytron's own terms. Its columns are Tribuo's features, in order of id. */
+  public ProbabilisticClassifier classifier() {
+    return classifier;
+  }
+
+  @Override
+  public Prediction<Label> predict(Example<Label> example) {
+    ExampleRow row = ExampleRow.of(example, featureIDMap);
+    if (row.count == 0 && example.size() > 0) {
+      throw new InvalidDataException("the model knows none of the features of " + example);
+    }
+    float[] probabilities =
+        centred
+            ? classifier.probabilities(row.dense())
+            : classifier.probabilities(row.sparseIndices(), row.sparseValues());
+    List<String> labels = classifier.labels();
+    Map<String, Label> scores = new LinkedHashMap<>();
+    int best = 0;
+    for (int k = 0; k < probabilities.length; k++) {
+      scores.put(labels.get(k), new Label(labels.get(k), probabilities[k]));
+      best = probabilities[k] > probabilities[best] ? k : best;
+    }
+    // A fold or a sample keeps the whole data set's labels, even those that it has no example of.
+    for (int id = 0; scores.size() < outputIDInfo.size(); id++) {
+      scores.computeIfAbsent(outputIDInfo.getOutput(id).getLabel(), label -> new Label(label, 0));
+    }
+    return new Prediction<>(scores.get(labels.get(best)), scores, row.count, example, true);
+  }
+
+  /**
+   * For each class, the n features with the largest weights, or all if n is negative. A feature's
+   * weight is the one of largest magnitude among the class's neurons, on the scaled feature, less
+   * its mean over all neurons, to which the softmax is blind.
+   */
+  @Override
+  public Map<String, List<Pair<String, Double>>> getTopFeatures(int n) {
+    Matrix weights = classifier.parts().weights();
+    NeuronLayout layout = classifier.layout();
+    double[][] strongest = new double[layout.classes()][featureIDMap.size()];
+    for (int j = 0; j < featureIDMap.size(); j++) {
+      float[] row = weights.row(j);
+      double mean = IntStream.range(0, row.length).mapToDouble(i -> row[i]).sum() / row.length;
+      for (int neuron = 0; neuron < row.length; neuron++) {
+        double[] own = strongest[layout.classOf(neuron)];
+        own[j] = Math.abs(row[neuron] - mean) > Math.abs(own[j]) ? row[neuron] - mean : own[j];
+      }
+    }
+    Map<String, List<Pair<String, Double>>> top = new LinkedHashMap<>();
+    for (int k = 0; k < layout.classes(); k++) {
+      double[] own = strongest[k];
+      top.put(
+          classifier.labels().get(k),
+          IntStream.range(0, own.length)
+              .mapToObj(j -> new Pair<>(featureIDMap.get(j).getName(), own[j]))
+              .sorted(Comparator.comparingDouble(pair -> -Math.abs(pair.getB())))
+              .limit(n < 0 ? own.length : n)
+              .toList());
+    }
+    return top;
+  }
+
+  /** Empty: a class's probability is not a sum of one term a feature. */
+  @Override
+  public Optional<Excuse<Label>> getExcuse(Example<Label> example) {
+    return Optional.empty();
+  }
+
+  @Override
+  protected PolytronModel copy(String newName, ModelProvenance newProvenance) {
+    return new PolytronModel(newName, newProvenance, featureIDMap, outputIDInfo, classifier);
+  }
+
+  /** The message's data is Tribuo's own metadata, with its length, and then our model file. */
+  @Override
+  public ModelProto serialize() {
+    ByteString.Output out = ByteString.newOutput();
+    try {
+      createDataCarrier().serialize().writeDelimitedTo(out);
+      ModelFiles.save(classifier, out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return ModelProto.newBuilder()
+        .setVersion(PROTO_VERSION)
+        .setClassName(PolytronModel.class.getName())
+        .setSerializedData(Any.pack(BytesValue.of(out.toByteString())))
+        .build();
+  }
+
+  /** The factory that {@link Model#deserialize} looks for. */
+  public static PolytronModel deserializeFromProto(int version, String className, Any message)
+      throws IOException {
+    if (version != PROTO_VERSION) {
+      throw new InvalidDataException(
+          className + ": expected version " + PROTO_VERSION + ", found " + version);
+    }
+    InputStream in = message.unpack(BytesValue.class).getValue().newInput();
+    ModelDataCarrier<?> data = ModelDataCarrier.deserialize(ModelDataProto.parseDelimitedFrom(in));
+    if (!(ModelFiles.load(in) instanceof ProbabilisticClassifier classifier)
+        || classifier.scaling().features() != data.featureDomain().size()
+        || !(data.outputDomain().getOutput(0) instanceof Label)) {
+      throw new InvalidDataException(className + ": the weights do not fit Tribuo's metadata");
+    }
+    @SuppressWarnings("unchecked")
+    ImmutableOutputInfo<Label> outputs = (ImmutableOutputInfo<Label>) data.outputDomain();
+    return new PolytronModel(
+        data.name(), data.provenance(), data.featureDomain(), outputs, classifier);
+  }
+
+  @Serial
+  private Object writeReplace() {
+    return new SerialForm(serialize().toByteArray());
+  }
+
+  /** Java serialisation, which every Tribuo model supports, carries the protobuf form. */
+  private record SerialForm(byte[] proto) implements Serializable {
+    @Serial
+    private Object readResolve() throws IOException {
+      return Model.deserialize(ModelProto.parseFrom(proto));
+    }
+  }
+}
