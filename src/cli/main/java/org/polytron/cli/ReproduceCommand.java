@@ -87,7 +87,9 @@ final class ReproduceCommand extends Subcommand {
           (benchmark, cells) -> rows.put(benchmark.folder(), CompareCommand.asJson(cells)));
       Map<String, Object> methods =
           new TreeMap<>(Map.of("cce", asJson(toys.cce()), "aamse", asJson(toys.aamse())));
-      Json.print(terminal, new TreeMap<>(Map.of("toys", methods, "table", rows, "report", report)));
+      Json.print(
+          terminal,
+          new TreeMap<>(Map.of("toys", methods, "table", rows, "report", report.toString())));
     } else {
       terminal.print(toyTable(toys) + (table.isEmpty() ? "" : "\n" + table1()));
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.polytron.data.Scale;
 import org.polytron.model.Method;
+import org.polytron.train.FineTuning;
 import org.polytron.train.Init;
 import org.polytron.train.Metric;
 import org.polytron.train.Optimizer;
@@ -141,6 +142,11 @@ final class SettingFlags {
               choices(SelfConnections.values()),
               List.of(AAMSE),
               "Whether a feature may help to reconstruct itself. Paper: on."),
+          new Flag(
+              "fine-tuning",
+              choices(FineTuning.values()),
+              List.of(LVQ),
+              "The rule that follows OLVQ1. Paper: lvq1."),
           new Flag("seed", "S", ALL, "The seed of every random choice. Default: 0."));
 
   private final Map<Flag, OptionSpec> options = new LinkedHashMap<>();

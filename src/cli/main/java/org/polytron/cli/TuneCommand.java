@@ -204,7 +204,7 @@ final class TuneCommand extends Subcommand {
   }
 
   private static String outcome(Score score) {
-    return score.outcome() == Score.Outcome.CANCELLED ? "out of time" : Text.spell(score.outcome());
+    return score.outcome() == Score.Outcome.CANCELLED ? "unfinished" : Text.spell(score.outcome());
   }
 
   private static String describe(Map<String, String> changes) {

@@ -12,6 +12,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.polytron.data.Scale;
 import org.polytron.data.Seeds;
+import org.polytron.model.Classifier;
+import org.polytron.train.Metric;
 
 /**
  * Proposes settings near the best so far, none twice: first by one move at a time, starting with
@@ -20,6 +22,9 @@ import org.polytron.data.Seeds;
  */
 final class Neighbourhood {
   private static final int RANDOM_TRIES = 200;
+
+  /** Past this, finding a metric can outlast the budget. */
+  private static final int METRIC_FEATURES = 300;
 
   /** A step that multiplies a setting. Below its least value the setting is 0, if it can be off. */
   private record Move(String flag, double factor, double least, double most, Kind kind) {}
@@ -44,24 +49,40 @@ final class Neighbourhood {
           new Move("temperature", 1.3, 0.05, 20, Kind.NUMBER));
 
   private final Map<String, String> start;
-  private final Set<String> fixed;
+  private final List<Map.Entry<String, String>> choices = new ArrayList<>();
   private final long seed;
   private final Set<Map<String, String>> tried = new HashSet<>(Set.of(Map.of()));
   private final List<Move> moves = new ArrayList<>();
   private Map<String, String> best = Map.of();
   private long draws;
 
-  /** Varies those of the starting settings that are not fixed. */
-  Neighbourhood(Map<String, String> start, Set<String> fixed, long seed) {
-    this.start = start;
-    this.fixed = fixed;
+  /** Varies those of a model's settings that are not fixed. */
+  Neighbourhood(Classifier model, Set<String> fixed, long seed) {
+    this.start = model.provenance();
     this.seed = seed;
+    boolean sparse = model.scaling().sparse();
+    if (!sparse && model.scaling().features() <= METRIC_FEATURES) {
+      addChoices("metric", fixed, Metric.values());
+    }
+    addChoices(
+        "scale",
+        fixed,
+        Scale.STANDARD,
+        Scale.ROBUST,
+        sparse ? Scale.TFIDF : Scale.SHARED,
+        Scale.MINMAX);
     for (Move move : MOVES) {
       boolean noBatches = move.flag.equals("batch") && "pa".equals(start.get("optimizer"));
       if (start.containsKey(move.flag) && !fixed.contains(move.flag) && !noBatches) {
         moves.add(move);
         moves.add(new Move(move.flag, 1 / move.factor, move.least, move.most, move.kind));
       }
+    }
+  }
+
+  private void addChoices(String flag, Set<String> fixed, Enum<?>... values) {
+    for (int i = 0; i < values.length && start.containsKey(flag) && !fixed.contains(flag); i++) {
+      choices.add(Map.entry(flag, values[i].name().toLowerCase(Locale.ROOT)));
     }
   }
 
@@ -87,10 +108,9 @@ final class Neighbourhood {
         return Optional.of(proposal);
       }
     }
-    for (Scale scale : fixed.contains("scale") ? new Scale[0] : Scale.values()) {
-      Map<String, String> proposal =
-          with(best, "scale", scale.name().toLowerCase(Locale.ROOT).replace('_', '-'));
-      if (scale != Scale.NONE && tried.add(proposal)) {
+    for (Map.Entry<String, String> choice : choices) {
+      Map<String, String> proposal = with(best, choice.getKey(), choice.getValue());
+      if (tried.add(proposal)) {
         return Optional.of(proposal);
       }
     }

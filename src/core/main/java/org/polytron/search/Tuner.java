@@ -11,6 +11,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.polytron.data.Dataset;
+import org.polytron.data.InvalidDataException;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.parallel.Team;
@@ -110,11 +111,7 @@ public final class Tuner {
       Folds folds =
           Folds.stratified(data, FOLDS, seed)
               .first((int) Math.max(affordable, Math.ceil(ENOUGH_ROWS * FOLDS / data.rows())));
-      search(
-          folds,
-          new Neighbourhood(fallback.provenance(), fixed.keySet(), seed),
-          fitSeconds,
-          observer);
+      search(folds, new Neighbourhood(fallback, fixed.keySet(), seed), fitSeconds, observer);
       boolean comparable = !candidates.isEmpty() && candidates.getFirst().score().isScored();
       candidates.sort(Comparator.comparing(Candidate::score, Score.BEST_FIRST));
       for (Candidate candidate : comparable ? candidates : List.<Candidate>of()) {
@@ -191,7 +188,10 @@ public final class Tuner {
       return flags;
     }
 
-    /** A trainer that gives up once it is no longer in time. */
+    /**
+     * A trainer that gives up once it is no longer in time, or if its layer is refused as too
+     * large.
+     */
     private Trainer trainer(Map<String, String> changes, int cores, BooleanSupplier inTime) {
       TrainingListener watch =
           new TrainingListener() {
@@ -213,7 +213,11 @@ public final class Tuner {
         if (!inTime.getAsBoolean()) {
           throw new CancellationException();
         }
-        return trainer.fit(rows);
+        try {
+          return trainer.fit(rows);
+        } catch (InvalidDataException refused) {
+          throw new CancellationException(refused.getMessage());
+        }
       };
     }
 

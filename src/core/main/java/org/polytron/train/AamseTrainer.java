@@ -90,7 +90,7 @@ public final class AamseTrainer implements Trainer {
     int epochs = Math.clamp(200_000 / statistics.data().rows(), 5, 100);
     return PAPER
         .with(Setting.RECIPE, Recipe.DEFAULT)
-        .with(Setting.SCALE, statistics.isSparse() ? Scale.MAX : Scale.STANDARD)
+        .with(Setting.SCALE, Profile.of(statistics).scale())
         .with(Setting.INIT_SCALE, 0)
         .with(Setting.EPOCHS, epochs)
         .with(Setting.RATE_DECAY, Math.rint(1000 * StrictMath.pow(0.01, 1.0 / epochs)) / 1000)

@@ -8,6 +8,7 @@ import org.polytron.data.Batch;
 import org.polytron.data.Dataset;
 import org.polytron.data.Permutation;
 import org.polytron.data.ScaledData;
+import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
@@ -23,6 +24,12 @@ final class LvqLearner implements BaselineLearner {
   /** However heavy a row, a prototype goes at most this share of the way to it. */
   private static final double LONGEST_STEP = 0.9;
 
+  /** LVQ3's window of width 0.3, as a ratio of the two distances. */
+  private static final double WINDOW = 0.7 / 1.3;
+
+  /** The share of the rate by which LVQ3 moves two prototypes that are both right. */
+  private static final double EPSILON = 0.1;
+
   private static final int FETCH_ROWS = 32;
 
   private final ScaledData source;
@@ -33,6 +40,7 @@ final class LvqLearner implements BaselineLearner {
   private final Batch batch;
   private final double[] ownRates;
   private final double rate;
+  private final boolean lvq3;
   private final long steps;
   private final long olvq1Steps;
 
@@ -46,6 +54,7 @@ final class LvqLearner implements BaselineLearner {
     this.ownRates = new double[layout.neurons()];
     Arrays.fill(ownRates, OLVQ1_RATE);
     this.rate = settings.number(Setting.RATE);
+    this.lvq3 = settings.is(Setting.FINE_TUNING, FineTuning.LVQ3);
     this.steps = settings.count(Setting.EPOCHS) * source.data().rows();
     this.olvq1Steps = Math.min(steps, OLVQ1_STEPS_PER_PROTOTYPE * layout.neurons());
     placeAtRows();
@@ -102,14 +111,35 @@ final class LvqLearner implements BaselineLearner {
       return Double.NaN;
     }
     boolean right = layout.classOf(nearest) == k;
-    double now =
-        step < olvq1Steps ? ownRates[nearest] : rate * (steps - step) / (steps - olvq1Steps);
-    double share = (right ? 1 : -1) * Math.min(now * weight, LONGEST_STEP);
-    prototypes.move(nearest, batch.inputs(), row, share);
+    double sign = right ? 1 : -1;
     if (step < olvq1Steps) {
-      ownRates[nearest] = Math.min(OLVQ1_RATE, now / (1 + share));
+      double share = sign * Math.min(ownRates[nearest] * weight, LONGEST_STEP);
+      prototypes.move(nearest, batch.inputs(), row, share);
+      ownRates[nearest] = Math.min(OLVQ1_RATE, ownRates[nearest] / (1 + share));
+    } else {
+      double share = Math.min(weight * rate * (steps - step) / (steps - olvq1Steps), LONGEST_STEP);
+      if (lvq3) {
+        moveTwo(row, nearest, sign, share);
+      } else {
+        prototypes.move(nearest, batch.inputs(), row, sign * share);
+      }
     }
     return right ? 0 : 1;
+  }
+
+  private void moveTwo(int row, int nearest, double sign, double share) {
+    Inputs x = batch.inputs();
+    int next = prototypes.nextNearest(nearest, row);
+    boolean nextRight = next >= 0 && layout.classOf(next) == batch.classes()[row];
+    if (sign > 0 && nextRight) {
+      prototypes.move(nearest, x, row, EPSILON * share);
+      prototypes.move(next, x, row, EPSILON * share);
+    } else if (next >= 0
+        && (sign > 0 || nextRight)
+        && prototypes.distanceRatio(nearest, next, x, row) > WINDOW) {
+      prototypes.move(nearest, x, row, sign * share);
+      prototypes.move(next, x, row, -sign * share);
+    }
   }
 
   @Override

@@ -12,8 +12,8 @@ import org.polytron.model.Method;
 
 /**
  * Trains prototypes by Kohonen's learning vector quantisation, with LVQ-PAK's constants: OLVQ1 for
- * 40 steps a prototype, then LVQ1 with a rate that falls in a line to zero. Each step needs the one
- * before, so training takes one thread.
+ * 40 steps a prototype, then LVQ1 or LVQ3 with a rate that falls in a line to zero. Each step needs
+ * the one before, so training takes one thread.
  */
 public final class LvqTrainer implements Trainer {
   /** The protocol of the CCE paper's Table 1: as many prototypes and epochs as CCE has. */
@@ -28,7 +28,8 @@ public final class LvqTrainer implements Trainer {
               Setting.VALIDATION_SHARE,
               Setting.PATIENCE,
               Setting.SEED)
-          .with(Setting.RATE, 0.03);
+          .with(Setting.RATE, 0.03)
+          .with(Setting.FINE_TUNING, FineTuning.LVQ1);
 
   private final BaselineFit fit;
 
@@ -72,13 +73,14 @@ public final class LvqTrainer implements Trainer {
         totals.classWeights(settings, data.labels()));
   }
 
-  /** About a prototype for 16 rows, up to 32 a class and a few million weights in all. */
+  /** About a prototype for four rows, up to 32 a class and a few million weights in all. */
   private static Settings defaults(ColumnStatistics statistics) {
     Dataset data = statistics.data();
-    long affordable = Math.min(data.rows() / 16, (1 << 22) / data.features());
+    long affordable = Math.min(data.rows() / 4, (1 << 22) / data.features());
     return PAPER
         .with(Setting.RECIPE, Recipe.DEFAULT)
-        .with(Setting.SCALE, statistics.isSparse() ? Scale.MAX : Scale.STANDARD)
+        .with(Setting.SCALE, Profile.of(statistics).scale())
+        .with(Setting.FINE_TUNING, FineTuning.LVQ3)
         .with(Setting.NEURONS, Math.clamp(affordable / data.labels().size(), 1, 32))
         .with(Setting.EPOCHS, Math.clamp(300_000 / data.rows(), 3, 50));
   }
@@ -97,6 +99,10 @@ public final class LvqTrainer implements Trainer {
     /** Prototypes by label. A class that is not named gets six. */
     public Builder neuronsPerClass(Map<String, Integer> prototypes) {
       return with(Setting.NEURONS, PerClass.format(prototypes));
+    }
+
+    public Builder fineTuning(FineTuning rule) {
+      return with(Setting.FINE_TUNING, Setting.spell(rule));
     }
 
     @Override

@@ -62,6 +62,23 @@ final class Prototypes {
     return ranking.winner(scores, row);
   }
 
+  /** The second nearest, for a row that {@link #nearest} has just scored. */
+  int nextNearest(int nearest, int row) {
+    float score = scores.get(row, nearest);
+    scores.set(row, nearest, Float.NEGATIVE_INFINITY);
+    int next = ranking.winner(scores, row);
+    scores.set(row, nearest, score);
+    return next;
+  }
+
+  /**
+   * That row's squared distance to one prototype over that to another, as LVQ-PAK compares them.
+   */
+  double distanceRatio(int n, int other, Inputs x, int row) {
+    double squaredLength = x.squaredLength(row) - 1;
+    return (squaredLength - scores.get(row, n)) / (squaredLength - scores.get(row, other));
+  }
+
   /** m += share (x - m), for a share below 1. */
   void move(int n, Inputs x, int row, double share) {
     double factor = factors[n] * (1 - share);

@@ -32,7 +32,8 @@ enum Setting {
   PATIENCE(Kind.COUNT, 0, Integer.MAX_VALUE),
   SEED(Kind.COUNT, Long.MIN_VALUE, Long.MAX_VALUE),
   OUTPUTS(Outputs.values()),
-  SELF_CONNECTIONS(SelfConnections.values());
+  SELF_CONNECTIONS(SelfConnections.values()),
+  FINE_TUNING(FineTuning.values());
 
   /** The class weights that give every class the same total. */
   static final String BALANCED = "balanced";

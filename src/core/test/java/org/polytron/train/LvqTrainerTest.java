@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.polytron.data.Dataset;
 import org.polytron.data.Permutation;
 import org.polytron.data.Scale;
@@ -21,13 +23,14 @@ class LvqTrainerTest {
 
   /** At this rate the prototypes' factors leave their range several times. */
   @ParameterizedTest
-  @ValueSource(doubles = {1, 0.24})
-  void followsOlvq1AndThenLvq1(double density) {
+  @CsvSource({"1, LVQ1", "0.24, LVQ1", "1, LVQ3", "0.24, LVQ3"})
+  void followsOlvq1AndThenTheFineTuningRule(double density, FineTuning rule) {
     Dataset data = MethodContractTest.blobs(ROWS, FEATURES, density, 1);
     Classifier model =
         LvqTrainer.builder()
             .scale(Scale.NONE)
             .neuronsPerClass(2)
+            .fineTuning(rule)
             .epochs(1)
             .rate(0.5)
             .build()
@@ -39,14 +42,25 @@ class LvqTrainerTest {
     Permutation order = new Permutation(ROWS, Randomness.SHUFFLE.seed(0, 0));
     for (int step = 0; step < ROWS; step++) {
       double[] x = data.row(order.applyAsLong(step));
-      int n = 0;
-      for (int other = 1; other < PROTOTYPES; other++) {
-        n = distance(x, prototypes[other]) < distance(x, prototypes[n]) ? other : n;
-      }
-      double sign = n / 2 == data.classOf(order.applyAsLong(step)) ? 1 : -1;
+      List<Integer> ranked =
+          IntStream.range(0, PROTOTYPES)
+              .boxed()
+              .sorted(Comparator.comparingDouble(p -> distance(x, prototypes[p])))
+              .toList();
+      int n = ranked.get(0);
+      int next = ranked.get(1);
+      int k = data.classOf(order.applyAsLong(step));
+      double sign = n / 2 == k ? 1 : -1;
       double rate = step < first ? rates[n] : 0.5 * (ROWS - step) / (ROWS - first);
-      for (int f = 0; f < FEATURES; f++) {
-        prototypes[n][f] += sign * rate * (x[f] - prototypes[n][f]);
+      if (step < first || rule == FineTuning.LVQ1) {
+        move(prototypes[n], x, sign * rate);
+      } else if (n / 2 == k && next / 2 == k) {
+        move(prototypes[n], x, 0.1 * rate);
+        move(prototypes[next], x, 0.1 * rate);
+      } else if ((n / 2 == k || next / 2 == k)
+          && distance(x, prototypes[n]) / distance(x, prototypes[next]) > 0.7 / 1.3) {
+        move(prototypes[n], x, sign * rate);
+        move(prototypes[next], x, -sign * rate);
       }
       rates[n] = Math.min(0.3, rates[n] / (1 + sign * rates[n]));
     }
@@ -60,6 +74,12 @@ class LvqTrainerTest {
     double[] x = data.row(0);
     assertThat((double) model.classScores(x)[1])
         .isCloseTo(Math.min(distance(x, prototypes[2]), distance(x, prototypes[3])), within(1e-2));
+  }
+
+  private static void move(double[] prototype, double[] x, double share) {
+    for (int f = 0; f < FEATURES; f++) {
+      prototype[f] += share * (x[f] - prototype[f]);
+    }
   }
 
   private static double[][] start(Dataset data) {

@@ -66,13 +66,13 @@ public record ReproductionPage(
             tag(
                 "p",
                 "The paper reports that each input has a positive weight to its own output. On XOR, the weights across are positive for class 1 and"
-                    + " negative for class 2. On M&S'81, they are negative between the two opposed inputs (1 and 3 in class 1, 2 and 3 in class 2), and so is the"
-                    + " bias of the remaining one. On parity the two classes learn the same."),
+                    + " negative for class 2. On M&S'81, they are negative between the two opposed inputs (1 and 3 in class 1, 2 and 3 in class 2). It also reports a"
+                    + " negative bias for the remaining input, which holds for class 1 only: in class 2 that input is mostly +1. On parity the two classes learn the same."),
             ToySections.weights(toys),
             tag("h2", "AAMSE's variants"),
             tag(
                 "p",
-                "The paper says that these choices do not change the outcome. The first row is the one that it reports."),
+                "The paper says that these choices do not change the outcome. A random start is within 0.01 of zero. The first row is the one that it reports."),
             ToySections.variants(toys))
         .writePage("Both papers, reproduced", folder.resolve(FILE));
   }

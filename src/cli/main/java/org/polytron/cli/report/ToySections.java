@@ -83,7 +83,7 @@ final class ToySections {
             (variant, runs) ->
                 rows.add(
                     Html.row(
-                        variant.randomStart() ? "within 0.01" : "zero",
+                        variant.randomStart() ? "random" : "zero",
                         variant.perRow() ? "per row" : "batch",
                         variant.outputs().name().toLowerCase(Locale.ROOT),
                         variant.connections().name().toLowerCase(Locale.ROOT),
@@ -94,7 +94,7 @@ final class ToySections {
     List<String> header =
         new ArrayList<>(List.of("Start", "Update", "Outputs", "Self-connections", "Rate"));
     Arrays.stream(Toy.values()).forEach(toy -> header.add(toy.title()));
-    return Html.table(header, rows);
+    return tag("div class=tight", Html.table(header, rows));
   }
 
   static Html weights(Toys toys) {

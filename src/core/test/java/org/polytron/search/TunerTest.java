@@ -1,0 +1,56 @@
+package org.polytron.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.polytron.data.Dataset;
+import org.polytron.model.Method;
+import org.polytron.search.Tuner.Candidate;
+import org.polytron.train.Trainer;
+import org.polytron.train.TrainingListener;
+
+/** The observer ends these searches, so that no result depends on the clock. */
+class TunerTest {
+  private static final Dataset DATA = CrossValidationTest.xor(200);
+
+  /** The rate is too low for so few epochs, which leaves the search room to improve. */
+  private static final Map<String, String> FIXED =
+      Map.of("recipe", "paper", "epochs", "10", "init-scale", "0.5");
+
+  @Test
+  void returnsTheBestCandidateWithFlagsThatRepeatIt() {
+    AtomicInteger seen = new AtomicInteger();
+    Tuner.Result result =
+        new Tuner(Method.CCE, FIXED, 2)
+            .tune(DATA, Duration.ofHours(1), _ -> seen.incrementAndGet() < 40);
+
+    assertThat(result.candidates())
+        .hasSize(40)
+        .extracting(Candidate::changes)
+        .doesNotHaveDuplicates()
+        .noneMatch(changes -> changes.containsKey("epochs"));
+    Candidate best = result.candidates().getFirst();
+    Candidate start =
+        result.candidates().stream().filter(c -> c.changes().isEmpty()).findFirst().orElseThrow();
+    assertThat(result.changes()).isEqualTo(best.changes());
+    assertThat(best.score().accuracy()).isGreaterThan(start.score().accuracy() + 0.1);
+    assertThat(
+            Trainer.of(Method.CCE, result.flags(), 1, TrainingListener.NONE)
+                .fit(DATA)
+                .parts()
+                .weights())
+        .isEqualTo(result.model().parts().weights());
+  }
+
+  @Test
+  void withNoTimeItReturnsTheDefaultModel() {
+    Tuner.Result result = new Tuner(Method.LVQ, Map.of(), 1).tune(DATA, Duration.ZERO);
+    assertThat(result.candidates()).isEmpty();
+    assertThat(result.model().parts().weights())
+        .isEqualTo(
+            Trainer.of(Method.LVQ, Map.of(), 1, TrainingListener.NONE).fit(DATA).parts().weights());
+  }
+}
