@@ -92,14 +92,17 @@ final class ColumnSample {
 
   /** Whether a number lies outside the range of the column's own. */
   boolean excludes(double value) {
-    boolean below = false;
-    boolean above = false;
+    return numbers > 0 && (value > largest(1) || -value > largest(-1));
+  }
+
+  /** The largest of its numbers times a sign. */
+  double largest(int sign) {
+    double largest = Double.NEGATIVE_INFINITY;
     for (String cell : filled) {
-      double own = Notation.value(cell, commas > points ? ',' : '.');
-      below |= own <= value;
-      above |= own >= value;
+      double value = sign * Notation.value(cell, commas > points ? ',' : '.');
+      largest = value > largest ? value : largest;
     }
-    return below != above;
+    return largest;
   }
 
   private Map<String, Integer> counts() {

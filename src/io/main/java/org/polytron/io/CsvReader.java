@@ -130,7 +130,8 @@ final class CsvReader extends FormatReader {
     if (!forced && tally.numbers > tally.words && (mostlyUnique || count > 2 * ColumnSample.FEW)) {
       return List.of();
     }
-    if (tooMany || (mostlyUnique && !forced)) {
+    boolean amounts = count > ColumnSample.FEW && startWithDigits(tally.categories.names());
+    if (tooMany || (!forced && (mostlyUnique || amounts))) {
       throw input.fault(
           0,
           head.describe(roles.features.get(slot))
@@ -140,10 +141,19 @@ final class CsvReader extends FormatReader {
               + filled
               + " cells, such as "
               + Text.quote(tally.categories.names().getLast())
-              + ", so it is an id, a date or free text rather than categories; drop it with"
-              + " --ignore, or write it as numbers");
+              + ", like ids, dates or amounts with a unit; drop it with --ignore"
+              + (tooMany ? " or" : ", encode it with --categorical, or")
+              + " write it as plain numbers");
     }
     return tally.categories.sortedNames();
+  }
+
+  private static boolean startWithDigits(List<String> values) {
+    int count = 0;
+    for (String value : values) {
+      count += Text.isDigit(value.charAt(0)) ? 1 : 0;
+    }
+    return 10 * count >= 9 * values.size();
   }
 
   @Override

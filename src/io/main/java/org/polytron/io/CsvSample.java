@@ -144,14 +144,17 @@ final class CsvSample {
             && DELIMITERS.indexOf(delimiter) < DELIMITERS.indexOf(other.delimiter));
   }
 
-  /** Rows should agree in width, and the right delimiter leaves the most numbers whole. */
+  /**
+   * Rows should agree in width, and the right delimiter leaves numbers whole, or else splits most.
+   */
   private double score() {
     if (usual < 2) {
       return 0;
     }
     Row last = rows.getLast();
     double numeric = (double) last.numbers(SCORED_CELLS) / Math.min(SCORED_CELLS, usual);
-    double score = (double) agreeing / rows.size() + Math.min(1, numeric) / 1000;
+    double detail = numeric > 0 ? Math.min(1, numeric) / 1e3 : Math.min(usual, SCORED_CELLS) / 1e9;
+    double score = (double) agreeing / rows.size() + detail;
     return delimiter == ' ' ? score / 2 : score;
   }
 

@@ -112,6 +112,23 @@ abstract class FormatReader implements Input.Framing {
               + data.rows()
               + " rows has a label of its own, which makes it an id or a measurement, not a class");
     }
+    if (data.labels().size() > Math.max(2 * ColumnSample.FEW, data.rows() / 5)
+        && mostlyFractions(data.labels())) {
+      throw labelFault(
+          "the labels are " + data.labels().size() + " different measurements, not classes");
+    }
+    checkSpellings(data);
+  }
+
+  private static boolean mostlyFractions(List<String> labels) {
+    int fractions = 0;
+    for (String label : labels) {
+      fractions += Notation.readings(label) != 0 && !Notation.isWhole(label) ? 1 : 0;
+    }
+    return 2 * fractions > labels.size();
+  }
+
+  private void checkSpellings(Dataset data) {
     Map<String, Integer> byLetters = new HashMap<>();
     long[] counts = null;
     for (int k = 0; k < data.labels().size(); k++) {

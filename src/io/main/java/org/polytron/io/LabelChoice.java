@@ -8,6 +8,9 @@ import org.polytron.data.Dataset;
 final class LabelChoice {
   static final String ASK = "; name the label column with --label";
 
+  /** The columns that it takes to show a usual range. */
+  private static final int WIDE = 6;
+
   private final Input input;
   private final TableHead head;
   private final List<Integer> candidates;
@@ -58,7 +61,7 @@ final class LabelChoice {
       throw input.fault(
           0, head.describe(last) + " is the last, but holds measurements, not classes" + ASK);
     }
-    if (head.header.isEmpty() && endsAreAlike(first, last, texts)) {
+    if (head.header.isEmpty() && firstIsAsLikely(first, last, texts)) {
       throw either(first, last);
     }
     return last;
@@ -70,8 +73,8 @@ final class LabelChoice {
         && sample.distinct() <= Math.min(ColumnSample.FEW / 2, sample.filled.size() / 4);
   }
 
-  /** Whether the first and last columns, and no others, look like classes of one kind. */
-  private boolean endsAreAlike(int first, int last, List<Integer> texts) {
+  /** Whether the first column looks like classes as much as the last, and more than the others. */
+  private boolean firstIsAsLikely(int first, int last, List<Integer> texts) {
     if (candidates.size() < 3
         || sample(first).filled.size() < ColumnSample.ENOUGH
         || sample(first).distinct() < 2
@@ -81,12 +84,22 @@ final class LabelChoice {
     if (!texts.isEmpty()) {
       return texts.equals(List.of(first, last));
     }
+    boolean otherClasses = false;
+    double lowest = Double.POSITIVE_INFINITY;
+    double highest = Double.NEGATIVE_INFINITY;
     for (int column : candidates.subList(1, candidates.size() - 1)) {
-      if (sample(column).looksLikeClasses()) {
-        return false;
-      }
+      otherClasses |= sample(column).looksLikeClasses();
+      lowest = Math.min(lowest, sample(column).largest(1));
+      highest = Math.max(highest, sample(column).largest(1));
     }
-    return true;
+    // Among columns of small whole numbers, the label is the one with a range of its own.
+    double firstTop = sample(first).largest(1);
+    double lastTop = sample(last).largest(1);
+    return !otherClasses
+        || (candidates.size() >= WIDE
+            && (firstTop < lowest || firstTop > highest)
+            && lastTop >= lowest
+            && lastTop <= highest);
   }
 
   /**

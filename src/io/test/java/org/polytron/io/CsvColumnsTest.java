@@ -47,6 +47,7 @@ class CsvColumnsTest extends ReadingFixture {
             "class,x,target\na,1,c\nb,2,d\n",
             table("", i -> i % 3 + ",0.5," + i * i + ".25"),
             table("", i -> i % 3 + "," + i * i + ".5," + i % 2),
+            table("", i -> i % 26 + ("," + i * 7 % 16).repeat(8)),
             table("", i -> "a" + i % 3 + "," + i * i + ",b" + i % 2),
             table("p,q,r\n", i -> i % 3 + ",0.5," + i * i % 1000 / 2),
             table("p,q,r\n", i -> i % 3 + ",0.5," + (i + 1)))) {
@@ -125,6 +126,13 @@ class CsvColumnsTest extends ReadingFixture {
     assertThat(read(names, training.withIgnored(List.of("name"))).features()).isEqualTo(1);
     assertThat(refusal(names, training.withLabel("name"))).contains("a label of its own");
     assertThat(refusal("x,label\n1,a\n2,a\n")).contains("every row has the label 'a'");
+  }
+
+  @Test
+  void amountsWithAUnitAreNotTakenForCategories() throws IOException {
+    String text = "mass,label\n" + lines(300, i -> i % 50 + " kg," + i % 2);
+    assertThat(refusal(text)).contains("amounts with a unit", "--categorical");
+    assertThat(read(text, training.withCategories(List.of("mass"))).features()).isEqualTo(50);
   }
 
   @Test

@@ -173,6 +173,7 @@ class CsvLayoutTest extends ReadingFixture {
   void aTableOfTextNeedsNoHeader() throws IOException {
     String rows = lines(30, i -> "c" + i % 3 + ",s" + i % 5 + ",k" + i % 2);
     assertThat(rows(read("colour,size,kind\n" + rows))).hasSize(30).isEqualTo(rows(read(rows)));
+    assertThat(read(rows.replace(",s", ",s;")).labels()).containsExactly("k0", "k1");
   }
 
   @Test

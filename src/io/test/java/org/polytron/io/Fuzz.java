@@ -79,13 +79,11 @@ public final class Fuzz {
   private static void read(Path file) throws IOException {
     Dataset data = readOrNull(file, OPTIONS);
     if (data != null) {
-      Dataset again = readOrNull(file, OPTIONS.withSchema(data.schema()));
-      if (again != null) {
-        check(again.rows() == data.rows(), "the number of rows depends on the schema");
-        check(again.labels().equals(data.labels()), "the labels depend on the schema");
-        for (int row = 0; row < data.rows() && data.features() < 10_000; row++) {
-          check(Arrays.equals(data.row(row), again.row(row)), "a row depends on the schema");
-        }
+      Dataset again = Datasets.read(file, OPTIONS.withSchema(data.schema()));
+      check(again.rows() == data.rows(), "the number of rows depends on the schema");
+      check(again.labels().equals(data.labels()), "the labels depend on the schema");
+      for (int row = 0; row < data.rows() && data.features() < 10_000; row++) {
+        check(Arrays.equals(data.row(row), again.row(row)), "a row depends on the schema");
       }
     }
     for (Schema schema : SCHEMAS) {

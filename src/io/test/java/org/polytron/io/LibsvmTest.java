@@ -113,6 +113,7 @@ class LibsvmTest extends ReadingFixture {
   void refusesWhatCannotBeLearntFrom() throws IOException {
     assertThat(refusal("a 1:1\na 1:2\n")).contains("every row has the label 'a'");
     assertThat(refusal(lines(30, i -> i + " 1:1"))).contains("a label of its own");
+    assertThat(refusal(lines(300, i -> i % 99 + ".5 1:1"))).contains("99 different measurements");
     assertThat(refusal(file("a.libsvm", "a\nb\n"), training)).contains("no features");
     assertThat(refusal(file("a.libsvm", "# nothing\n"), training)).contains("no rows");
     assertThat(refusal("a 1:1\nb 1:1\n", training.withIgnored(List.of("1"))))
