@@ -52,5 +52,5 @@ def jmh(benchmark: str, parameters: dict[str, list], warm_ms: int, smoke: bool, 
 
 @cache
 def peak_gflops(smoke: bool, flags: tuple = ()) -> float:
-    """The best of three JVMs: a peak that is measured too low would flatter every share of it."""
-    return max(1 / jmh("Peak", {}, 700, smoke, flags)[0][1] for _ in range(3))
+    """The better of two JVMs: a peak that is measured too low would flatter every share of it."""
+    return max(1 / jmh("Peak", {}, 1500, smoke, flags)[0][1] for _ in range(2))

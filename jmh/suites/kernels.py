@@ -15,6 +15,8 @@ OTHER_KERNELS = ["sparse-scores", "sparse-update", "class-softmax", "adam", "sca
 # Operands up to this size stay in the second-level cache of current processors.
 CACHE_BYTES = 512 << 10
 PEAK_SHARE = 85
+# The JIT compiler shares the one core, so vector code gets this long in all, however few its cases.
+COMPILING_MS = 4000
 
 
 def padded(neurons: int) -> int:
@@ -47,7 +49,7 @@ def _dense(bench: Bench, flags: tuple, peers: list[str]) -> None:
     @cache
     def nanos(implementation: str) -> dict:
         parameters = {"implementation": [implementation], "shape": shapes}
-        warm_ms = 500 if implementation in ("polytron", "netlib") else 100
+        warm_ms = max(400, COMPILING_MS // len(wanted)) if implementation in ("polytron", "netlib") else 100
         cases = jmh(f"DenseProducts.({'|'.join(methods)})", parameters, warm_ms, bench.inputs.smoke, flags)
         return {(case["method"], case["shape"]): time for case, time in cases}
 
@@ -79,7 +81,8 @@ def _others(bench: Bench, flags: tuple) -> None:
     @cache
     def nanos(implementation: str) -> dict:
         parameters = {"implementation": [implementation], "kernel": kernels, "shape": shapes}
-        cases = jmh("OtherKernels", parameters, 400 if implementation == "polytron" else 150, bench.inputs.smoke, flags)
+        warm_ms = max(400, COMPILING_MS // len(wanted)) if implementation == "polytron" else 150
+        cases = jmh("OtherKernels", parameters, warm_ms, bench.inputs.smoke, flags)
         return {(case["kernel"], case["shape"]): time for case, time in cases}
 
     for case in wanted:
@@ -105,7 +108,7 @@ def predict(bench: Bench) -> None:
 
             def nanos(implementation: str) -> float:
                 parameters = {"implementation": [implementation], "batch": [batch], "modelFile": [model], "dataFile": [test]}
-                warm_ms = 2000 if implementation == "polytron" else 800
+                warm_ms = COMPILING_MS if implementation == "polytron" else 800
                 return jmh("Prediction", parameters, warm_ms, bench.inputs.smoke)[0][1] / batch
 
             ours = nanos("polytron")
