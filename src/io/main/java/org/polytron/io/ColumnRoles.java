@@ -167,7 +167,7 @@ final class ColumnRoles {
 
   /** For a model that was trained on a table. */
   private void match(Schema.Table table) {
-    boolean byPlace = head.header.isEmpty() || hasNoNames(table);
+    boolean byPlace = head.header.isEmpty() || TableHead.hasNoNames(table);
     index(byPlace ? namesByPlace(table) : head.names);
     Set<Integer> used = new HashSet<>();
     List<String> missing = new ArrayList<>();
@@ -208,15 +208,6 @@ final class ColumnRoles {
 
   private static int take(List<Integer> free, int column) {
     return free.remove((Integer) column) ? column : -1;
-  }
-
-  private static boolean hasNoNames(Schema.Table table) {
-    for (int j = 0; j < table.header().size(); j++) {
-      if (!table.header().get(j).equals(TableHead.unnamed(j))) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** The training file's names for this file's columns. Options may set some columns aside. */

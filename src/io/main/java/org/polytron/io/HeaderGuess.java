@@ -92,12 +92,12 @@ final class HeaderGuess {
   }
 
   private boolean namesModelColumns() {
-    if (!(options.schema instanceof Schema.Table table)) {
+    if (!(options.schema instanceof Schema.Table table) || TableHead.hasNoNames(table)) {
       return false;
     }
     Set<String> found = new HashSet<>();
-    for (String cell : cells) {
-      found.add(cell.toLowerCase(Locale.ROOT));
+    for (String name : TableHead.names(cells)) {
+      found.add(name.toLowerCase(Locale.ROOT));
     }
     for (Schema.Column column : table.columns()) {
       if (!found.contains(column.name().toLowerCase(Locale.ROOT))) {

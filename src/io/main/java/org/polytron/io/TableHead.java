@@ -1,11 +1,13 @@
 package org.polytron.io;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.polytron.data.InvalidDataException;
+import org.polytron.data.Schema;
 
 /** What a table's first rows show: any title, any header, and where the data starts. */
 final class TableHead {
@@ -37,13 +39,9 @@ final class TableHead {
     int full = firstFull(rows);
     int first = full;
     List<ColumnSample> below = columns(rows.subList(first + 1, rows.size()));
-    List<String> cells = padded(rows.get(first));
+    List<String> cells = asHeader(rows.get(first));
     if (new HeaderGuess(cells, below, options).isHeader(input, rows.get(first).line() + 1)) {
-      header = new ArrayList<>(cells);
-      // NumPy writes its header as a comment.
-      if (header.getFirst().startsWith("# ")) {
-        header.set(0, header.getFirst().substring(2));
-      }
+      header = cells;
       titleLines = first++;
     } else if (first > 0 && namesAllButRowNames(rows.get(first - 1), below.getFirst())) {
       header = new ArrayList<>(rows.get(first - 1).cells());
@@ -58,7 +56,7 @@ final class TableHead {
     dataOffset = start.offset();
     dataLine = start.line();
     checkEncoding(input, head);
-    names = names();
+    names = names(header.isEmpty() ? Collections.nCopies(width, "") : header);
     columns = first > full ? below : columns(rows.subList(first, rows.size()));
   }
 
@@ -73,10 +71,14 @@ final class TableHead {
     return 0;
   }
 
-  private List<String> padded(CsvSample.Row row) {
+  private List<String> asHeader(CsvSample.Row row) {
     List<String> cells = new ArrayList<>(row.cells().subList(0, Math.min(width, row.reach())));
     while (cells.size() < width) {
       cells.add("");
+    }
+    // NumPy writes its header as a comment.
+    if (cells.getFirst().startsWith("# ")) {
+      cells.set(0, cells.getFirst().substring(2));
     }
     return cells;
   }
@@ -128,11 +130,12 @@ final class TableHead {
     }
   }
 
-  private List<String> names() {
+  /** A different name for each of a header's cells. */
+  static List<String> names(List<String> cells) {
     List<String> unique = new ArrayList<>();
     Map<String, Integer> uses = new HashMap<>();
-    for (int j = 0; j < width; j++) {
-      String given = header.isEmpty() || header.get(j).isEmpty() ? unnamed(j) : header.get(j);
+    for (int j = 0; j < cells.size(); j++) {
+      String given = cells.get(j).isEmpty() ? unnamed(j) : cells.get(j);
       String name = given;
       while (uses.containsKey(name)) {
         uses.put(given, uses.getOrDefault(given, 1) + 1);
@@ -145,8 +148,13 @@ final class TableHead {
   }
 
   /** The name of a column that has none. */
-  static String unnamed(int column) {
+  private static String unnamed(int column) {
     return "column " + (column + 1);
+  }
+
+  /** Whether a model's training file had no header. */
+  static boolean hasNoNames(Schema.Table table) {
+    return table.header().equals(names(Collections.nCopies(table.header().size(), "")));
   }
 
   /** A column as messages name it. */

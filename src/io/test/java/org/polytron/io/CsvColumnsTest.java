@@ -181,6 +181,22 @@ class CsvColumnsTest extends ReadingFixture {
   }
 
   @Test
+  void theTrainingFileReadsAlikeUnderItsOwnSchema() throws IOException {
+    for (String text :
+        List.of(
+            "a,,1\n3,b,2\n3,a,b\n",
+            "0\tcolumn 1\n1.5\t3\n",
+            "x\nx label\n2 a\n1 b\n",
+            "# x,x,label\n1,2,a\n3,4,b\n")) {
+      Dataset data = read(text, training.withLabelsRequired(false));
+      assertThat(rows(read(text, training.withSchema(data.schema()))))
+          .as(text)
+          .isNotEmpty()
+          .isEqualTo(rows(data));
+    }
+  }
+
+  @Test
   void aSingleColumnKeepsItsDecimalComma() throws IOException {
     ReadOptions options = predicting(read("x;label\n1,5;a\n2,5;b\n").schema());
     assertThat(rows(read("x\n1,5\n2,25\n", options))).containsExactly(": 1.5", ": 2.25");
