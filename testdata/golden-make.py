@@ -15,7 +15,13 @@ from jax.scipy.special import logsumexp
 jax.config.update("jax_enable_x64", True)
 
 # Neurons of each class, rows, features, and the size of the weights.
-CASES = [([1, 1], 3, 2, 1), ([2, 2], 4, 3, 1), ([6, 6, 6], 5, 4, 0.25), ([1, 16, 3, 13], 7, 3, 2), ([3, 2, 4], 6, 5, 16)]
+CASES = [
+    ([1, 1], 3, 2, 1),
+    ([2, 2], 4, 3, 1),
+    ([6, 6, 6], 5, 4, 0.25),
+    ([1, 16, 3, 13], 7, 3, 2),
+    ([3, 2, 4], 6, 5, 16),
+]
 
 
 def losses(z, own):

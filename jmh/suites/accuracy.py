@@ -10,8 +10,14 @@ from programs import CORES, liblinear, polytron, python_peer
 
 # Each data set's lowest acceptable accuracy.
 TARGETS = {
-    "letter": 97.2, "mnist": 97.9, "pendigits": 97.7, "usps": 94.5, "vowel": 55,
-    "sensorless-subset": 91, "20newsgroups": 85.5, "sector-subset": 80.5,
+    "letter": 97.2,
+    "mnist": 97.9,
+    "pendigits": 97.7,
+    "usps": 94.5,
+    "vowel": 55,
+    "sensorless-subset": 91,
+    "20newsgroups": 85.5,
+    "sector-subset": 80.5,
 }
 # The sparse ones, and LIBLINEAR's solver for each.
 SOLVERS = {"20newsgroups": 1, "sector-subset": 2}
@@ -30,7 +36,9 @@ def _peers(bench: Bench, name: str) -> dict:
         columns = {}
         for column, form in (("LIBLINEAR %", bench.inputs.text), ("LIBLINEAR on tf-idf %", bench.inputs.tf_idf)):
             model = bench.inputs.scratch / "accuracy.liblinear"
-            result = bench.peer(f"{column} {name}", lambda: liblinear(["liblinear-train"], SOLVERS[name], *form(name), model))
+            result = bench.peer(
+                f"{column} {name}", lambda: liblinear(["liblinear-train"], SOLVERS[name], *form(name), model)
+            )
             columns[column] = 100 * result["accuracy"]
         return columns
     mlp = learner(bench, "mlp", name, bench.inputs.public(name))
@@ -61,7 +69,10 @@ def public(bench: Bench) -> None:
         }
         verdict = {"Target": f"{goal}", "Met": fmean(scores) >= goal}
         if name in CALIBRATED:
-            verdict = {"Target": f"{goal}, calibrated to {MOST_CALIBRATION_ERROR}", "Met": verdict["Met"] and calibration <= MOST_CALIBRATION_ERROR}
+            verdict = {
+                "Target": f"{goal}, calibrated to {MOST_CALIBRATION_ERROR}",
+                "Met": verdict["Met"] and calibration <= MOST_CALIBRATION_ERROR,
+            }
         bench.add(name, columns | _peers(bench, name) | verdict)
 
 
@@ -76,11 +87,19 @@ def generated(bench: Bench) -> None:
         names = [family for family in FAMILIES if bench.wants(f"{family}-{seed}")]
         if names:
             python_peer("families.py", folder, seed, *names)
-        problems |= {f"{family}-{seed}": tuple(folder / f"{family}-{seed}" / f"{part}.csv" for part in ("train", "test")) for family in names}
+        problems |= {
+            f"{family}-{seed}": tuple(folder / f"{family}-{seed}" / f"{part}.csv" for part in ("train", "test"))
+            for family in names
+        }
 
     def fit(peer: str, row: str) -> float:
         alone = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-        return 100 * bench.peer(f"{peer} {row}", lambda: python_peer("other_learners.py", peer, *problems[row], env=alone).json)["accuracy"]
+        return (
+            100
+            * bench.peer(
+                f"{peer} {row}", lambda: python_peer("other_learners.py", peer, *problems[row], env=alone).json
+            )["accuracy"]
+        )
 
     # The peers are not timed here, so they share the cores.
     with ThreadPoolExecutor(len(CORES)) as pool:
@@ -91,4 +110,15 @@ def generated(bench: Bench) -> None:
         run = polytron("train", train, "--test", test, "--json")
         ours, mlp, logistic = 100 * run.json["accuracy"], fit("mlp", row), fit("logistic", row)
         lead = ours - max(mlp, logistic)
-        bench.add(row, {"Ours %": ours, "MLP %": mlp, "Logistic %": logistic, "Lead": lead, "Ours s": run.seconds, "Target": "-1", "Met": lead >= -1})
+        bench.add(
+            row,
+            {
+                "Ours %": ours,
+                "MLP %": mlp,
+                "Logistic %": logistic,
+                "Lead": lead,
+                "Ours s": run.seconds,
+                "Target": "-1",
+                "Met": lead >= -1,
+            },
+        )

@@ -53,10 +53,15 @@ def accuracy(axes: Axes, rows: dict[str, dict]) -> None:
         points = [(row[column], y) for y, row in enumerate(rows.values()) if column in row]
         if points:
             ours = column == "Ours %"
-            axes.plot(*zip(*points), marker, color=OURS if ours else NEUTRAL, fillstyle="full" if ours else "none",
-                      label="Polytron" if ours else column.removesuffix(" %"))
+            axes.plot(
+                *zip(*points),
+                marker,
+                color=OURS if ours else NEUTRAL,
+                fillstyle="full" if ours else "none",
+                label="Polytron" if ours else column.removesuffix(" %"),
+            )
     if rows:
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.03), ncols=3, frameon=False)
+        axes.figure.legend(loc="outside lower right", ncols=6, frameon=False)
     frame(axes, rows, "Test accuracy with no flags, %")
 
 

@@ -12,20 +12,32 @@ from programs import python_peer, warm_epochs
 SHAPE_ROWS = 20_000
 # Features, classes, neurons a class, batch.
 SHAPES = [
-    (784, 10, 10, 256), (784, 10, 32, 256), (256, 10, 6, 64), (37, 10, 6, 64),
-    (37, 10, 32, 64), (256, 2, 6, 64), (256, 100, 6, 64), (37, 100, 10, 256),
+    (784, 10, 10, 256),
+    (784, 10, 32, 256),
+    (256, 10, 6, 64),
+    (37, 10, 6, 64),
+    (37, 10, 32, 64),
+    (256, 2, 6, 64),
+    (256, 100, 6, 64),
+    (37, 100, 10, 256),
 ]
 
 
 def _paper_epoch(bench: Bench, train: Path, batch: int, epochs: int, *flags) -> float:
     epochs = 2 if bench.inputs.smoke else epochs
-    return median(warm_epochs(train, "--recipe", "paper", "--batch", batch, "--epochs", epochs, "--threads", 1, *flags, one_core=True))
+    return median(
+        warm_epochs(
+            train, "--recipe", "paper", "--batch", batch, "--epochs", epochs, "--threads", 1, *flags, one_core=True
+        )
+    )
 
 
 def _cce(bench: Bench, row: str, train: Path, neurons: int, batch: int, epochs: int) -> tuple[dict, float, float]:
     """A row's columns of times, our time, and the faster peer's."""
     ours = _paper_epoch(bench, train, batch, epochs, "--rate", 0.5, "--neurons", neurons)
-    peers = bench.peer(f"cce {row}", lambda: python_peer("same_algorithm.py", train, neurons, batch, one_core=True).json)
+    peers = bench.peer(
+        f"cce {row}", lambda: python_peer("same_algorithm.py", train, neurons, batch, one_core=True).json
+    )
     theirs = {f"{name} ms": figures["ms_per_epoch"] for name, figures in peers.items()}
     return {"Ours ms": ours} | theirs, ours, min(theirs.values())
 
@@ -45,7 +57,7 @@ def grid(bench: Bench) -> None:
 def shapes(bench: Bench) -> None:
     """The grid's measurement on other shapes, with 20,000 generated dense rows.
 
-    Our share of the FMA peak counts padded lanes. Where the peer is above 40% of the peak, 80% of it meets the target too.
+    Our share of the FMA peak counts padded lanes. Where the peer is above 40% of the peak, 80% meets the target too.
     """
     rows = bench.inputs.rows(SHAPE_ROWS)
     for features, classes, neurons, batch in SHAPES:
@@ -71,5 +83,7 @@ def aamse(bench: Bench) -> None:
             if bench.wants(row := f"{name}, batch {batch}"):
                 train = bench.inputs.public(name)[0]
                 ours = _paper_epoch(bench, train, batch, our_epochs, "--method", "aamse")
-                theirs = bench.peer(f"aamse {row}", lambda: python_peer("aamse.py", train, batch, their_epochs, one_core=True).json)["ms_per_epoch"]
+                theirs = bench.peer(
+                    f"aamse {row}", lambda: python_peer("aamse.py", train, batch, their_epochs, one_core=True).json
+                )["ms_per_epoch"]
                 bench.add(row, {"Ours ms": ours, "NumPy ms": theirs} | speedup(ours, theirs, 2 if batch == 1 else 1))

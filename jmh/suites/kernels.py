@@ -43,7 +43,11 @@ def avx2(bench: Bench) -> None:
 
 
 def _dense(bench: Bench, flags: tuple, peers: list[str]) -> None:
-    wanted = [(method, shape) for method, shape in product(("scores", "update"), DENSE_SHAPES) if bench.wants(f"{method} {shape}")]
+    wanted = [
+        (method, shape)
+        for method, shape in product(("scores", "update"), DENSE_SHAPES)
+        if bench.wants(f"{method} {shape}")
+    ]
     methods, shapes = (list(dict.fromkeys(case[i] for case in wanted)) for i in (0, 1))
 
     @cache
@@ -94,8 +98,8 @@ def _others(bench: Bench, flags: tuple) -> None:
 def predict(bench: Bench) -> None:
     """Prediction from Java on one core, against the faster of ONNX Runtime and OpenBLAS on the same weights.
 
-    The models are the default recipe's, and times are for each row. OpenBLAS has less to do: it gets rows that are already
-    scaled, and takes the top neuron with no softmax.
+    The models are the default recipe's, and times are for each row. OpenBLAS has less to do: it gets rows that are
+    already scaled, and takes the top neuron with no softmax.
     """
     for name in ("mnist", "letter"):
         model = bench.inputs.scratch / f"predict-{name}.model"
@@ -107,11 +111,18 @@ def predict(bench: Bench) -> None:
             trained = trained or polytron("train", train, "-o", model, "--json").json
 
             def nanos(implementation: str) -> float:
-                parameters = {"implementation": [implementation], "batch": [batch], "modelFile": [model], "dataFile": [test]}
+                parameters = {
+                    "implementation": [implementation],
+                    "batch": [batch],
+                    "modelFile": [model],
+                    "dataFile": [test],
+                }
                 warm_ms = COMPILING_MS if implementation == "polytron" else 800
                 return jmh("Prediction", parameters, warm_ms, bench.inputs.smoke)[0][1] / batch
 
             ours = nanos("polytron")
-            onnx, blas = (bench.peer(f"{peer} {row} {trained['neurons']}", lambda: nanos(peer)) for peer in ("onnx", "openblas"))
+            onnx, blas = (
+                bench.peer(f"{peer} {row} {trained['neurons']}", lambda: nanos(peer)) for peer in ("onnx", "openblas")
+            )
             columns = {"Neurons": trained["neurons"], "Ours ns": ours, "ONNX Runtime ns": onnx, "OpenBLAS ns": blas}
             bench.add(row, columns | speedup(ours, min(onnx, blas), 2 if batch == 1 else 1))

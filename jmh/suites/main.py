@@ -42,8 +42,13 @@ def parse() -> argparse.Namespace:
     add = parser.add_argument
     add("suites", nargs="*", metavar="SUITE", choices=[*SUITES, "all"], help="one or more of those below, or all")
     add("--data", type=Path, metavar="DIR", help="the public data sets, one folder each")
-    add("--scratch", type=Path, metavar="DIR", default=Path(tempfile.gettempdir()) / "polytron-bench",
-        help="for converted data and saved results (default: %(default)s)")
+    add(
+        "--scratch",
+        type=Path,
+        metavar="DIR",
+        default=Path(tempfile.gettempdir()) / "polytron-bench",
+        help="for converted data and saved results (default: %(default)s)",
+    )
     add("--rows", metavar="REGEX", default="", help="measure only the rows whose names match")
     add("--reuse-peers", action="store_true", help="take the peers' figures from earlier runs; such rows are marked")
     add("--seeds", type=int, nargs="+", metavar="S", help="of accuracy (default: 1 2 3) and of families (default: 1)")

@@ -30,7 +30,9 @@ def _ours(bench: Bench, files: Pair, with_test: bool) -> dict:
 
 
 def _mlp(bench: Bench, name: str, files: Pair) -> dict:
-    best = min((learner(bench, "mlp", name, files, one_core) for one_core in (True, False)), key=lambda fit: fit["fit_seconds"])
+    best = min(
+        (learner(bench, "mlp", name, files, one_core) for one_core in (True, False)), key=lambda fit: fit["fit_seconds"]
+    )
     return {"seconds": best["fit_seconds"], "accuracy": best["accuracy"]}
 
 
@@ -66,13 +68,32 @@ def process(bench: Bench) -> None:
         ("mnist text, liblinear-train -s 2", "mnist", text, lambda files: _liblinear(bench, files, 2), 4, 5),
         ("mnist text, liblinear-java -s 2", "mnist", text, lambda files: _liblinear(bench, files, 2, True), 4, 5),
         ("mnist text, Tribuo", "mnist", text, lambda files: _tribuo(bench, files), 4, 5),
-        ("20newsgroups counts, liblinear-train -s 1", "20newsgroups", text, lambda files: _liblinear(bench, files, 1), 2, 0),
-        ("20newsgroups tf-idf, liblinear-train -s 1", "20newsgroups", tf_idf, lambda files: _liblinear(bench, files, 1), None, 0),
+        (
+            "20newsgroups counts, liblinear-train -s 1",
+            "20newsgroups",
+            text,
+            lambda files: _liblinear(bench, files, 1),
+            2,
+            0,
+        ),
+        (
+            "20newsgroups tf-idf, liblinear-train -s 1",
+            "20newsgroups",
+            tf_idf,
+            lambda files: _liblinear(bench, files, 1),
+            None,
+            0,
+        ),
     ):
         if bench.wants(row):
             files = form(name)
             ours, theirs = _ours(bench, files, "Tribuo" in row), peer(files)
-            columns = {"Ours s": ours["seconds"], "Peer s": theirs["seconds"], "Ours %": 100 * ours["accuracy"], "Peer %": 100 * theirs["accuracy"]}
+            columns = {
+                "Ours s": ours["seconds"],
+                "Peer s": theirs["seconds"],
+                "Ours %": 100 * ours["accuracy"],
+                "Peer %": 100 * theirs["accuracy"],
+            }
             lead = columns["Ours %"] - columns["Peer %"]
             columns |= speedup(ours["seconds"], theirs["seconds"], goal, lead > 0 and lead >= points)
             if goal:
@@ -89,5 +110,7 @@ def _predict(bench: Bench) -> None:
         _ours(bench, files, False)
         _liblinear(bench, files, 2)
         ours = _typical(lambda: polytron("predict", _model_of(bench, rows, "model"), rows))
-        theirs = bench.peer(row, lambda: _typical(lambda: run("liblinear-predict", rows, _model_of(bench, rows, "liblinear"), labels)))
+        theirs = bench.peer(
+            row, lambda: _typical(lambda: run("liblinear-predict", rows, _model_of(bench, rows, "liblinear"), labels))
+        )
         bench.add(row, {"Ours s": ours, "Peer s": theirs} | speedup(ours, theirs, 1))

@@ -45,7 +45,10 @@ def scale(bench: Bench) -> None:
             if seconds:
                 columns |= {"Target": f"under {seconds} s", "Met": run.seconds < seconds}
             else:
-                growth = {"Times the time": run.seconds / usual().seconds, "Times the memory": run.resident / usual().resident}
+                growth = {
+                    "Times the time": run.seconds / usual().seconds,
+                    "Times the memory": run.resident / usual().resident,
+                }
                 columns |= {"Usual seconds": usual().seconds, "Usual MB": usual().resident} | growth
                 columns |= {"Target": f"at most {MOST_GROWTH} times", "Met": max(growth.values()) <= MOST_GROWTH}
             bench.add(row, columns)
@@ -55,13 +58,16 @@ def _shuffled(images: Path) -> Path:
     labels = np.fromfile(labels_of(images), np.uint8, offset=8)
     x = np.memmap(images, np.uint8, "r", offset=16, shape=(len(labels), LARGE_FEATURES))
     order = np.random.default_rng(0).permutation(len(labels))
-    return write_idx(images.with_name("shuffled-images-idx3-ubyte"), labels[order], LARGE_FEATURES, lambda part: x[order[part]])
+    return write_idx(
+        images.with_name("shuffled-images-idx3-ubyte"), labels[order], LARGE_FEATURES, lambda part: x[order[part]]
+    )
 
 
 def large(bench: Bench) -> None:
     """A file of more than 2^31 values, sorted by class, under -Xmx512m, against the same rows shuffled and on the heap.
 
-    Both runs take two epochs with six neurons a class, and the page cache is warm. It needs 5 GB of disk and 12 GB of memory.
+    Both runs take two epochs with six neurons a class, and the page cache is warm.
+    It needs 5 GB of disk and 12 GB of memory.
     """
     if not bench.wants(row := "sorted, -Xmx512m"):
         return
@@ -72,10 +78,17 @@ def large(bench: Bench) -> None:
 
         def measure(train: Path, heap: str) -> dict:
             options = {"JAVA_OPTS": f"{os.environ.get('JAVA_OPTS', '')} -Xmx{heap} -Dpolytron.cache={folder}"}
-            run = polytron("train", train, "--test", test, "--neurons", 6, "--epochs", 2, "--json", watch=True, env=options)
+            run = polytron(
+                "train", train, "--test", test, "--neurons", 6, "--epochs", 2, "--json", watch=True, env=options
+            )
             train.unlink()
             pace = 1000 * rows / fmean(run.json["epoch_ms"])
-            return {"Seconds": run.seconds, "Rows a second": pace, "Anonymous MB": run.anonymous, "Accuracy %": 100 * run.json["accuracy"]}
+            return {
+                "Seconds": run.seconds,
+                "Rows a second": pace,
+                "Anonymous MB": run.anonymous,
+                "Accuracy %": 100 * run.json["accuracy"],
+            }
 
         by_class = bench.inputs.clusters(folder, "sorted", rows, LARGE_FEATURES, CLASSES, sort=True)
         # A quarter of the heap may hold rows.
@@ -84,4 +97,6 @@ def large(bench: Bench) -> None:
     share = mapped["Rows a second"] / on_heap["Rows a second"]
     met = mapped["Anonymous MB"] <= 1024 and mapped["Accuracy %"] >= on_heap["Accuracy %"] - 0.5 and share >= 0.5
     bench.add("shuffled, on the heap", on_heap)
-    bench.add(row, mapped | {"Share of the pace": share, "Target": "1 GB, within half a point, half the pace", "Met": met})
+    bench.add(
+        row, mapped | {"Share of the pace": share, "Target": "1 GB, within half a point, half the pace", "Met": met}
+    )

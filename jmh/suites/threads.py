@@ -15,7 +15,15 @@ CASES = [
     ("mnist, two threads", "mnist", [], 2, 0, 1, 1.7),
     ("letter, all cores", "letter", [], len(CORES), 0, 3, NEVER_SLOWER),
     ("small: vowel, all cores", "vowel", ["--epochs", 2000], len(CORES), 0, 3, NEVER_SLOWER),
-    ("small: usps at the paper's recipe and batch 32, all cores", "usps", ["--recipe", "paper", "--batch", 32], len(CORES), 0, 3, NEVER_SLOWER),
+    (
+        "small: usps at the paper's recipe and batch 32, all cores",
+        "usps",
+        ["--recipe", "paper", "--batch", 32],
+        len(CORES),
+        0,
+        3,
+        NEVER_SLOWER,
+    ),
     ("busy machine: mnist, all cores", "mnist", ["--epochs", 10], len(CORES), len(CORES), 1, NEVER_SLOWER),
 ]
 
