@@ -99,10 +99,12 @@ final class DefaultRecipe {
             .with(DROPOUT, redundant ? 0.35 : 0));
   }
 
-  /** Many neurons want a sharp start, a high rate and little decay; one wants no noise. */
+  /** Many neurons want a sharp start, a high rate and little decay; few rows a class want noise. */
   private Settings withNeurons(Settings settings, int wanted) {
     int neurons = given.has(NEURONS) ? (int) PerClass.parse(given.text(NEURONS)).most() : wanted;
     boolean signal = profile == Profile.SIGNAL;
+boolean smallClasses = (double) rows / statistics.data().labels().size() < 2 * cost.entries();
+double noise = smallClasses || (signal && neurons > 1) ? 0.5 : neurons > 1 ? 0.25 : 0;
     return settle(
         settings
             .with(NEURONS, neurons)
@@ -111,7 +113,7 @@ final class DefaultRecipe {
             .with(
                 WEIGHT_DECAY,
                 neurons == 1 && isWide() ? 0.2 : neurons < 2 * SOME || signal ? 0.003 : 0.001)
-            .with(NOISE, neurons == 1 || cost.sparse() ? 0 : signal ? 0.5 : 0.25)
+            .with(NOISE, cost.sparse() ? 0 : noise)
             .with(Setting.SKIP, neurons == 1 ? 0 : 0.01));
   }
 
@@ -141,24 +143,20 @@ final class DefaultRecipe {
     race.enter(concat(layers, lines));
     Settings line = race.best(lines.getFirst(), 0, lines);
     Settings layer = race.best(first, 0, layers);
-    if (race.best(line, 6, List.of(layer)).equals(line)) {
+    if (!isHurried(race) && race.best(line, 6, List.of(layer)).equals(line)) {
       line = refineLine(race, line);
     }
     if (race.best(layer, 2, List.of(line)).equals(line) || layer.equals(line)) {
       return line;
     }
     if (isHurried(race)) {
-      return race.best(line, doubt(), List.of(layer));
+      return race.best(line, 3, List.of(layer));
     }
     return race.best(line, doubt(), List.of(refineLayer(race, layer)));
   }
 
   private Settings refineLine(Race race, Settings line) {
-    return race.best(
-        line,
-        doubt(),
-        List.of(
-            settle(line.with(WEIGHT_DECAY, 0.0003).with(RATE, 0.3)),
+    return race.best(line, doubt(), List.of(settle(line.with(WEIGHT_DECAY, 0.0003).with(RATE, 0.3).with(NOISE, 0)),
             settle(line.with(WEIGHT_DECAY, 0.03)),
             withMetric(line, Metric.WHITENED),
             withNoise(line, 0.4),
@@ -227,7 +225,7 @@ final class DefaultRecipe {
 
   /** Whether trials are too short for many neurons to show what they can do. */
   private boolean isHurried(Race race) {
-    return race.epochs() <= 3 && race.rows() < 20_000 && rows > 2 * race.rows();
+    return race.epochs() <= 4 && race.rows() < 20_000;
   }
 
   private Race.Size raceSize(Settings first) {
