@@ -18,8 +18,6 @@ final class ScalingFitter {
   /** Tails are heavy if they make the deviation this many times what the quartiles suggest. */
   private static final double HEAVY = 1.4;
 
-  /** A count is taken as it is up to about this many times the median, and compressed beyond. */
-  private static final double KNEE = 3;
 
   private final ColumnStatistics statistics;
   private final Dataset data;
@@ -40,10 +38,10 @@ final class ScalingFitter {
       case MAX, MINMAX, STANDARD -> fitEach(scale);
       case SHARED -> fitShared();
       case ROBUST -> fitRobust();
-      case TFIDF -> fitTfIdf();
+      case TFIDF, WORDS -> fitWords(scale);
     }
     return new Scaling(
-        statistics.fills(), centres, scales, gains, scale == Scale.TFIDF, statistics.isSparse());
+        statistics.fills(), centres, scales, gains, scale == Scale.TFIDF || scale == Scale.WORDS, statistics.isSparse());
   }
 
   private void fitEach(Scale scale) {
@@ -116,7 +114,7 @@ final class ScalingFitter {
 
   /** The stored values of some columns, which ascend, in a sample of the rows. */
   private float[][] sampleColumns(int[] wanted) {
-    Dataset sample = sample(wanted.length);
+    Dataset sample = data.sample(Math.clamp(SAMPLE_VALUES / (wanted.length + 1), 64, SAMPLE_ROWS), 0);
     float[][] columns = new float[wanted.length][(int) sample.rows()];
     SparseRows buffer = new SparseRows(data.features());
     Block.Scratch scratch = new Block.Scratch();
@@ -131,34 +129,15 @@ final class ScalingFitter {
     return columns;
   }
 
-  /** Counts are in units of the median non-zero, so that weighted counts scale as whole ones do. */
-  private void fitTfIdf() {
-    Arrays.fill(scales, inverse(medianNonZero() * KNEE));
-    gains = new float[scales.length];
+  private void fitWords(Scale scale) {
+    float perKnee = inverse(WordWeights.knee(data));
     for (int j = 0; j < scales.length; j++) {
-      double rows = statistics.nonZeros(j);
-      gains[j] = 1 + Elementary.log1p((float) ((data.rows() - rows) / (rows + 1)));
-      scales[j] = rows == 0 ? 0 : scales[j];
+      scales[j] = statistics.nonZeros(j) == 0 ? 0 : perKnee;
     }
-  }
-
-  private double medianNonZero() {
-    Dataset sample = sample(16 * statistics.nonZerosPerRow());
-    SparseRows buffer = new SparseRows(data.features());
-    Block.Scratch scratch = new Block.Scratch();
-    for (int row = 0; row < sample.rows(); row++) {
-      buffer.endRow(sample.readSparse(row, buffer, scratch));
+    gains = WordWeights.rarities(statistics);
+    if (scale == Scale.WORDS) {
+      WordWeights.favourPure(data, gains);
     }
-    float[] sizes = Arrays.copyOf(buffer.values(), buffer.start(buffer.rows()));
-    for (int p = 0; p < sizes.length; p++) {
-      sizes[p] = Float.isNaN(sizes[p]) ? 1 : Math.abs(sizes[p]);
-    }
-    Arrays.sort(sizes);
-    return sizes.length == 0 ? 1 : sizes[sizes.length / 2];
-  }
-
-  private Dataset sample(double valuesPerRow) {
-    return data.sample((long) Math.clamp(SAMPLE_VALUES / (valuesPerRow + 1), 64, SAMPLE_ROWS), 0);
   }
 
   /** Centres a column on its mean and divides it, or only divides it if its zeros are to stay. */

@@ -33,7 +33,7 @@ record BaselineFit(
     Split split =
         share == 0
             ? null
-            : Split.of(data, 0, (long) Math.ceil(share * data.rows()), settings.seed());
+            : Split.of(data, share, settings.seed());
     Dataset training = split == null ? data : split.training();
     BaselineLearner learner = start.apply(training, ClassTotals.ofLearnable(training));
     listener.onPlan(learner.settings().shortFlags(paper));

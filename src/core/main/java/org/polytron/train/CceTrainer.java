@@ -124,7 +124,7 @@ public final class CceTrainer implements Trainer {
       throw new IllegalArgumentException("validation: expected data or a share, found both");
     }
     ClassTotals.checkLabelled(data);
-    return Split.of(data, 0, (long) Math.ceil(share * data.rows()), settings.seed());
+    return Split.of(data, share, settings.seed());
   }
 
   /** Collects settings. Each method checks its value at once. */

@@ -72,7 +72,7 @@ final class DefaultRecipe {
       return withEpochs(unraced);
     }
     try (Race race =
-        new Race(statistics, cost, scalings, raceSize(first), first.seed(), listener, threads)) {
+        new Race(statistics.data(), cost, raceSize(first), first.seed(), listener, threads)) {
       if (!race.canAfford(first, 2)) {
         return withEpochs(unraced);
       }
@@ -126,9 +126,7 @@ double noise = smallClasses || (signal && neurons > 1) ? 0.5 : neurons > 1 ? 0.2
             .with(INIT_SCALE, given.has(NEURONS) ? 0.01 : 0)
             .with(OPTIMIZER, Optimizer.SGD)
             .with(BATCH, given.is(OPTIMIZER, Optimizer.ADAM) ? 128 : 1)
-            .with(RATE, given.is(OPTIMIZER, Optimizer.ADAM) ? 0.1 : 6)
-            .with(BIAS_RATE, 0.01)
-            .with(DROPOUT, 0)
+            .with(RATE, given.is(OPTIMIZER, Optimizer.ADAM) ? 0.1 : 4).with(BIAS_RATE, 0.002).with(DROPOUT, 0.1)
             .with(Setting.SKIP, 0.002));
   }
 
@@ -140,9 +138,12 @@ double noise = smallClasses || (signal && neurons > 1) ? 0.5 : neurons > 1 ? 0.2
       layers.add(scaled);
       layers.add(withMetric(scaled, Metric.LEARNED));
     }
-    race.enter(concat(layers, lines));
+    if (first.is(SCALE, Scale.ROBUST) && Profile.mayShareUnit(statistics)) {
+layers.add(settle(first.with(SCALE, Scale.SHARED)));
+}
+race.enter(concat(layers, lines));
     Settings line = race.best(lines.getFirst(), 0, lines);
-    Settings layer = race.best(first, 0, layers);
+    Settings layer = race.best(first, 0.5, layers);
     if (!isHurried(race) && race.best(line, 6, List.of(layer)).equals(line)) {
       line = refineLine(race, line);
     }
@@ -246,7 +247,7 @@ double noise = smallClasses || (signal && neurons > 1) ? 0.5 : neurons > 1 ? 0.2
   }
 
   private Settings withEpochs(Settings settings) {
-    double visits = profile == Profile.WORDS ? 6e4 : 7e5 * Math.sqrt(Math.sqrt(rows / 15_000.0));
+    double visits = profile == Profile.WORDS ? 9e4 : 7e5 * Math.sqrt(Math.sqrt(rows / 15_000.0));
     double epochs = Math.min(visits, 1.2e10 / cost.ofRow(settings)) / rows;
     return settle(
         settings.with(

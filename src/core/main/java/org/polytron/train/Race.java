@@ -25,42 +25,38 @@ final class Race implements AutoCloseable {
   private static final int ENOUGH_VALIDATION_ROWS = 1500;
   private static final int MOST_VALIDATION_ROWS = 4000;
 
-  private final ColumnStatistics statistics;
+  
   private final Cost cost;
   private final TrainingListener listener;
   private final Team team;
-  private final long seed;
+  
   private final int epochs;
   private final List<Fold> folds = new ArrayList<>();
-  private final Map<Scale, Scaling> scalings;
+  
   private final Map<Settings, Trial> trials = new HashMap<>();
   private double budget;
 
   /** The size of a race: each trial visits about {@code visits} rows, at least this often each. */
   record Size(double budget, double visits, int leastEpochs, int mostEpochs) {}
 
-  Race(
-      ColumnStatistics statistics,
-      Cost cost,
-      Map<Scale, Scaling> scalings,
+  Race(Dataset data, Cost cost,
       Size size,
       long seed,
       TrainingListener listener,
       int threads) {
-    this.statistics = statistics;
+    
     this.cost = cost;
-    this.scalings = scalings;
+    
     this.listener = listener;
     this.team = new Team(threads);
-    this.seed = seed;
+    
     this.budget = size.budget();
-    Dataset data = statistics.data();
+    
     long held = Math.clamp(data.rows() / MOST_FOLDS, 1, MOST_VALIDATION_ROWS);
     long trained = Math.min(data.rows() - held, (long) (size.visits() / size.leastEpochs()));
     this.epochs = Math.clamp(Math.round(size.visits() / trained), 1, size.mostEpochs());
-    for (int fold = 0; fold < folds(data.rows()); fold++) {
-      Split split = Split.of(data, fold * held, (fold + 1) * held, seed);
-      folds.add(new Fold(split.training().select(trained, i -> i), split.validation()));
+    for (Split split : Stretches.of(data, (int) (trained + held), (int) held, folds(data.rows()), seed)) {
+      folds.add(new Fold(split, seed));
     }
   }
 
@@ -71,7 +67,7 @@ final class Race implements AutoCloseable {
 
   /** The rows that a trial trains on. */
   long rows() {
-    return folds.getFirst().training.rows();
+    return folds.getFirst().rows();
   }
 
   int epochs() {
@@ -112,8 +108,7 @@ final class Race implements AutoCloseable {
       if (!trials.containsKey(settings) && !fresh.contains(settings) && price <= budget) {
         budget -= price;
         fresh.add(settings);
-        scalings.computeIfAbsent(
-            settings.choice(Setting.SCALE, Scale.class), scale -> scale.fit(statistics));
+        
       }
     }
     Trial.@Nullable Losses[] losses = new Trial.Losses[fresh.size() * folds.size()];
@@ -124,7 +119,7 @@ final class Race implements AutoCloseable {
             throw new CancellationException(
                 "training was cancelled while its settings were chosen");
           }
-          losses[task] = folds.get(task % folds.size()).run(fresh.get(task / folds.size()));
+          losses[task] = folds.get(task % folds.size()).run(fresh.get(task / folds.size()).with(Setting.EPOCHS, epochs));
         });
     for (int i = 0; i < fresh.size(); i++) {
       List<Trial.Losses> own = new ArrayList<>();
@@ -148,46 +143,4 @@ final class Race implements AutoCloseable {
     team.close();
   }
 
-  /** One split, and the bases that its trials share. A basis sees no validation row. */
-  private final class Fold {
-    private final Dataset training;
-    private final Dataset validation;
-    private final ClassTotals totals;
-    private final Map<Scale, List<Matrix>> bases = new EnumMap<>(Scale.class);
-
-    Fold(Dataset training, Dataset validation) {
-      this.training = training;
-      this.validation = validation;
-      this.totals = ClassTotals.of(training);
-      for (Scale scale : Scale.values()) {
-        bases.put(scale, new ArrayList<>());
-      }
-    }
-
-    Trial.Losses run(Settings entrant) {
-      Scale scale = entrant.choice(Setting.SCALE, Scale.class);
-      Scaling scaling = Objects.requireNonNull(scalings.get(scale));
-      Matrix basis = basis(scale, scaling, entrant.choice(Setting.METRIC, Metric.class));
-      Settings settings = entrant.with(Setting.EPOCHS, epochs);
-      TrainingState start =
-          Preparation.start(training, totals, scaling, basis, settings, training.rows(), 0);
-      return Trial.Losses.of(
-          TrainingRun.finish(start, training), new ScaledData(validation, scaling, basis));
-    }
-
-    /** Each metric builds on the one before it. Only trials on one scaling wait for each other. */
-    private @Nullable Matrix basis(Scale scale, Scaling scaling, Metric wanted) {
-      List<Matrix> known = Objects.requireNonNull(bases.get(scale));
-      int stages = Basis.stages(wanted);
-      if (stages == 0) {
-        return null;
-      }
-      synchronized (known) {
-        while (known.size() < stages) {
-          known.add(Basis.after(known.isEmpty() ? null : known.getLast(), training, scaling, seed));
-        }
-        return known.get(stages - 1);
-      }
-    }
-  }
 }

@@ -5,12 +5,12 @@ import org.polytron.data.Permutation;
 
 /** Rows to train on and rows to validate on. Both are views, so a split takes no memory. */
 record Split(Dataset training, Dataset validation) {
-  /** Holds out positions [from, to) of a seeded shuffle. */
-  static Split of(Dataset data, long from, long to, long seed) {
+  /** Holds out a random share of the rows. */
+static Split of(Dataset data, double share, long seed) {
     Permutation order = new Permutation(data.rows(), Randomness.SPLIT.seed(seed));
-    long held = to - from;
+    long held = (long) Math.ceil(share * data.rows());
     return new Split(
-        data.select(data.rows() - held, i -> order.applyAsLong(i < from ? i : i + held)),
-        data.select(held, i -> order.applyAsLong(from + i)));
+        data.select(data.rows() - held, i -> order.applyAsLong(i + held)),
+        data.select(held, order));
   }
 }

@@ -1,0 +1,76 @@
+package org.polytron.train;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.Dataset;
+import org.polytron.data.Scale;
+import org.polytron.data.ScaledData;
+import org.polytron.data.Scaling;
+import org.polytron.kernel.Matrix;
+
+/**
+ * One split of a {@link Race}, with the scalings and bases that its trials share. Neither sees a
+ * validation row. Threads may run trials at the same time.
+ */
+final class Fold {
+  private final Split split;
+  private final long seed;
+  private final ClassTotals totals;
+  private final Map<Scale, Coordinates> coordinates = new EnumMap<>(Scale.class);
+
+  Fold(Split split, long seed) {
+    this.split = split;
+    this.seed = seed;
+    this.totals = ClassTotals.of(split.training());
+  }
+
+  long rows() {
+    return split.training().rows();
+  }
+
+  Trial.Losses run(Settings settings) {
+    Coordinates shared = coordinates(settings.choice(Setting.SCALE, Scale.class));
+    Scaling scaling = shared.scaling();
+    Matrix basis = shared.basis(Basis.stages(settings.choice(Setting.METRIC, Metric.class)));
+    Dataset training = split.training();
+    TrainingState start = Preparation.start(training, totals, scaling, basis, settings, rows(), 0);
+    return Trial.Losses.of(TrainingRun.finish(start, training), new ScaledData(split.validation(), scaling, basis));
+  }
+
+  private synchronized Coordinates coordinates(Scale scale) {
+    return coordinates.computeIfAbsent(scale, Coordinates::new);
+  }
+
+  /** A scaling and the bases on it, each made when it is first asked for. */
+  private final class Coordinates {
+    private final Scale scale;
+    private final List<Matrix> bases = new ArrayList<>();
+    private @Nullable Scaling scaling;
+
+    Coordinates(Scale scale) {
+      this.scale = scale;
+    }
+
+    synchronized Scaling scaling() {
+      if (scaling == null) {
+        scaling = scale.fit(split.training());
+      }
+      return scaling;
+    }
+
+    @Nullable Matrix basis(int stages) {
+      if (stages == 0) {
+        return null;
+      }
+      synchronized (bases) {
+        while (bases.size() < stages) {
+          bases.add(Basis.after(bases.isEmpty() ? null : bases.getLast(), split.training(), scaling(), seed));
+        }
+        return bases.get(stages - 1);
+      }
+    }
+  }
+}
