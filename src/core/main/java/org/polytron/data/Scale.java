@@ -25,8 +25,8 @@ public enum Scale {
   ROBUST,
   /** For word counts: the logarithm of a count times the word's rarity, in rows of length 1. */
   TFIDF,
-/** As {@link #TFIDF}, and a word counts for more the fewer classes it keeps to. */
-WORDS;
+  /** As {@link #TFIDF}, and a word counts for more the fewer classes it keeps to. */
+  WORDS;
 
   public Scaling fit(Dataset data) {
     return fit(new ColumnStatistics(data));

@@ -18,7 +18,6 @@ final class ScalingFitter {
   /** Tails are heavy if they make the deviation this many times what the quartiles suggest. */
   private static final double HEAVY = 1.4;
 
-
   private final ColumnStatistics statistics;
   private final Dataset data;
   private final double[] centres;
@@ -41,7 +40,12 @@ final class ScalingFitter {
       case TFIDF, WORDS -> fitWords(scale);
     }
     return new Scaling(
-        statistics.fills(), centres, scales, gains, scale == Scale.TFIDF || scale == Scale.WORDS, statistics.isSparse());
+        statistics.fills(),
+        centres,
+        scales,
+        gains,
+        scale == Scale.TFIDF || scale == Scale.WORDS,
+        statistics.isSparse());
   }
 
   private void fitEach(Scale scale) {
@@ -114,7 +118,8 @@ final class ScalingFitter {
 
   /** The stored values of some columns, which ascend, in a sample of the rows. */
   private float[][] sampleColumns(int[] wanted) {
-    Dataset sample = data.sample(Math.clamp(SAMPLE_VALUES / (wanted.length + 1), 64, SAMPLE_ROWS), 0);
+    Dataset sample =
+        data.sample(Math.clamp(SAMPLE_VALUES / (wanted.length + 1), 64, SAMPLE_ROWS), 0);
     float[][] columns = new float[wanted.length][(int) sample.rows()];
     SparseRows buffer = new SparseRows(data.features());
     Block.Scratch scratch = new Block.Scratch();

@@ -9,7 +9,9 @@ final class WordWeights {
   private static final int MEDIAN_ROWS = 128;
   private static final int PURITY_ROWS = 1 << 17;
 
-  /** Values that are not whole have been weighted already, and are compressed from far higher up. */
+  /**
+   * Values that are not whole have been weighted already, and are compressed from far higher up.
+   */
   private static final double WEIGHTED_KNEE = 10;
 
   /** A word that is too rare to show its purity is taken as this many times purer than chance. */
@@ -44,7 +46,10 @@ final class WordWeights {
     return rarities;
   }
 
-  /** Multiplies each word's gain by the fourth root of the chance that two rows with it share a class. */
+  /**
+   * Multiplies each word's gain by the fourth root of the chance that two rows with it share a
+   * class.
+   */
   static void favourPure(Dataset data, float[] gains) {
     Dataset sample = data.sample(PURITY_ROWS, 0);
     long[] byClass = new long[(int) sample.rows()];

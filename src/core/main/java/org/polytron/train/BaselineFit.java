@@ -30,10 +30,7 @@ record BaselineFit(
           "patience: stopping early needs validation data or a validation share");
     }
     ClassTotals.checkLabelled(data);
-    Split split =
-        share == 0
-            ? null
-            : Split.of(data, share, settings.seed());
+    Split split = share == 0 ? null : Split.of(data, share, settings.seed());
     Dataset training = split == null ? data : split.training();
     BaselineLearner learner = start.apply(training, ClassTotals.ofLearnable(training));
     listener.onPlan(learner.settings().shortFlags(paper));

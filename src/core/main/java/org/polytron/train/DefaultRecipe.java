@@ -103,8 +103,8 @@ final class DefaultRecipe {
   private Settings withNeurons(Settings settings, int wanted) {
     int neurons = given.has(NEURONS) ? (int) PerClass.parse(given.text(NEURONS)).most() : wanted;
     boolean signal = profile == Profile.SIGNAL;
-boolean smallClasses = (double) rows / statistics.data().labels().size() < 2 * cost.entries();
-double noise = smallClasses || (signal && neurons > 1) ? 0.5 : neurons > 1 ? 0.25 : 0;
+    boolean smallClasses = (double) rows / statistics.data().labels().size() < 2 * cost.entries();
+    double noise = smallClasses || (signal && neurons > 1) ? 0.5 : neurons > 1 ? 0.25 : 0;
     return settle(
         settings
             .with(NEURONS, neurons)
@@ -126,7 +126,9 @@ double noise = smallClasses || (signal && neurons > 1) ? 0.5 : neurons > 1 ? 0.2
             .with(INIT_SCALE, given.has(NEURONS) ? 0.01 : 0)
             .with(OPTIMIZER, Optimizer.SGD)
             .with(BATCH, given.is(OPTIMIZER, Optimizer.ADAM) ? 128 : 1)
-            .with(RATE, given.is(OPTIMIZER, Optimizer.ADAM) ? 0.1 : 4).with(BIAS_RATE, 0.002).with(DROPOUT, 0.1)
+            .with(RATE, given.is(OPTIMIZER, Optimizer.ADAM) ? 0.1 : 4)
+            .with(BIAS_RATE, 0.002)
+            .with(DROPOUT, 0.1)
             .with(Setting.SKIP, 0.002));
   }
 
@@ -139,9 +141,9 @@ double noise = smallClasses || (signal && neurons > 1) ? 0.5 : neurons > 1 ? 0.2
       layers.add(withMetric(scaled, Metric.LEARNED));
     }
     if (first.is(SCALE, Scale.ROBUST) && Profile.mayShareUnit(statistics)) {
-layers.add(settle(first.with(SCALE, Scale.SHARED)));
-}
-race.enter(concat(layers, lines));
+      layers.add(settle(first.with(SCALE, Scale.SHARED)));
+    }
+    race.enter(concat(layers, lines));
     Settings line = race.best(lines.getFirst(), 0, lines);
     Settings layer = race.best(first, 0.5, layers);
     if (!isHurried(race) && race.best(line, 6, List.of(layer)).equals(line)) {
@@ -157,7 +159,11 @@ race.enter(concat(layers, lines));
   }
 
   private Settings refineLine(Race race, Settings line) {
-    return race.best(line, doubt(), List.of(settle(line.with(WEIGHT_DECAY, 0.0003).with(RATE, 0.3).with(NOISE, 0)),
+    return race.best(
+        line,
+        doubt(),
+        List.of(
+            settle(line.with(WEIGHT_DECAY, 0.0003).with(RATE, 0.3).with(NOISE, 0)),
             settle(line.with(WEIGHT_DECAY, 0.03)),
             withMetric(line, Metric.WHITENED),
             withNoise(line, 0.4),
@@ -173,8 +179,12 @@ race.enter(concat(layers, lines));
     if (best.equals(some)) {
       best = race.best(best, -0.5, List.of(withNeurons(layer, mostNeurons())));
     }
-    Metric other = best.is(METRIC, Metric.NONE) ? Metric.LEARNED : Metric.FOCUSED;
-    best = race.best(best, 0.5, List.of(withMetric(best, other), withMetric(best, Metric.NONE)));
+    Settings stretched =
+        withMetric(best, best.is(METRIC, Metric.NONE) ? Metric.LEARNED : Metric.FOCUSED);
+    Settings whitened = withMetric(best, Metric.WHITENED);
+    race.enter(List.of(stretched, whitened));
+    // Whitening leans on no direction, and holds up best on rows in a new style, so it wins ties.
+    best = race.best(race.best(best, -0.5, List.of(whitened)), 0.5, List.of(stretched));
     double noise = best.number(NOISE);
     Settings noisier = withNoise(best, noise == 0 ? 0.4 : 2 * noise);
     Settings calmer =
@@ -190,8 +200,8 @@ race.enter(concat(layers, lines));
   private Settings raceWords(Race race, Settings first) {
     Settings best = first;
     for (int tries = 0; tries < 3; tries++) {
-      Settings slower = settle(best.with(RATE, best.number(RATE) / 6));
-      if (race.best(best, 1, List.of(slower)).equals(best)) {
+      Settings slower = settle(best.with(RATE, best.number(RATE) / 8));
+      if (race.best(best, 3, List.of(slower)).equals(best)) {
         break;
       }
       best = slower;

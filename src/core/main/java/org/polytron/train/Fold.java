@@ -37,7 +37,8 @@ final class Fold {
     Matrix basis = shared.basis(Basis.stages(settings.choice(Setting.METRIC, Metric.class)));
     Dataset training = split.training();
     TrainingState start = Preparation.start(training, totals, scaling, basis, settings, rows(), 0);
-    return Trial.Losses.of(TrainingRun.finish(start, training), new ScaledData(split.validation(), scaling, basis));
+    return Trial.Losses.of(
+        TrainingRun.finish(start, training), new ScaledData(split.validation(), scaling, basis));
   }
 
   private synchronized Coordinates coordinates(Scale scale) {
@@ -67,7 +68,9 @@ final class Fold {
       }
       synchronized (bases) {
         while (bases.size() < stages) {
-          bases.add(Basis.after(bases.isEmpty() ? null : bases.getLast(), split.training(), scaling(), seed));
+          bases.add(
+              Basis.after(
+                  bases.isEmpty() ? null : bases.getLast(), split.training(), scaling(), seed));
         }
         return bases.get(stages - 1);
       }

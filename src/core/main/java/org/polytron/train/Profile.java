@@ -46,19 +46,22 @@ enum Profile {
     return oneUnit ? SIGNAL : TABLE;
   }
 
-  /** Whether the features' spreads differ enough to mean something, and little enough to be in one unit. */
-static boolean mayShareUnit(ColumnStatistics statistics) {
-double least = Double.POSITIVE_INFINITY;
-double most = 0;
-for (int j = 0; j < statistics.data().features(); j++) {
-double deviation = statistics.deviation(j);
-least = deviation > 0 ? Math.min(least, deviation) : least;
-most = Math.max(most, deviation);
-}
-return most > 2 * least && most < 10 * least;
-}
+  /**
+   * Whether the features' spreads differ enough to mean something, and little enough to be in one
+   * unit.
+   */
+  static boolean mayShareUnit(ColumnStatistics statistics) {
+    double least = Double.POSITIVE_INFINITY;
+    double most = 0;
+    for (int j = 0; j < statistics.data().features(); j++) {
+      double deviation = statistics.deviation(j);
+      least = deviation > 0 ? Math.min(least, deviation) : least;
+      most = Math.max(most, deviation);
+    }
+    return most > 2 * least && most < 10 * least;
+  }
 
-/** The scaling to take where nothing is raced. */
+  /** The scaling to take where nothing is raced. */
   Scale scale() {
     return switch (this) {
       case TABLE -> Scale.ROBUST;

@@ -1,19 +1,13 @@
 package org.polytron.train;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
-import org.polytron.data.Scale;
-import org.polytron.data.ScaledData;
-import org.polytron.data.Scaling;
-import org.polytron.kernel.Matrix;
 import org.polytron.parallel.Team;
 
 /**
@@ -25,37 +19,33 @@ final class Race implements AutoCloseable {
   private static final int ENOUGH_VALIDATION_ROWS = 1500;
   private static final int MOST_VALIDATION_ROWS = 4000;
 
-  
   private final Cost cost;
   private final TrainingListener listener;
   private final Team team;
-  
+
   private final int epochs;
   private final List<Fold> folds = new ArrayList<>();
-  
+
   private final Map<Settings, Trial> trials = new HashMap<>();
   private double budget;
 
   /** The size of a race: each trial visits about {@code visits} rows, at least this often each. */
   record Size(double budget, double visits, int leastEpochs, int mostEpochs) {}
 
-  Race(Dataset data, Cost cost,
-      Size size,
-      long seed,
-      TrainingListener listener,
-      int threads) {
-    
+  Race(Dataset data, Cost cost, Size size, long seed, TrainingListener listener, int threads) {
+
     this.cost = cost;
-    
+
     this.listener = listener;
     this.team = new Team(threads);
-    
+
     this.budget = size.budget();
-    
+
     long held = Math.clamp(data.rows() / MOST_FOLDS, 1, MOST_VALIDATION_ROWS);
     long trained = Math.min(data.rows() - held, (long) (size.visits() / size.leastEpochs()));
     this.epochs = Math.clamp(Math.round(size.visits() / trained), 1, size.mostEpochs());
-    for (Split split : Stretches.of(data, (int) (trained + held), (int) held, folds(data.rows()), seed)) {
+    for (Split split :
+        Stretches.of(data, (int) (trained + held), (int) held, folds(data.rows()), seed)) {
       folds.add(new Fold(split, seed));
     }
   }
@@ -108,7 +98,6 @@ final class Race implements AutoCloseable {
       if (!trials.containsKey(settings) && !fresh.contains(settings) && price <= budget) {
         budget -= price;
         fresh.add(settings);
-        
       }
     }
     Trial.@Nullable Losses[] losses = new Trial.Losses[fresh.size() * folds.size()];
@@ -119,7 +108,10 @@ final class Race implements AutoCloseable {
             throw new CancellationException(
                 "training was cancelled while its settings were chosen");
           }
-          losses[task] = folds.get(task % folds.size()).run(fresh.get(task / folds.size()).with(Setting.EPOCHS, epochs));
+          losses[task] =
+              folds
+                  .get(task % folds.size())
+                  .run(fresh.get(task / folds.size()).with(Setting.EPOCHS, epochs));
         });
     for (int i = 0; i < fresh.size(); i++) {
       List<Trial.Losses> own = new ArrayList<>();
@@ -142,5 +134,4 @@ final class Race implements AutoCloseable {
   public void close() {
     team.close();
   }
-
 }

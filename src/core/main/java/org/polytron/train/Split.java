@@ -6,7 +6,7 @@ import org.polytron.data.Permutation;
 /** Rows to train on and rows to validate on. Both are views, so a split takes no memory. */
 record Split(Dataset training, Dataset validation) {
   /** Holds out a random share of the rows. */
-static Split of(Dataset data, double share, long seed) {
+  static Split of(Dataset data, double share, long seed) {
     Permutation order = new Permutation(data.rows(), Randomness.SPLIT.seed(seed));
     long held = (long) Math.ceil(share * data.rows());
     return new Split(

@@ -15,8 +15,8 @@ final class Stretches {
   private Stretches() {}
 
   /**
-   * Splits {@code pool} evenly spread rows of the data {@code count} times. Each split holds out about
-   * {@code held} of them, the first from the end of the data.
+   * Splits {@code pool} evenly spread rows of the data {@code count} times. Each split holds out
+   * about {@code held} of them, the first from the end of the data.
    */
   static List<Split> of(Dataset data, int pool, int held, int count, long seed) {
     long splitSeed = Randomness.SPLIT.seed(seed);
@@ -25,7 +25,10 @@ final class Stretches {
     int[] sizes = new int[data.labels().size()];
     for (int i = 0; i < pool; i++) {
       long first = data.rows() * i / pool;
-      rows[i] = first + Long.remainderUnsigned(Seeds.derive(splitSeed, i), data.rows() * (i + 1) / pool - first);
+      rows[i] =
+          first
+              + Long.remainderUnsigned(
+                  Seeds.derive(splitSeed, i), data.rows() * (i + 1) / pool - first);
       classes[i] = data.classOf(rows[i]);
       sizes[classes[i]]++;
     }
@@ -44,7 +47,9 @@ final class Stretches {
       for (int i = 0; i < pool; i++) {
         (stretches[i] == stretch ? validation : training).add(rows[i]);
       }
-      Split split = new Split(data.select(training.build().toArray()), data.select(validation.build().toArray()));
+      Split split =
+          new Split(
+              data.select(training.build().toArray()), data.select(validation.build().toArray()));
       if (split.training().rows() > 0) {
         splits.add(split);
       }
