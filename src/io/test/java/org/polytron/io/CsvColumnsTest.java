@@ -12,6 +12,9 @@ import org.junit.jupiter.api.Test;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.data.Schema;
+import org.polytron.model.Classifier;
+import org.polytron.model.Evaluation;
+import org.polytron.train.CceTrainer;
 
 /** What a table's columns mean, at training and at prediction. */
 class CsvColumnsTest extends ReadingFixture {
@@ -146,6 +149,18 @@ class CsvColumnsTest extends ReadingFixture {
   void keepsExtremeValuesConstantColumnsAndAClassOfOneRow() throws IOException {
     assertThat(rows(read("x,y,c,label\n1e-40,1e20,5,a\n0,-1e20,5,b\n0,0,5,b\n")))
         .containsExactly("a: 1.0E-40 1.0E20 5.0", "b: 0.0 -1.0E20 5.0", "b: 0.0 0.0 5.0");
+  }
+
+  @Test
+  void extremeValuesTrainASensibleModelAndAnUnseenLabelIsAnError() throws IOException {
+    IntFunction<String> row = i -> i % 2 + "e20," + i % 3 + "e-40,5," + (i % 2 == 0 ? "a" : "b");
+    Dataset data = read(table("x,y,c,label\n", row) + "5e19,0,5,lone\n");
+    Classifier model = CceTrainer.builder().build().fit(data);
+    String test = "x,y,c,label\n0,0,5,a\n1e20,1e-40,5,b\n0,0,5,new\n";
+    Evaluation evaluation = model.evaluate(read(test, training.withSchema(model.schema())));
+    assertThat(evaluation.accuracy()).isEqualTo(2 / 3.0);
+    assertThat(evaluation.classes().getLast())
+        .isEqualTo(new Evaluation.ClassResult("new", false, 1, 0, 0));
   }
 
   @Test
