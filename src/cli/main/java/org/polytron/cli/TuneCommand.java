@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.io.AtomicFiles;
-import org.polytron.io.ModelFiles;
 import org.polytron.model.Evaluator;
 import org.polytron.model.Method;
 import org.polytron.search.Score;
@@ -122,7 +121,7 @@ final class TuneCommand extends Subcommand {
           "no other setting was scored, so this is the default model; a search needs more --time");
     }
     if (output != null) {
-      OutputFiles.write(output, file -> ModelFiles.save(result.model(), file));
+      OutputFiles.saveModel(result.model(), output);
       terminal.note("saved the model to " + output);
     }
     if (table != null) {
