@@ -62,13 +62,17 @@ final class TableHead {
 
   /** A title is short, long, or padded with empty cells. */
   private int firstFull(List<CsvSample.Row> rows) {
+    int firstFitting = -1;
     for (int i = 0; i < rows.size(); i++) {
       CsvSample.Row row = rows.get(i);
-      if (row.cells().size() >= width && row.reach() <= width && 2 * row.filled() > width) {
-        return i;
+      if (row.cells().size() >= width && row.reach() <= width) {
+        if (2 * row.filled() > width) {
+          return i;
+        }
+        firstFitting = firstFitting < 0 ? i : firstFitting;
       }
     }
-    return 0;
+    return Math.max(0, firstFitting);
   }
 
   private List<String> asHeader(CsvSample.Row row) {

@@ -199,6 +199,7 @@ class CsvColumnsTest extends ReadingFixture {
   void theTrainingFileReadsAlikeUnderItsOwnSchema() throws IOException {
     for (String text :
         List.of(
+            "A title\n|a\n|b\n",
             "a,,1\n3,b,2\n3,a,b\n",
             "0\tcolumn 1\n1.5\t3\n",
             "x\nx label\n2 a\n1 b\n",
