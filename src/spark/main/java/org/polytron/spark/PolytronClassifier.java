@@ -38,8 +38,8 @@ public final class PolytronClassifier
     implements DefaultParamsWritable {
   @Serial private static final long serialVersionUID = 1;
 
-  /** By default no partition is smaller, since each one added makes a row count for less. */
-  private static final int PARTITION_ROWS = 2000;
+  /** Each partition added leaves fewer steps, so by default P of them need this times P^2 rows. */
+  private static final double PARTITION_ROWS = 900;
 
   private final String uid;
   private final IntParam neurons = count("neurons", "neurons a class");
@@ -202,7 +202,9 @@ public final class PolytronClassifier
     return isSet(partitions)
         ? (int) getOrDefault(partitions)
         : Math.clamp(
-            input.count() / PARTITION_ROWS, 1, Math.max(1, input.rdd().getNumPartitions()));
+            (long) Math.sqrt((double) input.count() / PARTITION_ROWS),
+            1,
+            Math.max(1, input.rdd().getNumPartitions()));
   }
 
   private static Map<String, String> parse(String[] flagsAndValues) {

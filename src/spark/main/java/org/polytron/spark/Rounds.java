@@ -77,7 +77,8 @@ final class Rounds {
                   return new float[0];
                 }
                 TrainingState before = blueprint.value().restore(shared.value(), from);
-                try (TrainingRun run = new TrainingRun(before, TaskContext.get().cpus())) {
+                int threads = Math.max(1, TaskContext.get().cpuAmount().intValue());
+                try (TrainingRun run = new TrainingRun(before, threads)) {
                   run.advance(shard.data(), to - from);
                   return Blueprint.flatten(run.state(), shard.census.rows / allRows);
                 }

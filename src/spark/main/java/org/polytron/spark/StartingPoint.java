@@ -19,6 +19,9 @@ final class StartingPoint {
   private static final double MAX_EPOCH_FACTOR = 4;
   private static final double MAX_RATE_FACTOR = 2;
 
+  /** However small the shards are, the schedule keeps this many steps if one machine's has. */
+  private static final long FEWEST_STEPS = 1000;
+
   private StartingPoint() {}
 
   /** The rounds that lead from the start to a model of at least {@code declaredClasses}. */
@@ -39,7 +42,10 @@ final class StartingPoint {
     long batch = Math.min(largest, (long) number(settings, "batch"));
     long epochs = (long) number(settings, "epochs");
     if (!trainer.flags().containsKey("epochs")) {
-      epochs = Math.round(epochs * Math.min(Math.sqrt(width), MAX_EPOCH_FACTOR));
+      epochs =
+          Math.max(
+              Math.round(epochs * Math.min(Math.sqrt(width), MAX_EPOCH_FACTOR)),
+              Math.min(single.plan().steps(), FEWEST_STEPS) / Math.ceilDiv(largest, batch));
     }
     if (!trainer.flags().containsKey("rate")) {
       double factor = Math.min(Math.sqrt(Math.sqrt(width)), MAX_RATE_FACTOR);

@@ -15,12 +15,14 @@ import org.tribuo.Trainer;
 import org.tribuo.classification.Label;
 
 /**
- * Prints as JSON the default recipe's accuracy through Tribuo and directly, and the time of {@code
- * train} beside Tribuo's linear SGD: the same epochs, one neuron a class, one thread. The two take
- * turns, and each time is the median of the second half of the turns.
+ * Times {@code train} beside Tribuo's linear SGD, for the same epochs with one neuron a class on
+ * one thread: under the default recipe, whose trials count, and under the paper's, which is plain
+ * SGD too. They take turns, and each time is the median of the second half. The last line of JSON
+ * has the accuracy with all defaults, through Tribuo and directly.
  */
 final class TribuoComparison {
-  private static final int TURNS = 30;
+  private static final int TURNS = 20;
+  private static final List<String> CASES = List.of("linear-sgd", "one-neuron", "one-neuron-paper");
 
   private TribuoComparison() {}
 
@@ -33,10 +35,12 @@ final class TribuoComparison {
     Path testFile = Path.of(args[1]);
     int epochs = args.length > 2 ? Integer.parseInt(args[2]) : TribuoPeer.EPOCHS;
     Problem problem = Problem.load(trainFile, testFile);
+    String passes = Integer.toString(epochs);
     List<Trainer<Label>> trainers =
         List.of(
-            new PolytronTrainer(Map.of("neurons", "1", "epochs", Integer.toString(epochs)), 1),
-            TribuoPeer.linearSgd(epochs));
+            TribuoPeer.linearSgd(epochs),
+            new PolytronTrainer(Map.of("neurons", "1", "epochs", passes), 1),
+            new PolytronTrainer(Map.of("neurons", "1", "epochs", passes, "recipe", "paper"), 1));
     double[][] millis = new double[trainers.size()][TURNS];
     for (int turn = 0; turn < TURNS; turn++) {
       for (int t = 0; t < trainers.size(); t++) {
@@ -45,23 +49,20 @@ final class TribuoComparison {
         millis[t][turn] = (System.nanoTime() - began) / 1e6;
       }
     }
+    for (int t = 0; t < trainers.size(); t++) {
+      System.out.printf(
+          Locale.ROOT,
+          "{\"case\": \"%s\", \"accuracy\": %.4f, \"ms\": %.1f, \"speedup\": %.2f}%n",
+          CASES.get(t),
+          problem.accuracy(trainers.get(t).train(problem.train())),
+          warm(millis[t]),
+          warm(millis[0]) / warm(millis[t]));
+    }
     System.out.printf(
         Locale.ROOT,
-        """
-        {"accuracy_through_tribuo": %.4f, "accuracy_direct": %.4f, "epochs": %d,
-         "one_neuron": {"accuracy": %.4f, "ms": %.1f, "first_ms": %.1f},
-         "linear_sgd": {"accuracy": %.4f, "ms": %.1f, "first_ms": %.1f}, "speedup": %.2f}
-        """,
+        "{\"case\": \"defaults\", \"accuracy\": %.4f, \"accuracy_direct\": %.4f}%n",
         problem.accuracy(new PolytronTrainer().train(problem.train())),
-        directAccuracy(trainFile, testFile),
-        epochs,
-        problem.accuracy(trainers.get(0).train(problem.train())),
-        warm(millis[0]),
-        millis[0][0],
-        problem.accuracy(trainers.get(1).train(problem.train())),
-        warm(millis[1]),
-        millis[1][0],
-        warm(millis[1]) / warm(millis[0]));
+        directAccuracy(trainFile, testFile));
   }
 
   /** The default recipe's accuracy with our own reader and trainer. */
