@@ -37,7 +37,10 @@ public final class Tuner {
   private static final int ENOUGH_CANDIDATES = 40;
 
   /** A fit on all rows takes 5/4 of a fold's time; the rest is a margin. */
-  private static final double FINAL_FIT = 1.6;
+  private static final double FINAL_FIT = 2;
+
+  /** This share of the budget is kept back as well, since short fits vary the most. */
+  private static final double SPARE = 0.05;
 
   /**
    * Settings that were cross-validated.
@@ -154,7 +157,7 @@ public final class Tuner {
       Score best = null;
       boolean goOn = true;
       while (goOn) {
-        double reserve = best == null ? fitSeconds : FINAL_FIT * best.seconds();
+        double reserve = SPARE * budget + (best == null ? fitSeconds : FINAL_FIT * best.seconds());
         for (int i = round.size(); i < atOnce; i++) {
           neighbourhood.next().ifPresent(round::add);
         }

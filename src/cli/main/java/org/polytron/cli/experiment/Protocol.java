@@ -51,6 +51,7 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
   private static final double SVM_WORK = 90;
 
   private static final long LEAST_SEARCH_ROWS = 1000;
+  private static final long MOST_SEARCH_ROWS = 20_000;
 
   /** Checks the counts. */
   public Protocol {
@@ -101,9 +102,9 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
           case CCE, LVQ -> Matrix.padded(NEURONS * classes);
         };
     double inputs = statistics.isSparse() ? statistics.nonZerosPerRow() : train.features();
+    long affordable = (long) (SEARCH_WORK / inputs / width) / 100 * 100;
     return Math.max(
-        Math.max(LEAST_SEARCH_ROWS, 2L * FOLDS * classes),
-        (long) (SEARCH_WORK / inputs / width) / 100 * 100);
+        2L * FOLDS * classes, Math.clamp(affordable, LEAST_SEARCH_ROWS, MOST_SEARCH_ROWS));
   }
 
   /** The exponents that did not diverge, best first; the lower one on a tie. */

@@ -55,9 +55,8 @@ final class Charts {
     style.setPlotGridLinesColor(new Color(0xe6e9ef)).setPlotGridLinesStroke(new BasicStroke(1));
     style.setPlotBorderColor(new Color(0x9aa3b2));
     style.setErrorBarsColorSeriesColor(true).setLocale(Locale.ROOT).setMarkerSize(5);
-    style.setxAxisTickLabelsFormattingFunction(
-        x -> Math.abs(x - Math.rint(x)) < 1e-6 ? Long.toString(Math.round(x)) : " ");
-    style.setXAxisTickMarkSpacingHint(50);
+    style.setXAxisMin(0.0);
+    style.setXAxisTickMarkSpacingHint(60);
     return chart;
   }
 

@@ -25,7 +25,7 @@ public final class InspectionPage {
 
   private static final int MOST_OPEN_CLASSES = 30;
   private static final int TELLING_FEATURES = 5;
-  private static final int MOST_LISTED = 40;
+  private static final int MOST_LISTED = 20;
   private static final int IMAGE_WIDTH = 84;
 
   private final NeuronProfiles profiles;
