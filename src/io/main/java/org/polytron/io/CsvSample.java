@@ -130,7 +130,8 @@ final class CsvSample {
     if (schema instanceof Schema.Table table
         && table.columns().size() == 1
         && first.equals(List.of(table.columns().getFirst().name()))
-        && (best.rows.size() < 2 || !best.rows.get(1).cells().containsAll(first))) {
+        && !declared
+        && best.rows.stream().skip(1).noneMatch(row -> row.cells().containsAll(first))) {
       // The model's only column, alone: a comma below it is a decimal mark.
       return new CsvSample(input, head, 0, 0, (byte) '\t');
     }

@@ -200,6 +200,7 @@ class CsvColumnsTest extends ReadingFixture {
     for (String text :
         List.of(
             "A title\n|a\n|b\n",
+            "x\nA title\nx;label\n1;a\n2;b\n",
             "a,,1\n3,b,2\n3,a,b\n",
             "0\tcolumn 1\n1.5\t3\n",
             "x\nx label\n2 a\n1 b\n",
