@@ -177,7 +177,7 @@ final class DefaultRecipe {
     Settings best =
         race.best(race.best(layer, 0, List.of(withNeurons(layer, 2))), 1, List.of(some, blunt));
     if (best.equals(some)) {
-      best = race.best(best, -0.5, List.of(withNeurons(layer, mostNeurons())));
+      best = race.best(best, -1.5, List.of(withNeurons(layer, mostNeurons())));
     }
     Settings stretched =
         withMetric(best, best.is(METRIC, Metric.NONE) ? Metric.LEARNED : Metric.FOCUSED);
@@ -190,9 +190,9 @@ final class DefaultRecipe {
     Settings calmer =
         settle(withNoise(best, noise / 5).with(WEIGHT_DECAY, best.number(WEIGHT_DECAY) / 4));
     Settings smoother = settle(best.with(WEIGHT_DECAY, 5 * best.number(WEIGHT_DECAY)));
-    // Noise also guards against test data that differs from the training data, so it wins ties.
+    // On signals, noise also guards against rows in a new style, so there it wins ties.
     race.enter(List.of(noisier, calmer, smoother));
-    best = race.best(best, cost.sparse() ? 1 : -0.5, List.of(noisier));
+    best = race.best(best, profile == Profile.SIGNAL && !cost.sparse() ? -0.5 : 0.5, List.of(noisier));
     return race.best(best, 1, List.of(calmer, smoother));
   }
 
