@@ -70,6 +70,11 @@ def spirals(rng: Generator, rows: int) -> Rows:
     return np.stack([radius * np.cos(angle), radius * np.sin(angle)], 1), y
 
 
+def shells(rng: Generator, rows: int) -> Rows:
+    x = rng.normal(size=(rows, 10))
+    return x, np.digitize((x * x).sum(1), [7.6, 11.3])
+
+
 def categories(rng: Generator, rows: int) -> Rows:
     levels = rng.integers(8, size=(rows, 10))
     score = sum(rng.normal(size=(8, 3))[levels[:, j]] for j in range(10))
@@ -95,6 +100,7 @@ FAMILIES: dict[str, tuple[int, Callable[[Generator, int], Rows]]] = {
     "wide": (400, lambda rng, n: blobs(rng, n, 1000, 4, 1, 0.11)),
     "teacher": (10_000, teacher),
     "spirals": (2_000, spirals),
+    "shells": (4_000, shells),
     "categories": (8_000, categories),
 }
 
