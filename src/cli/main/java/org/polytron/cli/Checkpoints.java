@@ -8,11 +8,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
-import org.polytron.data.Scaling;
 import org.polytron.io.Checkpoint;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
@@ -34,7 +33,7 @@ final class Checkpoints {
   private final CheckpointOptions options;
   private final @Nullable Path file;
   private final double seconds;
-  private Function<Scaling, Map<String, String>> describe = _ -> Map.of();
+  private Supplier<Map<String, String>> describe = Map::of;
   private @Nullable Map<String, String> request;
   private long lastNanos;
   private boolean holdsThisRun;
@@ -90,13 +89,13 @@ final class Checkpoints {
       @Nullable Classifier start) {
     lastNanos = System.nanoTime();
     describe =
-        scaling -> {
+        () -> {
           Map<String, String> described = new LinkedHashMap<>();
           flags.forEach((name, value) -> described.put("--" + name, value));
           described.put(VERSION, Main.version());
-          described.put(DATA, DataHash.of(data, scaling));
+          described.put(DATA, hash(data));
           if (validation != null) {
-            described.put(VALIDATION, DataHash.of(validation, scaling));
+            described.put(VALIDATION, hash(validation));
           }
           if (start != null) {
             described.put(START, Integer.toHexString(start.parts().weights().hashCode()));
@@ -105,10 +104,14 @@ final class Checkpoints {
         };
   }
 
+  private static String hash(Dataset data) {
+    return Long.toHexString(new ColumnStatistics(data).fingerprint());
+  }
+
   /** The checkpoint's state, unless it belongs to another run. */
   TrainingState accept(Checkpoint checkpoint) {
     TrainingState state = checkpoint.state();
-    Map<String, String> asked = request(state);
+    Map<String, String> asked = request();
     Set<String> names = new TreeSet<>(asked.keySet());
     names.addAll(checkpoint.request().keySet());
     for (String name : names) {
@@ -143,7 +146,7 @@ final class Checkpoints {
     if (file != null) {
       try {
         TrainingState now = state.get();
-        new Checkpoint(now, request(now)).save(file);
+        new Checkpoint(now, request()).save(file);
         holdsThisRun = true;
       } catch (IOException | OutOfMemoryError e) {
         terminal.note("warning: cannot write " + file + ": " + Faults.message(e));
@@ -164,9 +167,9 @@ final class Checkpoints {
     }
   }
 
-  private Map<String, String> request(TrainingState state) {
+  private Map<String, String> request() {
     if (request == null) {
-      request = describe.apply(state.parts().scaling());
+      request = describe.get();
     }
     return request;
   }

@@ -17,9 +17,12 @@ public final class ColumnStatistics {
   private static final int MISSING = 5;
   private static final int FIGURES = 6;
 
+  private static final long MIXER = 0x9e3779b97f4a7c15L;
+
   private final Dataset data;
   private final double[] figures;
   private long nonZeros;
+  private long orderHash;
 
   /** Reads all the rows. */
   public ColumnStatistics(Dataset data) {
@@ -35,14 +38,17 @@ public final class ColumnStatistics {
     for (long row = 0; row < data.rows(); row++) {
       int count = data.readSparse(row, buffer, scratch);
       add(buffer.indices(), buffer.values(), count);
+      orderHash += (long) data.classOf(row) << 32 ^ Float.floatToRawIntBits(data.weightOf(row));
     }
   }
 
   private void add(int[] indices, float[] values, int count) {
     nonZeros += count;
+    long rowHash = 0;
     for (int p = 0; p < count; p++) {
       int at = indices[p] * FIGURES;
       double value = values[p];
+      rowHash = (rowHash + ((long) indices[p] << 32 ^ Float.floatToRawIntBits(values[p]))) * MIXER;
       if (Double.isNaN(value)) {
         figures[at + MISSING]++;
         continue;
@@ -57,15 +63,17 @@ public final class ColumnStatistics {
         figures[at + MAX] = value;
       }
     }
+    orderHash = Seeds.derive(orderHash, rowHash);
   }
 
   public Dataset data() {
     return data;
   }
 
-  /** A hash of the data's shape and of every column's figures. */
+  /** A hash of the rows in their order: their values, labels and weights. */
   public long fingerprint() {
-    return Seeds.derive(Arrays.hashCode(figures), data.rows()) + data.labels().hashCode();
+    return Seeds.derive(orderHash, Arrays.hashCode(data.storage.origins.offsets()))
+        + data.labels().hashCode();
   }
 
   public double nonZerosPerRow() {

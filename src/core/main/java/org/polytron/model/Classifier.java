@@ -97,7 +97,7 @@ public sealed class Classifier permits ProbabilisticClassifier {
     int step = Scorer.batchRows(parts);
     for (int first = 0; first < rows.length; first += step) {
       loader.load(scorer.batch, rows, first, Math.min(step, rows.length - first));
-      label(scorer.score(first), predicted);
+      label(scorer.score(parts.weights(), first), predicted);
     }
     return predicted;
   }
@@ -175,7 +175,7 @@ public sealed class Classifier permits ProbabilisticClassifier {
             scorers[member] = scorer;
             long first = (long) index * step;
             source.load(scorer.batch, first, (int) Math.min(step, data.rows() - first));
-            visitor.accept(scorer.score(first));
+            visitor.accept(scorer.score(parts.weights(), first));
           });
     }
   }
@@ -195,19 +195,19 @@ public sealed class Classifier permits ProbabilisticClassifier {
   private Scorer scored(float[] row) {
     Scorer scorer = rowScorers.get();
     loader.load(scorer.batch, row);
-    return scorer.score(0);
+    return scorer.score(parts.weights(), 0);
   }
 
   private Scorer scored(double[] row) {
     Scorer scorer = rowScorers.get();
     loader.load(scorer.batch, row);
-    return scorer.score(0);
+    return scorer.score(parts.weights(), 0);
   }
 
   private Scorer scored(int[] indices, float[] values) {
     Scorer scorer = rowScorers.get();
     loader.load(scorer.batch, indices, values);
-    return scorer.score(0);
+    return scorer.score(parts.weights(), 0);
   }
 
   @Override

@@ -15,17 +15,17 @@ public final class Scorer {
   private static final int SCORE_FLOATS = 1 << 15;
 
   final Batch batch;
-  private final Matrix weights;
+
   private final DecisionRule rule;
   private final Matrix scores;
   private final float[] scratch;
   private long firstRow;
 
   Scorer(ModelParts parts, int capacity) {
-    this.weights = parts.weights();
+
     this.rule = DecisionRule.of(parts);
     this.batch = new Batch(parts.scaling(), capacity);
-    this.scores = Matrix.zeros(capacity, weights.columns());
+    this.scores = Matrix.zeros(capacity, parts.layout().neurons());
     this.scratch = new float[parts.labels().size()];
   }
 
@@ -34,8 +34,8 @@ public final class Scorer {
     return Math.clamp(SCORE_FLOATS / parts.layout().neurons() / 24, 1, 10) * 24;
   }
 
-  /** Scores the rows that have been loaded into the batch. */
-  Scorer score(long first) {
+  /** Scores the loaded rows. A thread may outlive a model, so its scorer keeps no weights. */
+  Scorer score(Matrix weights, long first) {
     firstRow = first;
     Kernels.fastest().scores(batch.inputs(), weights, scores, 0, batch.size());
     return this;

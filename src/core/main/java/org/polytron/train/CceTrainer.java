@@ -61,8 +61,7 @@ public final class CceTrainer implements Trainer {
   public ProbabilisticClassifier resume(TrainingState state, Dataset data) {
     Split split = split(data, Settings.from(state.parts().provenance()));
     Dataset training = split == null ? data : split.training();
-    if (fingerprint(new ColumnStatistics(training), ClassTotals.of(training))
-        != state.plan().fingerprint()) {
+    if (new ColumnStatistics(training).fingerprint() != state.plan().fingerprint()) {
       throw new InvalidDataException("the data is not the data that this run began with");
     }
     return new Fit(
@@ -77,7 +76,7 @@ public final class CceTrainer implements Trainer {
   public TrainingState prepare(Dataset sample, long rows) {
     ClassTotals totals = ClassTotals.ofLearnable(sample);
     ColumnStatistics statistics = new ColumnStatistics(sample);
-    long fingerprint = fingerprint(statistics, totals);
+    long fingerprint = statistics.fingerprint();
     boolean paper = given.is(Setting.RECIPE, Recipe.PAPER);
     if (start != null) {
       Settings before =
@@ -109,10 +108,6 @@ public final class CceTrainer implements Trainer {
   /** Online learning that goes on from a model, with its classes and its scaling. */
   public OnlineTrainer online(ProbabilisticClassifier model) {
     return OnlineTrainer.from(given, model, threads);
-  }
-
-  private static long fingerprint(ColumnStatistics statistics, ClassTotals totals) {
-    return statistics.fingerprint() ^ totals.fingerprint();
   }
 
   private @Nullable Split split(Dataset data, Settings settings) {

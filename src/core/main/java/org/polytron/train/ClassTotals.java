@@ -5,27 +5,20 @@ import java.util.Arrays;
 import java.util.List;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Seeds;
 
-/**
- * The rows and the total weight of each class of some training data.
- *
- * @param fingerprint a hash of every row's class and weight, in order
- */
-record ClassTotals(long[] rows, double[] weights, long fingerprint) {
+/** The rows and the total weight of each class of some training data. */
+record ClassTotals(long[] rows, double[] weights) {
   static ClassTotals of(Dataset data) {
     checkLabelled(data);
     long[] rows = new long[data.labels().size()];
     double[] weights = new double[rows.length];
-    long fingerprint = 0;
+
     for (long row = 0; row < data.rows(); row++) {
       int k = data.classOf(row);
-      float weight = data.weightOf(row);
       rows[k]++;
-      weights[k] += weight;
-      fingerprint += Seeds.derive((long) k << 32 | Float.floatToRawIntBits(weight), row);
+      weights[k] += data.weightOf(row);
     }
-    return new ClassTotals(rows, weights, fingerprint);
+    return new ClassTotals(rows, weights);
   }
 
   /** The same, for data that a classifier can be learnt from. */
@@ -57,7 +50,7 @@ record ClassTotals(long[] rows, double[] weights, long fingerprint) {
     double[] weights = new double[classes];
     Arrays.fill(rows, 1);
     Arrays.fill(weights, 1);
-    return new ClassTotals(rows, weights, 0);
+    return new ClassTotals(rows, weights);
   }
 
   static void checkLabelled(Dataset data) {

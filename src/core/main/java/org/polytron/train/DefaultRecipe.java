@@ -108,7 +108,11 @@ final class DefaultRecipe {
     return settle(
         settings
             .with(NEURONS, neurons)
-            .with(INIT_SCALE, neurons == 1 ? 2 : neurons < SOME ? 8 : neurons < 2 * SOME ? 16 : 30)
+            .with(
+                INIT_SCALE,
+                given.is(INIT, Init.UNIFORM)
+                    ? 0.01
+                    : neurons == 1 ? 2 : neurons < SOME ? 8 : neurons < 2 * SOME ? 16 : 30)
             .with(RATE, signal || neurons < SOME ? 0.1 : 0.2)
             .with(
                 WEIGHT_DECAY,
@@ -192,7 +196,8 @@ final class DefaultRecipe {
     Settings smoother = settle(best.with(WEIGHT_DECAY, 5 * best.number(WEIGHT_DECAY)));
     // On signals, noise also guards against rows in a new style, so there it wins ties.
     race.enter(List.of(noisier, calmer, smoother));
-    best = race.best(best, profile == Profile.SIGNAL && !cost.sparse() ? -0.5 : 0.5, List.of(noisier));
+    best =
+        race.best(best, profile == Profile.SIGNAL && !cost.sparse() ? -0.5 : 0.5, List.of(noisier));
     return race.best(best, 1, List.of(calmer, smoother));
   }
 

@@ -3,11 +3,13 @@ package org.polytron.train;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
 import org.polytron.data.Labels;
 import org.polytron.data.Scale;
+import org.polytron.data.Scaling;
 import org.polytron.model.ProbabilisticClassifier;
 
 /**
@@ -19,9 +21,20 @@ public final class OnlineTrainer implements AutoCloseable {
   private static final Settings DEFAULTS =
       Settings.PAPER
           .with(Setting.RECIPE, Recipe.DEFAULT)
+          .with(Setting.SCALE, Scale.STANDARD)
           .with(Setting.NEURONS, 16)
+          .with(Setting.INIT, Init.KMEANS)
+          .with(Setting.INIT_SCALE, 8)
           .with(Setting.OPTIMIZER, Optimizer.PA)
-          .with(Setting.RATE, 1);
+          .with(Setting.RATE, 0.2);
+
+  private static final Settings FOR_WORDS =
+      DEFAULTS
+          .with(Setting.SCALE, Scale.TFIDF)
+          .with(Setting.NEURONS, 1)
+          .with(Setting.INIT, Init.UNIFORM)
+          .with(Setting.INIT_SCALE, 0.01)
+          .with(Setting.RATE, 5);
 
   private final Function<Dataset, TrainingState> starter;
   private final int threads;
@@ -39,28 +52,50 @@ public final class OnlineTrainer implements AutoCloseable {
       throw new IllegalArgumentException(
           "labels: expected two or more, all different, found " + labels);
     }
-    Settings settings = complete(given);
+    Settings checked = complete(given, DEFAULTS);
     return new OnlineTrainer(
-        sample -> {
-          Dataset data = Description.align(sample, classes);
-          ColumnStatistics statistics = new ColumnStatistics(data);
-          Scale scale =
-              given.has(Setting.SCALE) || given.is(Setting.RECIPE, Recipe.PAPER)
-                  ? settings.choice(Setting.SCALE, Scale.class)
-                  : statistics.isSparse() ? Scale.MAX : Scale.STANDARD;
-          return Preparation.start(
-              data,
-              ClassTotals.even(classes.size()),
-              scale.fit(statistics),
-              settings.with(Setting.SCALE, scale),
-              Preparation.ENDLESS,
-              0);
-        },
-        threads);
+        sample -> start(Description.align(sample, classes), given, checked), threads);
+  }
+
+  private static TrainingState start(Dataset sample, Settings given, Settings checked) {
+    ColumnStatistics statistics = new ColumnStatistics(sample);
+    Settings settings = checked;
+    if (Profile.of(statistics) == Profile.WORDS) {
+      settings = complete(given, FOR_WORDS);
+    } else if (statistics.isSparse()) {
+      settings = complete(given, DEFAULTS.with(Setting.SCALE, Scale.ROBUST));
+    }
+    Scaling scaling =
+        keepingAllFeatures(settings.choice(Setting.SCALE, Scale.class).fit(statistics));
+    ClassTotals totals = ClassTotals.even(sample.labels().size());
+    return Preparation.start(sample, totals, scaling, settings, Preparation.ENDLESS, 0);
+  }
+
+  /** A feature that has not varied yet may do so later, so it gets the others' median scale. */
+  private static Scaling keepingAllFeatures(Scaling fitted) {
+    float[] scales = fitted.scales();
+    double[] used =
+        IntStream.range(0, scales.length)
+            .mapToDouble(j -> scales[j])
+            .filter(scale -> scale > 0)
+            .sorted()
+            .toArray();
+    for (int j = 0; j < scales.length; j++) {
+      if (scales[j] == 0) {
+        scales[j] = used.length == 0 ? 1 : (float) used[used.length / 2];
+      }
+    }
+    return new Scaling(
+        fitted.fills(),
+        fitted.centres(),
+        scales,
+        fitted.gains(),
+        fitted.unitRows(),
+        fitted.sparse());
   }
 
   static OnlineTrainer from(Settings given, ProbabilisticClassifier model, int threads) {
-    Settings settings = complete(given);
+    Settings settings = complete(given, DEFAULTS);
     return new OnlineTrainer(
         data ->
             Preparation.startAt(
@@ -73,10 +108,13 @@ public final class OnlineTrainer implements AutoCloseable {
         threads);
   }
 
-  private static Settings complete(Settings given) {
-    Settings defaults = given.is(Setting.RECIPE, Recipe.PAPER) ? Settings.PAPER : DEFAULTS;
+  private static Settings complete(Settings given, Settings usual) {
+    Settings defaults = given.is(Setting.RECIPE, Recipe.PAPER) ? Settings.PAPER : usual;
     if (given.has(Setting.OPTIMIZER) && !given.is(Setting.OPTIMIZER, Optimizer.PA)) {
       defaults = defaults.with(Setting.RATE, 0.1);
+    }
+    if (given.is(Setting.INIT, Init.UNIFORM)) {
+      defaults = defaults.with(Setting.INIT_SCALE, 0.01);
     }
     Settings settings = given.over(defaults);
     if (settings.text(Setting.CLASS_WEIGHTS).equals(Setting.BALANCED)) {
@@ -91,8 +129,8 @@ public final class OnlineTrainer implements AutoCloseable {
   }
 
   /**
-   * Fixes the scaling from a sample, and learns nothing from it. Otherwise the first batch fixes
-   * it, and should then be large enough to show every feature's range.
+   * Fixes the scaling and the starting weights from a sample, and takes no step. Otherwise the
+   * first batch fixes them, and should then be large enough to show every feature's range.
    */
   public OnlineTrainer scaleBy(Dataset sample) {
     if (run != null) {
