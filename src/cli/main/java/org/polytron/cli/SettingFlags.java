@@ -60,8 +60,8 @@ final class SettingFlags {
           new Flag(
               "init",
               choices(Init.values()),
-              SOFTMAX,
-              "Start the weights near zero, or at each class's k-means centres. Paper: uniform."),
+              List.of(CCE, CE, LVQ),
+              "Start the weights near zero (for lvq, at random rows), or at each class's k-means centres. Paper: uniform."),
           new Flag(
               "init-scale",
               "S",

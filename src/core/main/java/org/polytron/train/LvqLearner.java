@@ -19,6 +19,10 @@ import org.polytron.parallel.Team;
 /** LVQ's two phases. A row's loss is 1 if the nearest prototype has another class, else 0. */
 final class LvqLearner implements BaselineLearner {
   private static final double OLVQ1_RATE = 0.3;
+
+  /** A k-means centre is already a mean of many rows, which a high rate would throw away. */
+  private static final double OLVQ1_RATE_OF_CENTRES = 0.01;
+
   private static final long OLVQ1_STEPS_PER_PROTOTYPE = 40;
 
   /** However heavy a row, a prototype goes at most this share of the way to it. */
@@ -39,6 +43,7 @@ final class LvqLearner implements BaselineLearner {
   private final Prototypes prototypes;
   private final Batch batch;
   private final double[] ownRates;
+  private final double olvq1Rate;
   private final double rate;
   private final boolean lvq3;
   private final long steps;
@@ -52,12 +57,21 @@ final class LvqLearner implements BaselineLearner {
     this.prototypes = new Prototypes(source.scaling().features(), layout);
     this.batch = new Batch(source.scaling(), FETCH_ROWS);
     this.ownRates = new double[layout.neurons()];
-    Arrays.fill(ownRates, OLVQ1_RATE);
+    boolean centres = settings.is(Setting.INIT, Init.KMEANS);
+    this.olvq1Rate = centres ? OLVQ1_RATE_OF_CENTRES : OLVQ1_RATE;
+    Arrays.fill(ownRates, olvq1Rate);
     this.rate = settings.number(Setting.RATE);
     this.lvq3 = settings.is(Setting.FINE_TUNING, FineTuning.LVQ3);
     this.steps = settings.count(Setting.EPOCHS) * source.data().rows();
     this.olvq1Steps = Math.min(steps, OLVQ1_STEPS_PER_PROTOTYPE * layout.neurons());
     placeAtRows();
+    if (centres) {
+      // With a sharpness of the row length squared the weights are the centres, and with so long
+      // a row their jitter is nil.
+      prototypes.moveTo(
+          StartingWeights.kMeans(
+              source, layout, 0x1p100f, 0x1p50f, Randomness.START.seed(settings.seed())));
+    }
   }
 
   /** Starts each prototype at a random row of its class that has a weight. */
@@ -115,7 +129,7 @@ final class LvqLearner implements BaselineLearner {
     if (step < olvq1Steps) {
       double share = sign * Math.min(ownRates[nearest] * weight, LONGEST_STEP);
       prototypes.move(nearest, batch.inputs(), row, share);
-      ownRates[nearest] = Math.min(OLVQ1_RATE, ownRates[nearest] / (1 + share));
+      ownRates[nearest] = Math.min(olvq1Rate, ownRates[nearest] / (1 + share));
     } else {
       double share = Math.min(weight * rate * (steps - step) / (steps - olvq1Steps), LONGEST_STEP);
       if (lvq3) {

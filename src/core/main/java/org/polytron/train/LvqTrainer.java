@@ -23,6 +23,7 @@ public final class LvqTrainer implements Trainer {
               Setting.RECIPE,
               Setting.SCALE,
               Setting.NEURONS,
+              Setting.INIT,
               Setting.EPOCHS,
               Setting.CLASS_WEIGHTS,
               Setting.VALIDATION_SHARE,
@@ -81,6 +82,7 @@ public final class LvqTrainer implements Trainer {
         .with(Setting.RECIPE, Recipe.DEFAULT)
         .with(Setting.SCALE, Profile.of(statistics).scale())
         .with(Setting.FINE_TUNING, FineTuning.LVQ3)
+        .with(Setting.INIT, Init.KMEANS)
         .with(Setting.NEURONS, Math.clamp(affordable / data.labels().size(), 1, 32))
         .with(Setting.EPOCHS, Math.clamp(300_000 / data.rows(), 3, 50));
   }
@@ -99,6 +101,11 @@ public final class LvqTrainer implements Trainer {
     /** Prototypes by label. A class that is not named gets six. */
     public Builder neuronsPerClass(Map<String, Integer> prototypes) {
       return with(Setting.NEURONS, PerClass.format(prototypes));
+    }
+
+    /** Starts the prototypes at rows drawn uniformly, or at k-means centres. */
+    public Builder init(Init init) {
+      return with(Setting.INIT, Setting.spell(init));
     }
 
     public Builder fineTuning(FineTuning rule) {

@@ -52,6 +52,21 @@ final class Prototypes {
     set(n, 1, add(n, x, row, 1));
   }
 
+  /** Moves each prototype that has been placed, and has taken no step, to a column of a matrix. */
+  void moveTo(Matrix centres) {
+    double[] squares = new double[factors.length];
+    for (int f = 0; f < features; f++) {
+      for (int n = 0; n < factors.length; n++) {
+        float value = squaredLengths[n] == UNPLACED ? 0 : centres.get(f, n);
+        columns.set(f, n, value);
+        squares[n] += (double) value * value;
+      }
+    }
+    for (int n = 0; n < factors.length; n++) {
+      set(n, 1, squaredLengths[n] == UNPLACED ? UNPLACED : squares[n]);
+    }
+  }
+
   /** The prototype nearest to a row, or -1 if the distances are not finite. */
   int nearest(Inputs x, int row) {
     if (row >= scores.rows()) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +29,7 @@ class LvqTrainerTest {
     Dataset data = MethodContractTest.blobs(ROWS, FEATURES, density, 1);
     Classifier model =
         LvqTrainer.builder()
+            .recipe(Recipe.PAPER)
             .scale(Scale.NONE)
             .neuronsPerClass(2)
             .fineTuning(rule)
@@ -100,6 +102,27 @@ class LvqTrainerTest {
       squares += (a[f] - b[f]) * (a[f] - b[f]);
     }
     return squares;
+  }
+
+  /**
+   * Most rows are nearest to a wrong prototype, so LVQ-PAK's first phase would push them all away.
+   */
+  @Test
+  void byDefaultLearnsClassesThatMostlyOverlap() {
+    Random random = new Random(1);
+    float[][] rows = new float[3000][10];
+    int[] labels = new int[rows.length];
+    for (int i = 0; i < rows.length; i++) {
+      labels[i] = i % 10;
+      for (int f = 0; f < 10; f++) {
+        rows[i][f] = (float) random.nextGaussian() + (f == labels[i] ? 1 : 0);
+      }
+    }
+    Dataset data = Dataset.of(rows, labels);
+    Classifier model =
+        LvqTrainer.builder().neuronsPerClass(1).build().fit(data.select(2000, i -> i));
+    // Chance is 10%, and no classifier can expect more than 34%.
+    assertThat(model.evaluate(data.select(1000, i -> 2000 + i)).accuracy()).isGreaterThan(0.25);
   }
 
   @Test

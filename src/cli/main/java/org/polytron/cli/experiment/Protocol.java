@@ -27,7 +27,7 @@ import org.polytron.train.TrainingListener;
 /**
  * The protocol of the CCE paper's Table 1. Five-fold cross-validation chooses one setting for a
  * method, as an exponent: of 10 for a rate, and of 2 for the SVM's cost. The test data plays no
- * part in that.
+ * part in that. LVQ is not searched: it fine-tunes by rule 1, or by rule 3 if that diverges.
  *
  * @param seeds how many times each method is then trained on all rows, with the seeds 0, 1 and so
  *     on
@@ -71,7 +71,7 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
     long began = System.nanoTime();
     Dataset sample =
         contender == Contender.LVQ ? train : train.sample(searchRows(contender, train), 0);
-    String failure = "diverged at every rate";
+    String failure = "diverged with every setting";
     try {
       for (int exponent : ranked(contender, sample)) {
         try {
@@ -110,7 +110,7 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
   /** The exponents that did not diverge, best first; the lower one on a tie. */
   private List<Integer> ranked(Contender contender, Dataset data) {
     if (contender == Contender.LVQ) {
-      return List.of(0);
+      return List.of(1, 3);
     }
     Grid grid = new Grid(contender, new CrossValidation(Folds.stratified(data, FOLDS, 0), threads));
     if (contender == Contender.SVM) {
@@ -162,7 +162,9 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
                 scale.name().toLowerCase(Locale.ROOT).replace('_', '-'),
                 "seed",
                 Integer.toString(seed)));
-    if (contender != Contender.LVQ) {
+    if (contender == Contender.LVQ) {
+      flags.put("fine-tuning", "lvq" + exponent);
+    } else {
       flags.put("rate", rate(exponent));
     }
     return Trainer.of(Method.valueOf(contender.name()), flags, cores, TrainingListener.NONE);
@@ -170,7 +172,7 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
 
   private static String setting(Contender contender, int exponent) {
     return switch (contender) {
-      case LVQ -> "LVQ-PAK's rates";
+      case LVQ -> exponent == 1 ? "LVQ1" : "LVQ3, as LVQ1 diverged";
       case SVM -> "C 2^" + exponent;
       case AAMSE, CE, CCE -> "rate " + rate(exponent);
     };
