@@ -144,6 +144,8 @@ public record ReproductionPage(
         tag(
             "small",
             Html.format(benchmark.comparable() ? "published %.2f" : "whole set %.2f", published)),
-        tag("small", cell.choice(), runs > 1 ? "; " + runs + " seeds" : ""));
+        tag("small", cell.setting()),
+        tag("small", cell.searchRows() > 0 ? "chosen on " + cell.searchRows() + " rows" : ""),
+        tag("small", runs > 1 ? runs + " seeds" : ""));
   }
 }
