@@ -1,6 +1,7 @@
 package org.polytron.data;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.polytron.kernel.SparseRows;
 
 /** What one pass over a data set tells of its columns. Missing values count in nothing. */
@@ -21,11 +22,16 @@ public final class ColumnStatistics {
 
   private final Dataset data;
   private final double[] figures;
+  private final boolean sparse;
   private long nonZeros;
   private long orderHash;
 
   /** Reads all the rows. */
   public ColumnStatistics(Dataset data) {
+    this(data, null);
+  }
+
+  private ColumnStatistics(Dataset data, @Nullable ColumnStatistics whole) {
     this.data = data;
     Limits.checkWeights(data.features(), 1, 2);
     this.figures = new double[data.features() * FIGURES];
@@ -40,6 +46,13 @@ public final class ColumnStatistics {
       add(buffer.indices(), buffer.values(), count);
       orderHash += (long) data.classOf(row) << 32 ^ Float.floatToRawIntBits(data.weightOf(row));
     }
+    this.sparse =
+        whole == null ? nonZerosPerRow() <= SPARSE_DENSITY * data.features() : whole.sparse;
+  }
+
+  /** The figures of some of these rows, which count as sparse exactly if all the rows do. */
+  public ColumnStatistics ofPart(Dataset part) {
+    return new ColumnStatistics(part, this);
   }
 
   private void add(int[] indices, float[] values, int count) {
@@ -82,7 +95,7 @@ public final class ColumnStatistics {
 
   /** Whether the kernels should skip zeros. It follows the values alone, never a file's format. */
   public boolean isSparse() {
-    return nonZerosPerRow() <= SPARSE_DENSITY * data.features();
+    return sparse;
   }
 
   /** The rows in which a column is neither zero nor missing. */
@@ -105,6 +118,11 @@ public final class ColumnStatistics {
   public boolean isFlag(int column) {
     int at = column * FIGURES;
     return origin(column) == 0 && figures[at + MIN] == 1 && figures[at + MAX] == 1;
+  }
+
+  /** Whether most rows have a value in the column. */
+  public boolean isFull(int column) {
+    return 2 * nonZeros(column) > data.rows();
   }
 
   /** The root mean square of a column's non-zeros. */

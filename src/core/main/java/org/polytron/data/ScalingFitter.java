@@ -18,8 +18,15 @@ final class ScalingFitter {
   /** Tails are heavy if they make the deviation this many times what the quartiles suggest. */
   private static final double HEAVY = 1.4;
 
+  /** A few values swamp a column if they make its deviation this many times a typical value. */
+  private static final double SWAMPED = 20;
+
+  /** A column with fewer non-zeros than this share of the rows is not searched for outliers. */
+  private static final double RARE = 0.05;
+
   private final ColumnStatistics statistics;
   private final Dataset data;
+  private final double[] fills;
   private final double[] centres;
   private final float[] scales;
   private float[] gains = new float[0];
@@ -27,6 +34,7 @@ final class ScalingFitter {
   ScalingFitter(ColumnStatistics statistics) {
     this.statistics = statistics;
     this.data = statistics.data();
+    this.fills = statistics.fills();
     this.centres = new double[data.features()];
     this.scales = new float[centres.length];
   }
@@ -40,7 +48,7 @@ final class ScalingFitter {
       case TFIDF, WORDS -> fitWords(scale);
     }
     return new Scaling(
-        statistics.fills(),
+        fills,
         centres,
         scales,
         gains,
@@ -75,45 +83,80 @@ final class ScalingFitter {
 
   private void fitRobust() {
     for (int j = 0; j < scales.length; j++) {
-
       boolean byNonZeros =
           statistics.deviation(j) > 0
-              && (statistics.isFlag(j) || (statistics.isSparse() && !isFull(j)));
+              && (statistics.isFlag(j) || (statistics.isSparse() && !statistics.isFull(j)));
       centre(j, byNonZeros ? statistics.typicalNonZero(j) : statistics.deviation(j));
     }
-    int[] full = IntStream.range(0, scales.length).filter(this::isFull).toArray();
+    int[] full = IntStream.range(0, scales.length).filter(statistics::isFull).toArray();
     float[][] columns = sampleColumns(full);
     for (int i = 0; i < full.length; i++) {
-      compressIfHeavy(full[i], columns[i]);
+      compressIfHeavy(full[i], sortedPresent(columns[i]));
+    }
+    int[] partial = IntStream.range(0, scales.length).filter(this::isPartlyFilled).toArray();
+    columns = sampleColumns(partial);
+    for (int i = 0; i < partial.length; i++) {
+      compressIfSwamped(partial[i], columns[i], 0);
     }
   }
 
-  /** Whether most rows have a value in the column. */
-  private boolean isFull(int j) {
-    return 2 * statistics.nonZeros(j) > data.rows();
+  private boolean isPartlyFilled(int j) {
+    return !statistics.isFull(j)
+        && !statistics.isFlag(j)
+        && statistics.nonZeros(j) >= RARE * data.rows();
   }
 
-  private void compressIfHeavy(int j, float[] sample) {
+  private void compressIfHeavy(int j, float[] sorted) {
+    int count = sorted.length;
+    if (count < 8) {
+      return;
+    }
+    float median = sorted[count / 2];
+    double spread = ((double) sorted[count * 3 / 4] - sorted[count / 4]) / NORMAL_QUARTILES;
+    if (spread == 0) {
+      compressIfSwamped(j, sorted, median);
+    } else if (statistics.deviation(j) >= HEAVY * spread) {
+      double squares = 0;
+      for (float value : sorted) {
+        float compressed = Elementary.log1p(Math.abs(value - median) * inverse(spread));
+        squares += compressed * compressed / count;
+      }
+      compress(j, median, spread, Math.sqrt(squares));
+    }
+  }
+
+  /** Where many rows share the usual value, quartiles show nothing, so the other rows decide. */
+  private void compressIfSwamped(int j, float[] sample, float usual) {
+    float[] distances = new float[sample.length];
+    int count = 0;
+    for (float value : sample) {
+      distances[count] = Math.abs(value - usual);
+      count += distances[count] > 0 ? 1 : 0;
+    }
+    Arrays.sort(distances, 0, count);
+    if (count >= 3 && statistics.deviation(j) > SWAMPED * distances[count / 2]) {
+      compress(j, usual, distances[count / 2], Elementary.log1p(1));
+    }
+  }
+
+  private void compress(int j, float centre, double spread, double compressedSize) {
+    centres[j] = data.storage.origins.of(j) + centre;
+    scales[j] = inverse(spread);
+    gains = gains.length == 0 ? new float[scales.length] : gains;
+    gains[j] = inverse(compressedSize);
+    // A mean that outliers have carried off would make an outlier of every missing value.
+    if (fills.length > 0 && Math.abs(fills[j] - centres[j]) > SWAMPED * spread) {
+      fills[j] = centres[j];
+    }
+  }
+
+  private static float[] sortedPresent(float[] sample) {
     Arrays.sort(sample);
     int count = sample.length;
     while (count > 0 && Float.isNaN(sample[count - 1])) {
       count--;
     }
-    double spread =
-        count < 8 ? 0 : ((double) sample[count * 3 / 4] - sample[count / 4]) / NORMAL_QUARTILES;
-    if (spread == 0 || statistics.deviation(j) < HEAVY * spread) {
-      return;
-    }
-    float median = sample[count / 2];
-    centres[j] = data.storage.origins.of(j) + median;
-    scales[j] = inverse(spread);
-    double squares = 0;
-    for (int i = 0; i < count; i++) {
-      float compressed = Elementary.log1p(Math.abs(sample[i] - median) * scales[j]);
-      squares += compressed * compressed / count;
-    }
-    gains = gains.length == 0 ? new float[scales.length] : gains;
-    gains[j] = inverse(Math.sqrt(squares));
+    return Arrays.copyOf(sample, count);
   }
 
   /** The stored values of some columns, which ascend, in a sample of the rows. */

@@ -2,6 +2,8 @@ package org.polytron.train;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
@@ -43,7 +45,7 @@ public final class CceTrainer implements Trainer {
   @Override
   public ProbabilisticClassifier fit(Dataset data) {
     Split split = split(data, given.over(Settings.PAPER));
-    Dataset training = split == null ? data : split.training();
+    Dataset training = weighted(split == null ? data : split.training());
     return new Fit(
             prepare(training, training.rows()),
             training,
@@ -60,7 +62,7 @@ public final class CceTrainer implements Trainer {
    */
   public ProbabilisticClassifier resume(TrainingState state, Dataset data) {
     Split split = split(data, Settings.from(state.parts().provenance()));
-    Dataset training = split == null ? data : split.training();
+    Dataset training = weighted(split == null ? data : split.training());
     if (new ColumnStatistics(training).fingerprint() != state.plan().fingerprint()) {
       throw new InvalidDataException("the data is not the data that this run began with");
     }
@@ -86,6 +88,9 @@ public final class CceTrainer implements Trainer {
               .with(Setting.METRIC, Metric.NONE)
               .with(Setting.VALIDATION_SHARE, 0)
               .with(Setting.PATIENCE, 0);
+      if (given.is(Setting.OPTIMIZER, Optimizer.PA)) {
+        before = before.with(Setting.BATCH, 1);
+      }
       return Preparation.startAt(
           start.parts(),
           sample,
@@ -108,6 +113,15 @@ public final class CceTrainer implements Trainer {
   /** Online learning that goes on from a model, with its classes and its scaling. */
   public OnlineTrainer online(ProbabilisticClassifier model) {
     return OnlineTrainer.from(given, model, threads);
+  }
+
+  /** Leaves out rows of weight 0, which must shape neither the scaling nor the settings. */
+  private static Dataset weighted(Dataset data) {
+    LongPredicate counts = row -> data.weightOf(row) > 0;
+    long kept = LongStream.range(0, data.rows()).filter(counts).count();
+    return kept == data.rows() || kept == 0
+        ? data
+        : data.select(LongStream.range(0, data.rows()).filter(counts).toArray());
   }
 
   private @Nullable Split split(Dataset data, Settings settings) {

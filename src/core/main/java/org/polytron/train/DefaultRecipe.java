@@ -71,8 +71,7 @@ final class DefaultRecipe {
     if (statistics.data().rows() < FEWEST_ROWS) {
       return withEpochs(unraced);
     }
-    try (Race race =
-        new Race(statistics.data(), cost, raceSize(first), first.seed(), listener, threads)) {
+    try (Race race = new Race(statistics, cost, raceSize(first), first.seed(), listener, threads)) {
       if (!race.canAfford(first, 2)) {
         return withEpochs(unraced);
       }
@@ -95,7 +94,9 @@ final class DefaultRecipe {
             .with(INIT, Init.KMEANS)
             .with(OPTIMIZER, Optimizer.ADAM)
             .with(BATCH, adam ? batch : given.is(OPTIMIZER, Optimizer.PA) ? 1 : 16)
-            .with(Setting.SCHEDULE, Schedule.LINEAR)
+            .with(
+                Setting.SCHEDULE,
+                given.has(Setting.RATE_DECAY) ? Schedule.GEOMETRIC : Schedule.LINEAR)
             .with(DROPOUT, redundant ? 0.35 : 0));
   }
 
@@ -121,16 +122,21 @@ final class DefaultRecipe {
             .with(Setting.SKIP, neurons == 1 ? 0 : 0.01));
   }
 
-  /** On words, Adam's long steps on rare features overfit, and plain SGD is cheaper too. */
+  /**
+   * On words, Adam's long steps on rare features overfit, and plain SGD is cheaper too. SGD's rate
+   * suits only rows of length 1, though.
+   */
   private Settings forWords() {
+    boolean unitRows = scaling(base().choice(SCALE, Scale.class)).unitRows();
+    boolean adam = given.has(OPTIMIZER) ? given.is(OPTIMIZER, Optimizer.ADAM) : !unitRows;
     return settle(
         base()
             .with(NEURONS, 1)
             .with(INIT, Init.UNIFORM)
             .with(INIT_SCALE, given.has(NEURONS) ? 0.01 : 0)
-            .with(OPTIMIZER, Optimizer.SGD)
-            .with(BATCH, given.is(OPTIMIZER, Optimizer.ADAM) ? 128 : 1)
-            .with(RATE, given.is(OPTIMIZER, Optimizer.ADAM) ? 0.1 : 4)
+            .with(OPTIMIZER, adam ? Optimizer.ADAM : Optimizer.SGD)
+            .with(BATCH, adam ? 128 : 1)
+            .with(RATE, adam ? 0.1 : 4)
             .with(BIAS_RATE, 0.002)
             .with(DROPOUT, 0.1)
             .with(Setting.SKIP, 0.002));

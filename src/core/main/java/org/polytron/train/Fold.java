@@ -5,6 +5,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.data.ScaledData;
@@ -17,12 +18,14 @@ import org.polytron.kernel.Matrix;
  */
 final class Fold {
   private final Split split;
+  private final ColumnStatistics whole;
   private final long seed;
   private final ClassTotals totals;
   private final Map<Scale, Coordinates> coordinates = new EnumMap<>(Scale.class);
 
-  Fold(Split split, long seed) {
+  Fold(Split split, ColumnStatistics whole, long seed) {
     this.split = split;
+    this.whole = whole;
     this.seed = seed;
     this.totals = ClassTotals.of(split.training());
   }
@@ -31,7 +34,17 @@ final class Fold {
     return split.training().rows();
   }
 
+  /** Settings that diverge do as badly as any can. */
   Trial.Losses run(Settings settings) {
+    try {
+      return train(settings);
+    } catch (DivergenceException _) {
+      Dataset validation = split.validation();
+      return Trial.Losses.worst(validation, totals.classWeights(settings, validation.labels()));
+    }
+  }
+
+  private Trial.Losses train(Settings settings) {
     Coordinates shared = coordinates(settings.choice(Setting.SCALE, Scale.class));
     Scaling scaling = shared.scaling();
     Matrix basis = shared.basis(Basis.stages(settings.choice(Setting.METRIC, Metric.class)));
@@ -57,7 +70,7 @@ final class Fold {
 
     synchronized Scaling scaling() {
       if (scaling == null) {
-        scaling = scale.fit(split.training());
+        scaling = scale.fit(whole.ofPart(split.training()));
       }
       return scaling;
     }

@@ -60,7 +60,7 @@ final class Preparation {
     return state(shape, weights, basis, totals, settings, rows, rowLength, fingerprint);
   }
 
-  /** A start at a model's weights, with its classes and scaling. */
+  /** A start at a model's weights, with its classes, its scaling and the settings behind them. */
   static TrainingState startAt(
       ModelParts model,
       Dataset data,
@@ -73,7 +73,17 @@ final class Preparation {
       throw new IllegalArgumentException("metric: a run that goes on from a model cannot have one");
     }
     float rowLength = rowLength(shape.source(data, null));
-    return state(shape, model.weights(), null, totals, settings, rows, rowLength, fingerprint);
+    Settings fixed =
+        Settings.from(model.provenance())
+            .over(settings)
+            .only(
+                Setting.SCALE,
+                Setting.NEURONS,
+                Setting.ROWS_PER_NEURON,
+                Setting.INIT,
+                Setting.INIT_SCALE);
+    return state(
+        shape, model.weights(), null, totals, fixed.over(settings), rows, rowLength, fingerprint);
   }
 
   private static TrainingState state(

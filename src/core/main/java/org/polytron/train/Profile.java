@@ -24,17 +24,23 @@ enum Profile {
     double[] ranges = new double[features];
     int varying = 0;
     int flags = 0;
+    int full = 0;
     boolean negative = false;
     for (int j = 0; j < features; j++) {
       negative |= statistics.min(j) < 0;
       if (statistics.max(j) > statistics.min(j)) {
         ranges[varying++] = statistics.max(j) - statistics.min(j);
         flags += statistics.isFlag(j) ? 1 : 0;
+        full += statistics.isFull(j) && !statistics.isFlag(j) ? 1 : 0;
       }
     }
+    // Beside a table's one-hot flags stand measurements that most rows have. Counts are mostly
+    // rare.
+    boolean measured = full > 0 && 4 * full >= varying - flags;
     if (features >= FEWEST_WORDS
         && statistics.nonZerosPerRow() <= WORD_DENSITY * features
-        && !negative) {
+        && !negative
+        && !measured) {
       return WORDS;
     }
     Arrays.sort(ranges, 0, varying);

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
+import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
 import org.polytron.parallel.Team;
 
@@ -32,13 +33,17 @@ final class Race implements AutoCloseable {
   /** The size of a race: each trial visits about {@code visits} rows, at least this often each. */
   record Size(double budget, double visits, int leastEpochs, int mostEpochs) {}
 
-  Race(Dataset data, Cost cost, Size size, long seed, TrainingListener listener, int threads) {
-
+  Race(
+      ColumnStatistics statistics,
+      Cost cost,
+      Size size,
+      long seed,
+      TrainingListener listener,
+      int threads) {
+    Dataset data = statistics.data();
     this.cost = cost;
-
     this.listener = listener;
     this.team = new Team(threads);
-
     this.budget = size.budget();
 
     long held = Math.clamp(data.rows() / MOST_FOLDS, 1, MOST_VALIDATION_ROWS);
@@ -46,7 +51,7 @@ final class Race implements AutoCloseable {
     this.epochs = Math.clamp(Math.round(size.visits() / trained), 1, size.mostEpochs());
     for (Split split :
         Stretches.of(data, (int) (trained + held), (int) held, folds(data.rows()), seed)) {
-      folds.add(new Fold(split, seed));
+      folds.add(new Fold(split, statistics, seed));
     }
   }
 

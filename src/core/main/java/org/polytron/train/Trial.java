@@ -1,7 +1,9 @@
 package org.polytron.train;
 
+import java.util.Arrays;
 import java.util.List;
 import org.polytron.data.Batch;
+import org.polytron.data.Dataset;
 import org.polytron.data.ScaledData;
 import org.polytron.kernel.ClassSoftmax;
 import org.polytron.kernel.Kernels;
@@ -26,7 +28,7 @@ record Trial(Settings settings, double temperature, float[] errors) {
   record Losses(float[] weights, float[][] byTemperature) {
     static Losses of(TrainingState trained, ScaledData validation) {
       int rows = (int) validation.data().rows();
-      Losses all = new Losses(new float[rows], new float[TEMPERATURES.length][rows]);
+      Losses all = worst(validation.data(), trained.plan().classWeights());
       ClassSoftmax softmax = Kernels.fastest().softmax(trained.parts().layout());
       Batch batch = new Batch(validation.scaling(), CHUNK);
       Matrix scores = Matrix.zeros(CHUNK, trained.parts().layout().neurons());
@@ -45,10 +47,18 @@ record Trial(Settings settings, double temperature, float[] errors) {
               count);
           System.arraycopy(losses, 0, all.byTemperature[t], first, count);
         }
-        for (int row = 0; row < count; row++) {
-          all.weights[first + row] =
-              batch.weights()[row] * trained.plan().classWeights().get(batch.classes()[row]);
-        }
+      }
+      return all;
+    }
+
+    static Losses worst(Dataset validation, List<Float> classWeights) {
+      int rows = (int) validation.rows();
+      Losses all = new Losses(new float[rows], new float[TEMPERATURES.length][rows]);
+      for (int row = 0; row < rows; row++) {
+        all.weights[row] = validation.weightOf(row) * classWeights.get(validation.classOf(row));
+      }
+      for (float[] losses : all.byTemperature) {
+        Arrays.fill(losses, WORST_LOSS);
       }
       return all;
     }
@@ -97,6 +107,7 @@ record Trial(Settings settings, double temperature, float[] errors) {
       sum += gain;
       squares += gain * gain;
     }
-    return sum - standardErrors * Math.sqrt(Math.max(0, squares - sum * sum / errors.length));
+    return sum
+        - standardErrors * Math.sqrt(Math.max(0, squares - sum * sum / Math.max(1, errors.length)));
   }
 }

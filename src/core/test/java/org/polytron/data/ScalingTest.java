@@ -26,6 +26,56 @@ class ScalingTest {
   }
 
   @Test
+  void sharedDividesByOneDeviation() {
+    // The variances are 1, 49 and 25.
+    Dataset three = Rows.data(new double[][] {{1, -7, 15}, {3, 7, 5}});
+    assertClose(Rows.scaled(three, Scale.SHARED.fit(three))[0], -0.2f, -1.4f, 1, 1);
+  }
+
+  @Test
+  void robustCompressesOnlyHeavyTails() {
+    double[] heavy = {-1, -1, -1, 0, 0, 1, 1, 1000};
+    double[][] rows = new double[8][];
+    Arrays.setAll(rows, i -> new double[] {heavy[i], i % 2 == 0 ? 2 : 6, i < 2 ? 1 : 0});
+    Dataset table = Rows.data(rows);
+    // The quartiles are -1 and 1 around a median of 0, and the flag's mean is a quarter.
+    double near = Math.log1p(1.349 / 2);
+    double far = Math.log1p(1000 * 1.349 / 2);
+    double size = Math.sqrt((5 * near * near + far * far) / 8);
+    float[][] scaled = Rows.scaled(table, Scale.ROBUST.fit(table));
+    assertClose(scaled[0], (float) (-near / size), -1, 0.75f, 1);
+    assertClose(scaled[7], (float) (far / size), 1, -0.25f, 1);
+  }
+
+  @Test
+  void anOutlierSwampsNeitherAMostlyConstantColumnNorAFill() {
+    double[][] rows = new double[40][];
+    Arrays.setAll(rows, i -> new double[] {i < 10 ? 3 : 0, i < 6 ? 2 : 7, i == 0 ? NaN : i});
+    Arrays.fill(rows[39], 1e30);
+    Dataset table = Rows.data(rows);
+    assertClose(Rows.scaled(table, Scale.ROBUST.fit(table))[0], 1, -1, 0, 1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"TFIDF, 1", "WORDS, 0.5"})
+  void wordsAreWeightedByRarityAndPurity(Scale scale, double purity) {
+    // The median count is 1. The first word keeps to one class; the second has a row in each.
+    Dataset counts = Rows.data(new double[][] {{3, 1, 1}, {0, 1, 1}, {1, 0, 1}, {0, 0, 1}});
+    double rarity = 1 + Math.log(5.0 / 3);
+    double first = Math.log(4) * rarity;
+    double second = Math.log(2) * rarity * Math.pow(purity, 0.25);
+    // Of the third's six pairs two are alike, and the prior adds one that is.
+    double third = Math.log(2) * (scale == Scale.WORDS ? Math.pow(3.0 / 7, 0.25) : 1);
+    double length = Math.sqrt(first * first + second * second + third * third);
+    assertClose(
+        Rows.scaled(counts, scale.fit(counts))[0],
+        (float) (first / length),
+        (float) (second / length),
+        (float) (third / length),
+        1);
+  }
+
+  @Test
   void statisticsCountZerosAndLeaveOutMissingValues() {
     ColumnStatistics statistics =
         new ColumnStatistics(Rows.data(new double[][] {{0, NaN}, {NaN, NaN}, {4, NaN}}));

@@ -59,17 +59,13 @@ class StepTest {
         .forEach(f -> flags.put(f[0], f[1]));
     List<Epoch> epochs = new ArrayList<>();
     CceTrainer trainer =
-        Blobs.trainer()
-            .scale(Scale.NONE)
-            .initScale(0.3)
-            .epochs(EPOCHS)
-            .set(flags)
-            .listener(epochs::add)
-            .build();
+        Blobs.trainer().scale(Scale.NONE).initScale(0.3).epochs(EPOCHS).set(flags).build();
     Plain plain = new Plain(blobs, rowWeights, trainer.prepare(data, ROWS));
     assertThat(plain.sparse).isEqualTo(density < 1);
 
-    Matrix found = trainer.fit(data).parts().weights();
+    // Unlike fit(), this steps over the rows of weight 0 too.
+    Matrix found =
+        new Fit(trainer.prepare(data, ROWS), data, null, epochs::add, 1).toEnd().parts().weights();
 
     // Up to 69 steps round weights near 1, and each step passes on the errors before it.
     for (int epoch = 0; epoch < EPOCHS; epoch++) {
