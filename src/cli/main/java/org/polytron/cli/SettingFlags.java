@@ -58,6 +58,12 @@ final class SettingFlags {
               SOFTMAX,
               "Give a class at most one neuron for N of its rows; 0 sets no bound. Paper: 0."),
           new Flag(
+              "contrast",
+              "G",
+              List.of(CCE),
+              "Raise each class's share to this power, in the loss and the probabilities. High values give"
+                  + " smooth boundaries. Paper: 1."),
+          new Flag(
               "init",
               choices(Init.values()),
               List.of(CCE, CE, LVQ),

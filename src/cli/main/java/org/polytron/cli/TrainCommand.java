@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
 final class TrainCommand extends Subcommand {
   /** The settings that a model fixes for whoever goes on from it. */
   private static final List<String> FIXED_BY_MODEL =
-      List.of("scale", "neurons", "rows-per-neuron", "init", "init-scale");
+      List.of("scale", "neurons", "rows-per-neuron", "contrast", "init", "init-scale");
 
   @Parameters(paramLabel = "DATA", description = DataReader.HELP)
   Path dataFile;

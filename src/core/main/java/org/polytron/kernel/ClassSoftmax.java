@@ -2,11 +2,16 @@ package org.polytron.kernel;
 
 import static org.polytron.kernel.Matrix.BLOCK;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The masked class-softmax. For a row of scores z and its class, y is the softmax over all neurons,
  * t is the softmax over that class's neurons and 0 elsewhere, and the loss L is minus the log of
  * the class's share of y. The gradient of L with respect to z is y - t. Every class has a neuron,
  * so the mask is never empty.
+ *
+ * <p>Where the layout has a {@link NeuronLayout#contrast() contrast}, probabilities, L and its
+ * gradient are those of the sharpened shares.
  *
  * <p>An instance is scratch space for one thread. A row with a score of NaN or +infinity gets a
  * loss that is not finite.
@@ -24,6 +29,7 @@ public final class ClassSoftmax {
   /** Rows taken through each stage together, so that one's latency hides behind the next's work. */
   private final int group;
 
+  private final @Nullable Contrast contrast;
   private final Matrix exps;
   private final float[] maxima;
   private final float[] sums;
@@ -33,6 +39,7 @@ public final class ClassSoftmax {
   ClassSoftmax(Backend backend, NeuronLayout layout) {
     this.backend = backend;
     this.layout = layout;
+    this.contrast = layout.contrast() == 1 ? null : new Contrast(layout);
     this.group = Math.clamp(SCRATCH / layout.owners.length, 1, 16);
     this.exps = Matrix.zeros(group, layout.neurons());
     this.maxima = new float[group];
@@ -81,7 +88,7 @@ public final class ClassSoftmax {
         exponentiate(i, z, first + i, classes[first + i], sharpness);
       }
       for (int i = 0; i < count; i++) {
-        losses[first + i] = normalise(i, z, first + i, classes[first + i], sharpness);
+        losses[first + i] = normalise(i, z, first + i, classes[first + i], sharpness, skipBelow);
       }
       for (int i = 0, row = first; i < count; i++, row++) {
         if (!(losses[row] < skipBelow)) {
@@ -110,7 +117,7 @@ public final class ClassSoftmax {
     Checks.index("class", trueClass, layout.classes());
     maxima[0] = max(z, row);
     exponentiate(0, z, row, trueClass, 1f);
-    return normalise(0, z, row, trueClass, 1f);
+    return normalise(0, z, row, trueClass, 1f, Float.POSITIVE_INFINITY);
   }
 
   /** The loss of the CCE paper's equation 5, minus the sum of t log y: L plus the entropy of t. */
@@ -186,8 +193,14 @@ public final class ClassSoftmax {
    * Finds the factors that turn a slot's exponentials into y - t, and returns L. Inside the class,
    * y - t is -t times the others' share, which does not cancel however far the class leads.
    */
-  private float normalise(int slot, Matrix z, int row, int own, float sharpness) {
+  private float normalise(int slot, Matrix z, int row, int own, float sharpness, float skipBelow) {
     float ownSum = sum(slot * 2 * BLOCK);
+    if (contrast != null) {
+      float deficit = ownSum >= FAR_BEHIND ? 0 : retakeOwn(slot, z, row, own, sharpness);
+      ownFactors[slot] = 1;
+      otherFactors[slot] = 1;
+      return contrast.toGradient(exps.data, exps.offset(slot), own, deficit, skipBelow);
+    }
     float otherSum = sum(slot * 2 * BLOCK + BLOCK);
     if (!(ownSum >= FAR_BEHIND && otherSum >= 0)) {
       return normaliseFarBehind(slot, z, row, own, sharpness, otherSum);
@@ -198,16 +211,24 @@ public final class ClassSoftmax {
     return Elementary.log1p(odds);
   }
 
-  /** Takes the class's exponentials again, from its own maximum. */
-  private float normaliseFarBehind(
-      int slot, Matrix z, int row, int own, float sharpness, float otherSum) {
+  /**
+   * Takes the class's exponentials again from its own maximum, and returns how much lower that is.
+   */
+  private float retakeOwn(int slot, Matrix z, int row, int own, float sharpness) {
     float top = ownMax(z, row, own);
-    float ownSum = 0;
     for (int j = layout.first(own); j < layout.first(own + 1); j++) {
       exps.set(slot, j, Elementary.exp((z.get(row, j) - top) * sharpness));
+    }
+    return (maxima[slot] - top) * sharpness;
+  }
+
+  private float normaliseFarBehind(
+      int slot, Matrix z, int row, int own, float sharpness, float otherSum) {
+    float deficit = retakeOwn(slot, z, row, own, sharpness);
+    float ownSum = 0;
+    for (int j = layout.first(own); j < layout.first(own + 1); j++) {
       ownSum += exps.get(slot, j);
     }
-    float deficit = (maxima[slot] - top) * sharpness;
     float total = otherSum + ownSum * Elementary.exp(-deficit);
     otherFactors[slot] = 1f / total;
     ownFactors[slot] = -(otherSum / total) / ownSum;
@@ -224,16 +245,16 @@ public final class ClassSoftmax {
 
   private int classShares(float[] shares) {
     Checks.range("classes", 0, layout.classes(), shares.length);
-    float total = 0;
+    layout.sumByClass(exps.data, exps.start, shares);
     int best = 0;
-    for (int k = 0, at = exps.start; k < layout.classes(); k++) {
-      float share = 0;
-      for (int end = at + layout.count(k); at < end; at++) {
-        share += exps.data[at];
-      }
-      shares[k] = share;
-      total += share;
-      best = share > shares[best] ? k : best;
+    for (int k = 1; k < layout.classes(); k++) {
+      best = shares[k] > shares[best] ? k : best;
+    }
+    float largest = shares[best];
+    float total = 0;
+    for (int k = 0; k < layout.classes(); k++) {
+      shares[k] = contrast == null ? shares[k] : contrast.power(shares[k], largest);
+      total += shares[k];
     }
     for (int k = 0; k < layout.classes(); k++) {
       shares[k] /= total;

@@ -7,6 +7,8 @@ public final class NeuronLayout {
   /** The most neurons in a layer. */
   public static final int MAX_NEURONS = 1 << 24;
 
+  public static final int MAX_CONTRAST = 1024;
+
   /**
    * Each neuron's class, as a float so that it compares in the scores' lanes; -2 in the padding.
    */
@@ -17,7 +19,10 @@ public final class NeuronLayout {
 
   private final int[] firsts;
 
-  private NeuronLayout(int[] firsts) {
+  private final float contrast;
+
+  private NeuronLayout(int[] firsts, float contrast) {
+    this.contrast = contrast;
     this.firsts = firsts;
     this.owners = new float[Matrix.padded(neurons())];
     this.padding = new float[owners.length];
@@ -46,13 +51,42 @@ public final class NeuronLayout {
       }
       firsts[k + 1] = firsts[k] + counts[k];
     }
-    return new NeuronLayout(firsts);
+    return new NeuronLayout(firsts, 1);
   }
 
   public static NeuronLayout uniform(int classes, int neuronsPerClass) {
     int[] counts = new int[classes];
     Arrays.fill(counts, neuronsPerClass);
     return of(counts);
+  }
+
+  /** The same neurons with another {@link #contrast()}. */
+  public NeuronLayout withContrast(float power) {
+    if (!(power >= 1 && power <= MAX_CONTRAST)) {
+      throw new IllegalArgumentException(
+          "contrast: expected 1 to " + MAX_CONTRAST + ", found " + power);
+    }
+    return new NeuronLayout(firsts, power);
+  }
+
+  /**
+   * The power to which each class's share of the softmax is raised, before the shares are
+   * normalised again. It is 1 in plain CCE. A higher one changes no prediction, but lets a model be
+   * sure while its neurons still blend, so they can form smooth boundaries.
+   */
+  public float contrast() {
+    return contrast;
+  }
+
+  /** Adds up each class's values, in neuron order. */
+  void sumByClass(float[] values, int at, float[] sums) {
+    for (int k = 0; k < classes(); k++) {
+      float sum = 0;
+      for (int j = at + firsts[k], end = at + firsts[k + 1]; j < end; j++) {
+        sum += values[j];
+      }
+      sums[k] = sum;
+    }
   }
 
   public int classes() {
@@ -86,7 +120,9 @@ public final class NeuronLayout {
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof NeuronLayout that && Arrays.equals(firsts, that.firsts);
+    return other instanceof NeuronLayout that
+        && Arrays.equals(firsts, that.firsts)
+        && contrast == that.contrast;
   }
 
   @Override

@@ -183,6 +183,11 @@ public final class CceTrainer implements Trainer {
       return with(Setting.ROWS_PER_NEURON, rows);
     }
 
+    /** See {@link org.polytron.kernel.NeuronLayout#contrast()}. */
+    public Builder contrast(double power) {
+      return with(Setting.CONTRAST, power);
+    }
+
     public Builder init(Init init) {
       return with(Setting.INIT, Setting.spell(init));
     }

@@ -41,7 +41,10 @@ record Cost(int features, double entries, boolean sparse, ClassTotals totals) {
     return 150
         + entries * (sparse ? 10 : 1.5)
         + mixing
-        + blocks(settings) * (10 + (entries + 1) * perEntry + adam);
+        + blocks(settings)
+            * ((settings.number(Setting.CONTRAST) == 1 ? 10 : 45)
+                + (entries + 1) * perEntry
+                + adam);
   }
 
   /** A whole run over this many rows. */

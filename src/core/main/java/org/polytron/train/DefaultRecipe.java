@@ -68,7 +68,7 @@ final class DefaultRecipe {
 
     Settings unraced =
         profile == Profile.WORDS ? first : withNeurons(first, Math.min(SOME, mostNeurons()));
-    if (statistics.data().rows() < FEWEST_ROWS) {
+    if (statistics.data().rows() < FEWEST_ROWS || (given.has(NEURONS) && given.has(EPOCHS))) {
       return withEpochs(unraced);
     }
     try (Race race = new Race(statistics, cost, raceSize(first), first.seed(), listener, threads)) {
@@ -182,19 +182,26 @@ final class DefaultRecipe {
 
   private Settings refineLayer(Race race, Settings layer) {
     Settings some = withNeurons(layer, Math.min(SOME, mostNeurons()));
-    Settings blunt = settle(some.with(INIT_SCALE, 2).with(RATE, 0.1).with(WEIGHT_DECAY, 0.025));
-    race.enter(List.of(some, withNeurons(layer, 2), blunt));
+    Settings smooth = smooth(layer);
+    race.enter(List.of(smooth, some, withNeurons(layer, 2)));
     Settings best =
-        race.best(race.best(layer, 0, List.of(withNeurons(layer, 2))), 1, List.of(some, blunt));
+        race.best(race.best(layer, 0, List.of(withNeurons(layer, 2))), 1, List.of(some));
     if (best.equals(some)) {
       best = race.best(best, -1.5, List.of(withNeurons(layer, mostNeurons())));
+    }
+    if (race.best(best, 1, List.of(smooth)).equals(smooth)) {
+      return refineSmooth(race, smooth);
     }
     Settings stretched =
         withMetric(best, best.is(METRIC, Metric.NONE) ? Metric.LEARNED : Metric.FOCUSED);
     Settings whitened = withMetric(best, Metric.WHITENED);
     race.enter(List.of(stretched, whitened));
     // Whitening leans on no direction, and holds up best on rows in a new style, so it wins ties.
-    best = race.best(race.best(best, -0.5, List.of(whitened)), 0.5, List.of(stretched));
+    best =
+        race.best(
+            race.best(best, best.is(METRIC, Metric.NONE) ? -0.5 : 0, List.of(whitened)),
+            0.5,
+            List.of(stretched));
     double noise = best.number(NOISE);
     Settings noisier = withNoise(best, noise == 0 ? 0.4 : 2 * noise);
     Settings calmer =
@@ -205,6 +212,28 @@ final class DefaultRecipe {
     best =
         race.best(best, profile == Profile.SIGNAL && !cost.sparse() ? -0.5 : 0.5, List.of(noisier));
     return race.best(best, 1, List.of(calmer, smoother));
+  }
+
+  /** Neurons with small weights blend, and a high contrast still lets the model be sure. */
+  private Settings smooth(Settings layer) {
+    return settle(
+        withNeurons(layer, Math.min(2 * SOME, mostNeurons()))
+            .with(METRIC, Metric.NONE)
+            .with(Setting.CONTRAST, 128)
+            .with(INIT_SCALE, 1)
+            .with(RATE, 0.025)
+            .with(WEIGHT_DECAY, 0.03)
+            .with(NOISE, cost.sparse() ? 0 : 0.1));
+  }
+
+  private Settings refineSmooth(Race race, Settings smooth) {
+    return race.best(
+        smooth,
+        0.5,
+        List.of(
+            settle(withNoise(smooth, 0.25).with(INIT_SCALE, 3).with(WEIGHT_DECAY, 0.01)),
+            settle(smooth.with(WEIGHT_DECAY, 0.1)),
+            settle(smooth.with(NEURONS, mostNeurons()).with(NOISE, 0))));
   }
 
   /** Noisy labels want a far lower rate than clean ones. */
@@ -225,7 +254,8 @@ final class DefaultRecipe {
     double temperature = race.temperature(winner);
     Settings chosen = winner;
     int neurons = (int) PerClass.parse(winner.text(NEURONS)).most();
-    if (profile != Profile.WORDS && neurons > 1 && (isHurried(race) || rows > 8 * race.rows())) {
+    boolean grows = profile != Profile.WORDS && neurons > 1 && winner.number(Setting.CONTRAST) == 1;
+    if (grows && (isHurried(race) || rows > 8 * race.rows())) {
       Settings larger =
           withNeurons(
               winner, isHurried(race) ? mostNeurons() : Math.min(4 * neurons, mostNeurons()));

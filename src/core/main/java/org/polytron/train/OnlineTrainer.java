@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
+import org.polytron.data.InvalidDataException;
 import org.polytron.data.Labels;
 import org.polytron.data.Scale;
 import org.polytron.data.Scaling;
@@ -36,6 +37,8 @@ public final class OnlineTrainer implements AutoCloseable {
           .with(Setting.INIT_SCALE, 0.01)
           .with(Setting.RATE, 5);
 
+  private static final int FEWEST_ROWS = 4;
+
   private final Function<Dataset, TrainingState> starter;
   private final int threads;
   private @Nullable TrainingRun run;
@@ -58,6 +61,14 @@ public final class OnlineTrainer implements AutoCloseable {
   }
 
   private static TrainingState start(Dataset sample, Settings given, Settings checked) {
+    if (sample.rows() < FEWEST_ROWS && !given.is(Setting.SCALE, Scale.NONE)) {
+      throw new InvalidDataException(
+          "the scaling cannot be fixed from "
+              + sample.rows()
+              + " rows; start with "
+              + FEWEST_ROWS
+              + " or more, call scaleBy with a sample, or choose the scale none");
+    }
     ColumnStatistics statistics = new ColumnStatistics(sample);
     Settings settings = checked;
     if (Profile.of(statistics) == Profile.WORDS) {

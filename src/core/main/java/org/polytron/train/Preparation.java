@@ -132,7 +132,7 @@ final class Preparation {
     }
     Limits.checkWeights(
         data.features(), neurons, settings.is(Setting.OPTIMIZER, Optimizer.ADAM) ? 5 : 3);
-    return NeuronLayout.of(counts);
+    return NeuronLayout.of(counts).withContrast((float) settings.number(Setting.CONTRAST));
   }
 
   /** The neurons of a class that has this many rows. */

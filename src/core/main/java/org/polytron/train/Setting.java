@@ -13,6 +13,7 @@ enum Setting {
   METRIC(Metric.values()),
   NEURONS(Kind.COUNT_PER_CLASS, 1, NeuronLayout.MAX_NEURONS),
   ROWS_PER_NEURON(Kind.COUNT, 0, Integer.MAX_VALUE),
+  CONTRAST(Kind.NUMBER, 1, NeuronLayout.MAX_CONTRAST),
   INIT(Init.values()),
   INIT_SCALE(Kind.NUMBER, 0, 1e6),
   OPTIMIZER(Optimizer.values()),

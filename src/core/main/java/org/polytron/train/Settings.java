@@ -22,6 +22,7 @@ record Settings(Map<Setting, String> values) {
           .with(Setting.METRIC, Metric.NONE)
           .with(Setting.NEURONS, 6)
           .with(Setting.ROWS_PER_NEURON, 0)
+          .with(Setting.CONTRAST, 1)
           .with(Setting.INIT, Init.UNIFORM)
           .with(Setting.INIT_SCALE, 0.01)
           .with(Setting.OPTIMIZER, Optimizer.SGD)

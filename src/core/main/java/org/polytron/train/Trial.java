@@ -17,7 +17,7 @@ import org.polytron.kernel.Matrix;
  */
 record Trial(Settings settings, double temperature, float[] errors) {
   private static final double[] TEMPERATURES = {
-    0.125, 0.18, 0.25, 0.35, 0.5, 0.65, 0.8, 1, 1.25, 1.6, 2, 2.8, 4
+    0.125, 0.18, 0.25, 0.35, 0.5, 0.65, 0.8, 1, 1.25, 1.6, 2, 2.8, 4, 6
   };
   private static final int CHUNK = 96;
 

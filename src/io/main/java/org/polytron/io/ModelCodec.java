@@ -24,6 +24,7 @@ final class ModelCodec {
     writeMap(out, parts.provenance());
     out.putStrings(parts.labels());
     out.putInts(parts.layout().counts());
+    out.putFloat(parts.layout().contrast());
     writeSchema(out, parts.schema());
     writeScaling(out, parts.scaling());
     ModelParts.LogisticRange logistic = parts.logistic();
@@ -40,6 +41,7 @@ final class ModelCodec {
     Map<String, String> provenance = readMap(in);
     List<String> labels = in.getStrings();
     int[] counts = in.getInts();
+    float contrast = in.getFloat();
     Schema schema = readSchema(in);
     Scaling scaling = readScaling(in);
     ModelParts.LogisticRange logistic =
@@ -50,7 +52,7 @@ final class ModelCodec {
       neurons += Math.abs((long) count);
     }
     require(neurons == weights.columns(), "the neurons and the weights differ in number");
-    NeuronLayout layout = NeuronLayout.of(counts);
+    NeuronLayout layout = NeuronLayout.of(counts).withContrast(contrast);
     return new ModelParts(method, labels, schema, scaling, layout, weights, logistic, provenance);
   }
 

@@ -34,7 +34,7 @@ final class Models {
           case AAMSE -> new int[] {features, features, features};
           default -> random.ints(3, 1, 2 + size).toArray();
         };
-    NeuronLayout layout = NeuronLayout.of(counts);
+    NeuronLayout layout = NeuronLayout.of(counts).withContrast(method == Method.CCE ? 1 + size : 1);
     Matrix weights = Matrix.zeros(features + 1, layout.neurons());
     for (int row = 0; row <= features; row++) {
       weights.setRow(row, floats(random, layout.neurons()));

@@ -62,6 +62,7 @@ public final class NumpyExport {
     array("weights", "<f4", Bytes.ofRows(model.weights(), features), features, neurons);
     array("bias", "<f4", Bytes.of(model.weights().row(features)), neurons);
     array("owners", "<i8", Bytes.of(owners), neurons);
+    array("contrast", "<f4", Bytes.of(new float[] {layout.contrast()}));
     text("labels", model.labels(), layout.classes());
     text("features", model.schema().featureNames(), features);
     array("fills", "<f8", Bytes.of(fills), features);

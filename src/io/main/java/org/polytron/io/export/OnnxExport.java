@@ -87,7 +87,7 @@ public final class OnnxExport {
     String fault = graph.apply("Sub", total, total);
     switch (model.method()) {
       case CCE, CE -> {
-        String probabilities = perClass("ReduceSum", graph.alongRows("Softmax", scores));
+        String probabilities = sharpened(perClass("ReduceSum", graph.alongRows("Softmax", scores)));
         outputLabel("ArgMax", probabilities, fault);
         graph.output(
             "probabilities",
@@ -104,6 +104,17 @@ public final class OnnxExport {
       metadata.put("class." + k, model.labels().get(k));
     }
     return graph.toModel(metadata);
+  }
+
+  /** The classes' shares to the power of the contrast, normalised again. */
+  private String sharpened(String shares) {
+    if (layout.contrast() == 1) {
+      return shares;
+    }
+    String ratios =
+        graph.apply("Div", shares, graph.unsqueeze(graph.reduce("ReduceMax", shares, 1)));
+    String powers = graph.apply("Pow", ratios, graph.scalar(layout.contrast()));
+    return graph.apply("Div", powers, graph.unsqueeze(graph.reduce("ReduceSum", powers, 1)));
   }
 
   /** Outputs the label of the best class, or the empty string for a row with a fault. */

@@ -32,6 +32,7 @@ import org.polytron.data.Schema;
 import org.polytron.io.Datasets;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
+import org.polytron.model.ModelParts;
 import org.polytron.model.ModelParts.LogisticRange;
 import org.polytron.testing.DocExamples;
 import org.polytron.testing.PublicData;
@@ -80,6 +81,22 @@ class OnnxExportTest {
     Classifier model = RandomModels.of(Method.CCE, PLAIN, everyStep(false), null, counts);
     assertAgrees(model, RandomModels.rows(100));
     assertThat(Files.size(file)).isLessThan(60L * model.layout().neurons());
+  }
+
+  @Test
+  void contrastSharpensTheProbabilities() throws Exception {
+    ModelParts plain = RandomModels.of(Method.CCE, PLAIN, everyStep(true), null, 4, 7, 4).parts();
+    ModelParts sharp =
+        new ModelParts(
+            Method.CCE,
+            plain.labels(),
+            PLAIN,
+            plain.scaling(),
+            plain.layout().withContrast(32),
+            plain.weights(),
+            null,
+            plain.provenance());
+    assertAgrees(Classifier.of(sharp), RandomModels.rows(200));
   }
 
   @Test
