@@ -16,9 +16,13 @@ public final class Batch {
   final float[] weights;
   final int[] blocks;
   final int[] blockRows;
-  final Block.Scratch scratch = new Block.Scratch();
+  final SparseRows scratch = new SparseRows(0);
   private final Inputs inputs;
   private int size;
+
+  /** Keeps the compiler from dropping the reads that fetch rows early. */
+  int touched;
+
   private @Nullable Matrix spare;
 
   /** Room for {@code capacity} rows, dense or sparse as the scaling says. */

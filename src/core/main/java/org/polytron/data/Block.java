@@ -16,6 +16,17 @@ final class Block {
   /** A row's header: its first entry, its label and its weight. A last one ends the entries. */
   static final int HEADER_INTS = 3;
 
+  private static final int CACHE_LINE = 64;
+
+  /** Looking a byte up is faster than converting it. */
+  private static final float[] BYTE_VALUES = new float[256];
+
+  static {
+    for (int value = 0; value < BYTE_VALUES.length; value++) {
+      BYTE_VALUES[value] = value;
+    }
+  }
+
   /** How the buffer is laid out: headers, then values, then indices if the block is sparse. */
   record Form(int rows, int width, int entries, boolean sparse, boolean bytes) {
     boolean shortIndices() {
@@ -36,18 +47,13 @@ final class Block {
     }
   }
 
-  /** Room for one thread to widen narrow values in. */
-  static final class Scratch {
-    private byte[] bytes = new byte[0];
-    private char[] chars = new char[0];
-    private final SparseRows row = new SparseRows(0);
-  }
-
   final Form form;
 
   /** The numbering that this block's labels are in. */
   final Labels labels;
 
+  private final ByteBuffer indexBytes;
+  private final int averageEntries;
   final IntBuffer headers;
   final ByteBuffer byteValues;
   final FloatBuffer floatValues;
@@ -56,12 +62,14 @@ final class Block {
 
   Block(Form form, Labels labels, ByteBuffer buffer) {
     this.form = form;
+    this.indexBytes = part(buffer, form.indicesAt(), form.size());
+    this.averageEntries = form.entries() / form.rows();
     this.labels = labels;
     this.headers = part(buffer, 0, form.valuesAt()).asIntBuffer();
     this.byteValues = part(buffer, form.valuesAt(), form.indicesAt());
     this.floatValues = byteValues.asFloatBuffer();
-    this.shortIndices = part(buffer, form.indicesAt(), form.size()).asCharBuffer();
-    this.longIndices = part(buffer, form.indicesAt(), form.size()).asIntBuffer();
+    this.shortIndices = indexBytes.asCharBuffer();
+    this.longIndices = indexBytes.asIntBuffer();
   }
 
   private static ByteBuffer part(ByteBuffer buffer, int from, int to) {
@@ -81,19 +89,41 @@ final class Block {
     return Float.intBitsToFloat(headers.get(row * HEADER_INTS + 2));
   }
 
+  /**
+   * Reads a byte of each cache line that a row of average length has from this one's start. Java
+   * has no other way to ask for them early, and a loop of the true length would end in a wrong
+   * guess that stops the fetching.
+   */
+  int touch(int row) {
+    int from = start(row);
+    int sum = touch(byteValues, from, form.bytes() ? 1 : Float.BYTES);
+    return form.sparse()
+        ? sum + touch(indexBytes, from, form.shortIndices() ? Character.BYTES : Integer.BYTES)
+        : sum;
+  }
+
+  private int touch(ByteBuffer entries, int from, int entryBytes) {
+    int sum = 0;
+    int first = from * entryBytes;
+    for (int at = 0; at < averageEntries * entryBytes + CACHE_LINE; at += CACHE_LINE) {
+      sum += first + at < entries.limit() ? entries.get(first + at) : 0;
+    }
+    return sum;
+  }
+
   /** Overwrites out[at] onwards with a row's first {@code features} features. */
-  void readDense(int row, float[] out, int at, int features, Scratch scratch) {
+  void readDense(int row, float[] out, int at, int features, SparseRows scratch) {
     if (form.sparse()) {
       Arrays.fill(out, at, at + features, 0f);
-      int end = readSparse(row, scratch.row, features, 0, scratch);
-      int[] indices = scratch.row.indices();
-      float[] values = scratch.row.values();
+      int end = readSparse(row, scratch, features, 0);
+      int[] indices = scratch.indices();
+      float[] values = scratch.values();
       for (int p = 0; p < end; p++) {
         out[at + indices[p]] = values[p];
       }
     } else {
       int count = Math.min(features, form.width());
-      readValues(row * form.width(), count, out, at, scratch);
+      readValues(row * form.width(), count, out, at);
       Arrays.fill(out, at + count, at + features, 0f);
     }
   }
@@ -104,24 +134,17 @@ final class Block {
    *
    * @return the position after the last entry
    */
-  int readSparse(int row, SparseRows out, int features, int extra, Scratch scratch) {
+  int readSparse(int row, SparseRows out, int features, int extra) {
     int from = start(row);
     int count = form.sparse() ? start(row + 1) - from : Math.min(features, form.width());
     int at = out.reserve(count + extra);
     int[] indices = out.indices();
-    readValues(from, count, out.values(), at, scratch);
+    readValues(from, count, out.values(), at);
     if (!form.sparse()) {
       return out.putNonZeros(at, out.values(), at, count);
     }
     if (form.shortIndices()) {
-      if (scratch.chars.length < count) {
-        scratch.chars = new char[2 * count];
-      }
-      char[] chars = scratch.chars;
-      shortIndices.get(from, chars, 0, count);
-      for (int p = 0; p < count; p++) {
-        indices[at + p] = chars[p];
-      }
+      widenIndices(from, count, indices, at);
     } else {
       longIndices.get(from, indices, at, count);
     }
@@ -132,18 +155,19 @@ final class Block {
     return end;
   }
 
-  private void readValues(int from, int count, float[] out, int at, Scratch scratch) {
+  private void widenIndices(int from, int count, int[] out, int at) {
+    for (int p = 0; p < count; p++) {
+      out[at + p] = indexBytes.getChar((from + p) * Character.BYTES);
+    }
+  }
+
+  private void readValues(int from, int count, float[] out, int at) {
     if (!form.bytes()) {
       floatValues.get(from, out, at, count);
       return;
     }
-    if (scratch.bytes.length < count) {
-      scratch.bytes = new byte[2 * count];
-    }
-    byte[] bytes = scratch.bytes;
-    byteValues.get(from, bytes, 0, count);
     for (int p = 0; p < count; p++) {
-      out[at + p] = bytes[p] & 0xff;
+      out[at + p] = BYTE_VALUES[byteValues.get(from + p) & 0xff];
     }
   }
 }

@@ -141,7 +141,7 @@ public final class Dataset {
     int block = storage.blockOf(stored);
     float[] values = new float[features()];
     storage.blocks[block].readDense(
-        (int) (stored - storage.firstRows[block]), values, 0, values.length, new Block.Scratch());
+        (int) (stored - storage.firstRows[block]), values, 0, values.length, new SparseRows(0));
     double[] copy = new double[values.length];
     Arrays.setAll(copy, j -> values[j] + storage.origins.of(j));
     return copy;
@@ -225,11 +225,11 @@ public final class Dataset {
   }
 
   /** Begins a row of an empty buffer with a row's stored non-zeros, and returns their number. */
-  int readSparse(long row, SparseRows buffer, Block.Scratch scratch) {
+  int readSparse(long row, SparseRows buffer) {
     long stored = stored(row);
     int block = storage.blockOf(stored);
     return storage.blocks[block].readSparse(
-        (int) (stored - storage.firstRows[block]), buffer, features, 0, scratch);
+        (int) (stored - storage.firstRows[block]), buffer, features, 0);
   }
 
   /** A row's number in the storage. */

@@ -27,19 +27,43 @@ public final class Permutation implements LongUnaryOperator {
   /** The index at a position of the shuffled order. */
   @Override
   public long applyAsLong(long position) {
-    long lowMask = (1L << lowBits) - 1;
     long index = Objects.checkIndex(position, size);
     do {
-      long low = index & lowMask;
-      long high = index >>> lowBits;
       for (int round = 0; round < ROUNDS; round++) {
-        low ^= hash(high + keys[2 * round]) & lowMask;
-        high += (hash(low + keys[2 * round + 1]) * highRange >>> 32) - highRange;
-        high += high >> 63 & highRange;
+        index = round(index, keys[2 * round], keys[2 * round + 1], lowBits, highRange);
       }
-      index = high << lowBits | low;
     } while (index >= size);
     return index;
+  }
+
+  /** The same for consecutive positions. Round by round, the loop has no chain to wait for. */
+  void fill(long[] indices, long from, int count) {
+    Objects.checkFromIndexSize(from, count, size);
+    for (int i = 0; i < count; i++) {
+      indices[i] = from + i;
+    }
+    for (int round = 0; round < ROUNDS; round++) {
+      roundAll(indices, count, keys[2 * round], keys[2 * round + 1], lowBits, highRange);
+    }
+    for (int i = 0; i < count; i++) {
+      if (indices[i] >= size) {
+        indices[i] = applyAsLong(from + i);
+      }
+    }
+  }
+
+  private static void roundAll(
+      long[] indices, int count, long lowKey, long highKey, int lowBits, long highRange) {
+    for (int i = 0; i < count; i++) {
+      indices[i] = round(indices[i], lowKey, highKey, lowBits, highRange);
+    }
+  }
+
+  private static long round(long index, long lowKey, long highKey, int lowBits, long highRange) {
+    long high = index >>> lowBits;
+    long low = (index ^ hash(high + lowKey)) & ((1L << lowBits) - 1);
+    high += (hash(low + highKey) * highRange >>> 32) - highRange;
+    return (high + (high >> 63 & highRange)) << lowBits | low;
   }
 
   private static long hash(long value) {

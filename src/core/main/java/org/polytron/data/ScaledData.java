@@ -42,20 +42,12 @@ public final class ScaledData {
 
   /** Fills a batch with the rows at {@code count} consecutive positions of an order. */
   public void load(Batch batch, LongUnaryOperator order, long from, int count) {
-    Storage storage = data.storage;
     batch.begin(scaler.scaling, count);
     // Each stage is a short loop over all rows, so that their cache misses overlap.
-    for (int i = 0; i < count; i++) {
-      batch.rows[i] = order.applyAsLong(from + i);
-    }
-    for (int i = 0; i < count; i++) {
-      long stored = data.stored(batch.rows[i]);
-      int block = storage.blockOf(stored);
-      int row = (int) (stored - storage.firstRows[block]);
-      batch.blocks[i] = block;
-      batch.blockRows[i] = row;
-      batch.classes[i] = data.classOf(block, row);
-      batch.weights[i] = data.weightOf(batch.rows[i], block, row);
+    locate(batch, order, from, count);
+    readHeaders(batch, count);
+    if (data.storage.outgrowsCache) {
+      touch(batch, count);
     }
     if (batch.inputs() instanceof Matrix x) {
       Matrix scaled = basis == null ? x : batch.spare(x);
@@ -66,6 +58,37 @@ public final class ScaledData {
     } else {
       loadSparse(batch, (SparseRows) batch.inputs(), count);
     }
+  }
+
+  private void locate(Batch batch, LongUnaryOperator order, long from, int count) {
+    Storage storage = data.storage;
+    if (order instanceof Permutation shuffle) {
+      shuffle.fill(batch.rows, from, count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        batch.rows[i] = order.applyAsLong(from + i);
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      long stored = data.stored(batch.rows[i]);
+      batch.blocks[i] = storage.blockOf(stored);
+      batch.blockRows[i] = (int) (stored - storage.firstRows[batch.blocks[i]]);
+    }
+  }
+
+  private void readHeaders(Batch batch, int count) {
+    for (int i = 0; i < count; i++) {
+      batch.classes[i] = data.classOf(batch.blocks[i], batch.blockRows[i]);
+      batch.weights[i] = data.weightOf(batch.rows[i], batch.blocks[i], batch.blockRows[i]);
+    }
+  }
+
+  private void touch(Batch batch, int count) {
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += data.storage.blocks[batch.blocks[i]].touch(batch.blockRows[i]);
+    }
+    batch.touched = sum;
   }
 
   private void loadDense(Batch batch, Matrix x, int count) {
@@ -84,7 +107,7 @@ public final class ScaledData {
     for (int i = 0; i < count; i++) {
       int end =
           blocks[batch.blocks[i]].readSparse(
-              batch.blockRows[i], x, x.columns() - 1, scaler.extraEntries(), batch.scratch);
+              batch.blockRows[i], x, x.columns() - 1, scaler.extraEntries());
       scaler.finish(x, end, data.storage.hasMissing);
     }
   }

@@ -5,10 +5,14 @@ import java.util.List;
 
 /** The blocks of a data set, which all its views share, and the way from a row to its block. */
 final class Storage {
+  private static final long CACHE_BYTES = 4 << 20;
   final Block[] blocks;
   final Origins origins;
   final boolean hasMissing;
   final boolean labelled;
+
+  /** Whether shuffled rows will mostly come from beyond the second-level cache. */
+  final boolean outgrowsCache;
 
   /** Each block's first row, and then the number of rows. */
   final long[] firstRows;
@@ -19,9 +23,12 @@ final class Storage {
     this.hasMissing = hasMissing;
     this.labelled = labelled;
     this.firstRows = new long[this.blocks.length + 1];
+    long bytes = 0;
     for (int b = 0; b < this.blocks.length; b++) {
       firstRows[b + 1] = firstRows[b] + this.blocks[b].form.rows();
+      bytes += this.blocks[b].form.size();
     }
+    this.outgrowsCache = bytes > CACHE_BYTES;
   }
 
   long rows() {

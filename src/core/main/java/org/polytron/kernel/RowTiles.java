@@ -8,7 +8,8 @@ import static org.polytron.kernel.VectorBackend.LANES;
 /**
  * The products one row at a time, for sparse rows and for batch 1. A tile holds that row's scores
  * or deltas in as many registers as its name says, and visits one row of weights for each entry. A
- * dense row is a sparse one whose indices count up.
+ * dense row is a sparse one whose indices count up. A scatter runs backwards, so that it starts on
+ * the weights that the gather left in cache.
  */
 final class RowTiles {
   private static final int[] COUNTING = new int[1024];
@@ -294,7 +295,7 @@ final class RowTiles {
     var b1 = fromArray(FLOATS, b, bAt + LANES);
     var b2 = fromArray(FLOATS, b, bAt + 2 * LANES);
     var b3 = fromArray(FLOATS, b, bAt + 3 * LANES);
-    for (int p = from; p < to; p++) {
+    for (int p = to - 1; p >= from; p--) {
       var a = broadcast(FLOATS, values[p + valueShift]);
       int q = cAt + indices[p] * c.stride;
       a.fma(b0, fromArray(FLOATS, c.data, q)).intoArray(c.data, q);
@@ -316,7 +317,7 @@ final class RowTiles {
       int cAt) {
     var b0 = fromArray(FLOATS, b, bAt);
     var b1 = fromArray(FLOATS, b, bAt + LANES);
-    for (int p = from; p < to; p++) {
+    for (int p = to - 1; p >= from; p--) {
       var a = broadcast(FLOATS, values[p + valueShift]);
       int q = cAt + indices[p] * c.stride;
       a.fma(b0, fromArray(FLOATS, c.data, q)).intoArray(c.data, q);
@@ -335,7 +336,7 @@ final class RowTiles {
       Matrix c,
       int cAt) {
     var b0 = fromArray(FLOATS, b, bAt);
-    for (int p = from; p < to; p++) {
+    for (int p = to - 1; p >= from; p--) {
       var a = broadcast(FLOATS, values[p + valueShift]);
       int q = cAt + indices[p] * c.stride;
       a.fma(b0, fromArray(FLOATS, c.data, q)).intoArray(c.data, q);

@@ -15,7 +15,8 @@ import jdk.incubator.vector.VectorSpecies;
 
 /**
  * The primitives on the Vector API. No vector crosses a method call, because one that the compiler
- * does not inline would put it on the heap.
+ * does not inline would put it on the heap. An accumulator is an argument and not a receiver,
+ * because the compiler knows the exact type of a fresh vector only.
  */
 final class VectorBackend implements Backend {
   static final VectorSpecies<Float> FLOATS =
@@ -93,9 +94,8 @@ final class VectorBackend implements Backend {
     for (int j = 0; j < padding.length; j += LANES) {
       var bits =
           fromArray(FLOATS, z, at + j).add(fromArray(FLOATS, padding, j)).reinterpretAsInts();
-      best =
-          best.max(
-              bits.lanewise(XOR, bits.lanewise(ASHR, 31).lanewise(LSHR, 1)).sub(NEGATIVE_NANS));
+      var keys = bits.lanewise(XOR, bits.lanewise(ASHR, 31).lanewise(LSHR, 1)).sub(NEGATIVE_NANS);
+      best = keys.lanewise(MAX, best);
     }
     int key = best.reduceLanes(MAX) + NEGATIVE_NANS;
     return Float.intBitsToFloat(key ^ ((key >> 31) >>> 1));
@@ -147,8 +147,8 @@ final class VectorBackend implements Backend {
             bits.reinterpretAsFloats().blend(zero, x.lt(broadcast(FLOATS, Elementary.EXP_FLOOR)));
         exp.intoArray(exps, expsAt + j);
         var owned = fromArray(FLOATS, layout.owners, j).eq(broadcast(FLOATS, (float) own));
-        ownSum = ownSum.add(zero.blend(exp, owned));
-        otherSum = otherSum.add(exp.blend(zero, owned));
+        ownSum = zero.blend(exp, owned).add(ownSum);
+        otherSum = exp.blend(zero, owned).add(otherSum);
       }
       ownSum.intoArray(sums, sumsAt + lane);
       otherSum.intoArray(sums, sumsAt + BLOCK + lane);

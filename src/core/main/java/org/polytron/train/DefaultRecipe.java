@@ -29,8 +29,8 @@ import org.polytron.data.Scaling;
  * several, the scaling and the metric, the number of neurons, and the strength of the noise.
  */
 final class DefaultRecipe {
-  /** The race's budget: about a second of one core. */
-  private static final double RACE_COST = 4.5e9;
+  /** The race's budget: about half a second of one core. */
+  private static final double RACE_COST = 2e9;
 
   /** The neurons stop growing where a row would cost more than this. */
   private static final double DEAREST_ROW = 9000;
@@ -165,7 +165,8 @@ final class DefaultRecipe {
     if (isHurried(race)) {
       return race.best(line, 3, List.of(layer));
     }
-    return race.best(line, doubt(), List.of(refineLayer(race, layer)));
+    Settings refined = refineLayer(race, layer);
+    return race.hasTried(refined) ? race.best(line, doubt(), List.of(refined)) : refined;
   }
 
   private Settings refineLine(Race race, Settings line) {
@@ -180,38 +181,56 @@ final class DefaultRecipe {
             settle(withNoise(line, 0.7).with(WEIGHT_DECAY, 0.3))));
   }
 
+  /** Many neurons make dear trials, so the metric and the noise are chosen with at most some. */
   private Settings refineLayer(Race race, Settings layer) {
     Settings some = withNeurons(layer, Math.min(SOME, mostNeurons()));
     Settings smooth = smooth(layer);
     race.enter(List.of(smooth, some, withNeurons(layer, 2)));
-    Settings best =
-        race.best(race.best(layer, 0, List.of(withNeurons(layer, 2))), 1, List.of(some));
-    if (best.equals(some)) {
-      best = race.best(best, -1.5, List.of(withNeurons(layer, mostNeurons())));
-    }
-    if (race.best(best, 1, List.of(smooth)).equals(smooth)) {
+    Settings few = race.best(layer, 0, List.of(withNeurons(layer, 2)));
+    Settings sized = race.best(few, 1, List.of(some));
+    if (race.best(sized, 1.5, List.of(smooth)).equals(smooth)) {
       return refineSmooth(race, smooth);
     }
-    Settings stretched =
-        withMetric(best, best.is(METRIC, Metric.NONE) ? Metric.LEARNED : Metric.FOCUSED);
-    Settings whitened = withMetric(best, Metric.WHITENED);
+    Settings best = refineNoise(race, refineMetric(race, sized));
+    if (!sized.equals(some)) {
+      return best;
+    }
+    Settings many = withNeurons(best, mostNeurons());
+    double decay =
+        many.number(WEIGHT_DECAY) * (best.number(WEIGHT_DECAY) / some.number(WEIGHT_DECAY));
+    many =
+        settle(
+            many.with(NOISE, best.number(NOISE))
+                .with(WEIGHT_DECAY, decay)
+                .with(Setting.TEMPERATURE, race.temperature(best)));
+    if (rows >= 8000 && many.count(BATCH) < 256) {
+      // A step on so many weights has a fixed cost that a larger batch halves.
+      many = settle(many.with(BATCH, 256).with(RATE, profile == Profile.SIGNAL ? 0.15 : 0.3));
+    }
+    // More neurons have just helped, so more again are taken unless a trial shows that they harm.
+    return race.best(many, 1.5, List.of(best));
+  }
+
+  private Settings refineMetric(Race race, Settings layer) {
+    boolean plain = layer.is(METRIC, Metric.NONE);
+    Settings stretched = withMetric(layer, plain ? Metric.LEARNED : Metric.FOCUSED);
+    Settings whitened = withMetric(layer, Metric.WHITENED);
     race.enter(List.of(stretched, whitened));
     // Whitening leans on no direction, and holds up best on rows in a new style, so it wins ties.
-    best =
-        race.best(
-            race.best(best, best.is(METRIC, Metric.NONE) ? -0.5 : 0, List.of(whitened)),
-            0.5,
-            List.of(stretched));
-    double noise = best.number(NOISE);
-    Settings noisier = withNoise(best, noise == 0 ? 0.4 : 2 * noise);
-    Settings calmer =
-        settle(withNoise(best, noise / 5).with(WEIGHT_DECAY, best.number(WEIGHT_DECAY) / 4));
-    Settings smoother = settle(best.with(WEIGHT_DECAY, 5 * best.number(WEIGHT_DECAY)));
+    return race.best(
+        race.best(layer, plain ? -0.5 : 0, List.of(whitened)), 0.5, List.of(stretched));
+  }
+
+  private Settings refineNoise(Race race, Settings layer) {
+    double noise = layer.number(NOISE);
+    double decay = layer.number(WEIGHT_DECAY);
+    Settings noisier = withNoise(layer, noise == 0 ? 0.4 : 2 * noise);
+    Settings calmer = settle(withNoise(layer, noise / 5).with(WEIGHT_DECAY, decay / 4));
+    Settings decayed = settle(layer.with(WEIGHT_DECAY, 5 * decay));
+    race.enter(List.of(noisier, calmer, decayed));
     // On signals, noise also guards against rows in a new style, so there it wins ties.
-    race.enter(List.of(noisier, calmer, smoother));
-    best =
-        race.best(best, profile == Profile.SIGNAL && !cost.sparse() ? -0.5 : 0.5, List.of(noisier));
-    return race.best(best, 1, List.of(calmer, smoother));
+    double margin = profile == Profile.SIGNAL && !cost.sparse() ? -0.5 : 0.5;
+    return race.best(race.best(layer, margin, List.of(noisier)), 1.5, List.of(calmer, decayed));
   }
 
   /** Neurons with small weights blend, and a high contrast still lets the model be sure. */
@@ -260,9 +279,22 @@ final class DefaultRecipe {
           withNeurons(
               winner, isHurried(race) ? mostNeurons() : Math.min(4 * neurons, mostNeurons()));
       chosen = isHurried(race) ? larger : settle(larger.with(NOISE, winner.number(NOISE) / 2));
+      if (isHurried(race) && profile == Profile.SIGNAL) {
+        chosen = blended(chosen);
+      }
       temperature = chosen.equals(winner) ? temperature : 1;
     }
     return withEpochs(settle(chosen.with(Setting.TEMPERATURE, temperature)));
+  }
+
+  /** Signals vary smoothly, so where that cannot be raced their neurons are let blend a little. */
+  private Settings blended(Settings settings) {
+    return settle(
+        settings
+            .with(Setting.CONTRAST, 4)
+            .with(INIT_SCALE, 8)
+            .with(RATE, 0.04)
+            .with(WEIGHT_DECAY, 0.008));
   }
 
   /** With more values in a row than there are rows, a heavily decayed line is hard to beat. */
@@ -284,12 +316,12 @@ final class DefaultRecipe {
     Settings full = withEpochs(first);
     long sample = statistics.data().rows();
     double budget = given.has(EPOCHS) ? Math.min(RACE_COST, 3 * cost.ofRun(full, rows)) : RACE_COST;
-    int trials = profile == Profile.WORDS ? 4 : 30;
+    int trials = profile == Profile.WORDS ? 2 : 30;
     double affordable = budget / trials / Race.folds(sample) / cost.ofRow(first);
     double fewest =
         Math.min(3.0 * sample, Math.max(FEWEST_VISITS, 50.0 * statistics.data().labels().size()));
     int epochs = Math.ceilDiv(full.count(EPOCHS), 2);
-    int mostEpochs = given.has(EPOCHS) ? epochs : Math.max(epochs, 15);
+    int mostEpochs = given.has(EPOCHS) ? epochs : Math.clamp(epochs, 15, 60);
     return new Race.Size(
         budget,
         Math.max(fewest, Math.min(affordable, 2.5e5)),
@@ -298,7 +330,7 @@ final class DefaultRecipe {
   }
 
   private Settings withEpochs(Settings settings) {
-    double visits = profile == Profile.WORDS ? 9e4 : 7e5 * Math.sqrt(Math.sqrt(rows / 15_000.0));
+    double visits = profile == Profile.WORDS ? 9e4 : 6e5 * Math.sqrt(Math.sqrt(rows / 15_000.0));
     double epochs = Math.min(visits, 1.2e10 / cost.ofRow(settings)) / rows;
     return settle(
         settings.with(

@@ -89,10 +89,10 @@ final class Race implements AutoCloseable {
     return best;
   }
 
-  /** The temperature that suited these settings, or 1 if they were not tried. */
+  /** The temperature that suited these settings, or their own if they were not tried. */
   double temperature(Settings settings) {
     Trial trial = trials.get(settings);
-    return trial == null ? 1 : trial.temperature();
+    return trial == null ? settings.number(Setting.TEMPERATURE) : trial.temperature();
   }
 
   /** Runs side by side those of the settings that are new and within the budget. */
@@ -125,6 +125,10 @@ final class Race implements AutoCloseable {
       }
       trials.put(fresh.get(i), Trial.of(fresh.get(i), own));
     }
+  }
+
+  boolean hasTried(Settings settings) {
+    return trials.containsKey(settings);
   }
 
   boolean canAfford(Settings settings, int times) {
