@@ -16,7 +16,7 @@ public final class Batch {
   final float[] weights;
   final int[] blocks;
   final int[] blockRows;
-  final SparseRows scratch = new SparseRows(0);
+  final Block.Scratch scratch = new Block.Scratch();
   private final Inputs inputs;
   private int size;
 

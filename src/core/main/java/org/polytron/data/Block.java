@@ -6,7 +6,9 @@ import java.nio.CharBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
+import org.polytron.kernel.Matrix;
 import org.polytron.kernel.SparseRows;
+import org.polytron.kernel.Widener;
 
 /**
  * Consecutive rows in one immutable buffer, on the heap or mapped, in the smallest form that holds
@@ -18,13 +20,10 @@ final class Block {
 
   private static final int CACHE_LINE = 64;
 
-  /** Looking a byte up is faster than converting it. */
-  private static final float[] BYTE_VALUES = new float[256];
-
-  static {
-    for (int value = 0; value < BYTE_VALUES.length; value++) {
-      BYTE_VALUES[value] = value;
-    }
+  /** Room for one thread to read rows in. */
+  static final class Scratch {
+    private final Widener widener = new Widener();
+    private final SparseRows row = new SparseRows(0);
   }
 
   /** How the buffer is laid out: headers, then values, then indices if the block is sparse. */
@@ -111,20 +110,20 @@ final class Block {
     return sum;
   }
 
-  /** Overwrites out[at] onwards with a row's first {@code features} features. */
-  void readDense(int row, float[] out, int at, int features, SparseRows scratch) {
+  /** Overwrites out[at] onwards with a row's first {@code features} features, padded to a block. */
+  void readDense(int row, float[] out, int at, int features, Scratch scratch) {
     if (form.sparse()) {
       Arrays.fill(out, at, at + features, 0f);
-      int end = readSparse(row, scratch, features, 0);
-      int[] indices = scratch.indices();
-      float[] values = scratch.values();
+      int end = readSparse(row, scratch.row, features, 0, scratch);
+      int[] indices = scratch.row.indices();
+      float[] values = scratch.row.values();
       for (int p = 0; p < end; p++) {
         out[at + indices[p]] = values[p];
       }
     } else {
       int count = Math.min(features, form.width());
-      readValues(row * form.width(), count, out, at);
-      Arrays.fill(out, at + count, at + features, 0f);
+      readValues(row * form.width(), count, out, at, scratch);
+      Arrays.fill(out, at + count, at + Matrix.padded(features), 0f);
     }
   }
 
@@ -134,17 +133,17 @@ final class Block {
    *
    * @return the position after the last entry
    */
-  int readSparse(int row, SparseRows out, int features, int extra) {
+  int readSparse(int row, SparseRows out, int features, int extra, Scratch scratch) {
     int from = start(row);
     int count = form.sparse() ? start(row + 1) - from : Math.min(features, form.width());
-    int at = out.reserve(count + extra);
+    int at = out.reserve(Matrix.padded(count) + extra);
     int[] indices = out.indices();
-    readValues(from, count, out.values(), at);
+    readValues(from, count, out.values(), at, scratch);
     if (!form.sparse()) {
       return out.putNonZeros(at, out.values(), at, count);
     }
     if (form.shortIndices()) {
-      widenIndices(from, count, indices, at);
+      scratch.widener.widen(shortIndices, from, count, indices, at);
     } else {
       longIndices.get(from, indices, at, count);
     }
@@ -155,19 +154,11 @@ final class Block {
     return end;
   }
 
-  private void widenIndices(int from, int count, int[] out, int at) {
-    for (int p = 0; p < count; p++) {
-      out[at + p] = indexBytes.getChar((from + p) * Character.BYTES);
-    }
-  }
-
-  private void readValues(int from, int count, float[] out, int at) {
-    if (!form.bytes()) {
+  private void readValues(int from, int count, float[] out, int at, Scratch scratch) {
+    if (form.bytes()) {
+      scratch.widener.widen(byteValues, from, count, out, at);
+    } else {
       floatValues.get(from, out, at, count);
-      return;
-    }
-    for (int p = 0; p < count; p++) {
-      out[at + p] = BYTE_VALUES[byteValues.get(from + p) & 0xff];
     }
   }
 }

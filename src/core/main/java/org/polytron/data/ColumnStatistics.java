@@ -40,8 +40,9 @@ public final class ColumnStatistics {
       figures[at + MAX] = Double.NEGATIVE_INFINITY;
     }
     SparseRows buffer = new SparseRows(data.features());
+    Block.Scratch scratch = new Block.Scratch();
     for (long row = 0; row < data.rows(); row++) {
-      int count = data.readSparse(row, buffer);
+      int count = data.readSparse(row, buffer, scratch);
       add(buffer.indices(), buffer.values(), count);
       orderHash += (long) data.classOf(row) << 32 ^ Float.floatToRawIntBits(data.weightOf(row));
     }

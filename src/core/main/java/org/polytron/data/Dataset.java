@@ -8,6 +8,7 @@ import java.util.function.LongToDoubleFunction;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
+import org.polytron.kernel.Matrix;
 import org.polytron.kernel.SparseRows;
 
 /**
@@ -139,10 +140,10 @@ public final class Dataset {
   public double[] row(long row) {
     long stored = stored(row);
     int block = storage.blockOf(stored);
-    float[] values = new float[features()];
+    float[] values = new float[Matrix.padded(features)];
     storage.blocks[block].readDense(
-        (int) (stored - storage.firstRows[block]), values, 0, values.length, new SparseRows(0));
-    double[] copy = new double[values.length];
+        (int) (stored - storage.firstRows[block]), values, 0, features, new Block.Scratch());
+    double[] copy = new double[features];
     Arrays.setAll(copy, j -> values[j] + storage.origins.of(j));
     return copy;
   }
@@ -225,11 +226,11 @@ public final class Dataset {
   }
 
   /** Begins a row of an empty buffer with a row's stored non-zeros, and returns their number. */
-  int readSparse(long row, SparseRows buffer) {
+  int readSparse(long row, SparseRows buffer, Block.Scratch scratch) {
     long stored = stored(row);
     int block = storage.blockOf(stored);
     return storage.blocks[block].readSparse(
-        (int) (stored - storage.firstRows[block]), buffer, features, 0);
+        (int) (stored - storage.firstRows[block]), buffer, features, 0, scratch);
   }
 
   /** A row's number in the storage. */

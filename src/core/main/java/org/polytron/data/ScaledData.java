@@ -107,7 +107,7 @@ public final class ScaledData {
     for (int i = 0; i < count; i++) {
       int end =
           blocks[batch.blocks[i]].readSparse(
-              batch.blockRows[i], x, x.columns() - 1, scaler.extraEntries());
+              batch.blockRows[i], x, x.columns() - 1, scaler.extraEntries(), batch.scratch);
       scaler.finish(x, end, data.storage.hasMissing);
     }
   }

@@ -165,8 +165,9 @@ final class ScalingFitter {
         data.sample(Math.clamp(SAMPLE_VALUES / (wanted.length + 1), 64, SAMPLE_ROWS), 0);
     float[][] columns = new float[wanted.length][(int) sample.rows()];
     SparseRows buffer = new SparseRows(data.features());
+    Block.Scratch scratch = new Block.Scratch();
     for (int row = 0; row < sample.rows() && wanted.length > 0; row++) {
-      for (int p = sample.readSparse(row, buffer) - 1; p >= 0; p--) {
+      for (int p = sample.readSparse(row, buffer, scratch) - 1; p >= 0; p--) {
         int i = Arrays.binarySearch(wanted, buffer.indices()[p]);
         if (i >= 0) {
           columns[i][row] = buffer.values()[p];

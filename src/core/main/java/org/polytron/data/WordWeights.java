@@ -23,8 +23,9 @@ final class WordWeights {
   static double knee(Dataset data) {
     Dataset sample = data.sample(MEDIAN_ROWS, 0);
     SparseRows buffer = new SparseRows(data.features());
+    Block.Scratch scratch = new Block.Scratch();
     for (int row = 0; row < sample.rows(); row++) {
-      buffer.endRow(sample.readSparse(row, buffer));
+      buffer.endRow(sample.readSparse(row, buffer, scratch));
     }
     float[] sizes = Arrays.copyOf(buffer.values(), buffer.start(buffer.rows()));
     for (int p = 0; p < sizes.length; p++) {
@@ -58,11 +59,12 @@ final class WordWeights {
     Arrays.sort(byClass);
     Pairs pairs = new Pairs(gains.length);
     SparseRows buffer = new SparseRows(data.features());
+    Block.Scratch scratch = new Block.Scratch();
     double chance = 0;
     for (int i = 0, classStart = 0; i < byClass.length; i++) {
       classStart = byClass[i] >> 32 == byClass[classStart] >> 32 ? classStart : i;
       chance += (2.0 * (i - classStart) + 1) / byClass.length / byClass.length;
-      int count = sample.readSparse((int) byClass[i], buffer);
+      int count = sample.readSparse((int) byClass[i], buffer, scratch);
       pairs.add(buffer.indices(), count, classStart);
     }
     for (int j = 0; j < gains.length; j++) {

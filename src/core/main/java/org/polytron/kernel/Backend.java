@@ -124,4 +124,20 @@ interface Backend {
       float[] out,
       int outAt,
       float[] sums);
+
+  /**
+   * out[at + j] = bytes[j] as an unsigned number, for j in [0, width). It may read one more block.
+   */
+  void widen(byte[] bytes, float[] out, int at, int width);
+
+  /** out[at + j] = chars[j], for j in [0, width). */
+  void widen(char[] chars, int[] out, int at, int width);
+
+  /**
+   * Lists the non-zeros of dense[from + j], for j in [first, count), at position {@code at} of
+   * indices and values, and returns the position after them. It may overwrite count - first
+   * positions, and may work in place.
+   */
+  int listNonZeros(
+      float[] dense, int from, int first, int count, int[] indices, float[] values, int at);
 }

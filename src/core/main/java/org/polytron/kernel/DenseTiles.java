@@ -40,7 +40,8 @@ final class DenseTiles {
     int aDepthStep = transposed ? a.stride : 1;
     for (int j = 0, vectors; j < c.width; j += vectors * LANES) {
       int left = (c.width - j) / LANES;
-      vectors = MANY_REGISTERS && left >= 4 ? 4 : Math.min(left, 2);
+      // A tile one vector wide is slow, so five go as three and two.
+      vectors = left == 5 && MANY_REGISTERS ? 3 : Math.min(left, MANY_REGISTERS ? 4 : 2);
       for (int k = kFrom, depth; k < kTo; k += depth) {
         depth = kTo - k < DEPTH + DEPTH / 2 ? kTo - k : DEPTH;
         boolean add = accumulate || k > kFrom;
@@ -50,10 +51,11 @@ final class DenseTiles {
           int cAt = c.start + i * c.stride + j;
           int last = iTo - 1 - i;
           // Tiles of six and four rows cover any even number of them exactly.
-          height = vectors == 1 ? 8 : last < 4 || last == 6 || last == 7 ? 4 : 6;
+          height = vectors == 1 ? 8 : vectors == 3 || last < 4 || last == 6 || last == 7 ? 4 : 6;
           switch (10 * height + vectors) {
             case 64 -> tile6x4(a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
             case 44 -> tile4x4(a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
+            case 43 -> tile4x3(a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
             case 62 -> tile6x2(a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
             case 42 -> tile4x2(a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
             default -> tile8x1(a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
@@ -245,6 +247,71 @@ final class DenseTiles {
     c31.intoArray(c.data, cAt + row3 * c.stride + LANES);
     c32.intoArray(c.data, cAt + row3 * c.stride + 2 * LANES);
     c33.intoArray(c.data, cAt + row3 * c.stride + 3 * LANES);
+  }
+
+  private static void tile4x3(
+      float[] a,
+      int aAt,
+      int aRowStep,
+      int aDepthStep,
+      Matrix b,
+      int bAt,
+      Matrix c,
+      int cAt,
+      int lastRow,
+      int depth,
+      boolean accumulate) {
+    int row1 = Math.min(1, lastRow);
+    int row2 = Math.min(2, lastRow);
+    int row3 = Math.min(3, lastRow);
+    var zero = FloatVector.zero(FLOATS);
+    var c00 = accumulate ? fromArray(FLOATS, c.data, cAt) : zero;
+    var c01 = accumulate ? fromArray(FLOATS, c.data, cAt + LANES) : zero;
+    var c02 = accumulate ? fromArray(FLOATS, c.data, cAt + 2 * LANES) : zero;
+    var c10 = accumulate ? fromArray(FLOATS, c.data, cAt + row1 * c.stride) : zero;
+    var c11 = accumulate ? fromArray(FLOATS, c.data, cAt + row1 * c.stride + LANES) : zero;
+    var c12 = accumulate ? fromArray(FLOATS, c.data, cAt + row1 * c.stride + 2 * LANES) : zero;
+    var c20 = accumulate ? fromArray(FLOATS, c.data, cAt + row2 * c.stride) : zero;
+    var c21 = accumulate ? fromArray(FLOATS, c.data, cAt + row2 * c.stride + LANES) : zero;
+    var c22 = accumulate ? fromArray(FLOATS, c.data, cAt + row2 * c.stride + 2 * LANES) : zero;
+    var c30 = accumulate ? fromArray(FLOATS, c.data, cAt + row3 * c.stride) : zero;
+    var c31 = accumulate ? fromArray(FLOATS, c.data, cAt + row3 * c.stride + LANES) : zero;
+    var c32 = accumulate ? fromArray(FLOATS, c.data, cAt + row3 * c.stride + 2 * LANES) : zero;
+    for (int p = aAt, q = bAt, end = bAt + depth * b.stride;
+        q != end;
+        p += aDepthStep, q += b.stride) {
+      var b0 = fromArray(FLOATS, b.data, q);
+      var b1 = fromArray(FLOATS, b.data, q + LANES);
+      var b2 = fromArray(FLOATS, b.data, q + 2 * LANES);
+      var a0 = broadcast(FLOATS, a[p]);
+      c00 = a0.fma(b0, c00);
+      c01 = a0.fma(b1, c01);
+      c02 = a0.fma(b2, c02);
+      var a1 = broadcast(FLOATS, a[p + row1 * aRowStep]);
+      c10 = a1.fma(b0, c10);
+      c11 = a1.fma(b1, c11);
+      c12 = a1.fma(b2, c12);
+      var a2 = broadcast(FLOATS, a[p + row2 * aRowStep]);
+      c20 = a2.fma(b0, c20);
+      c21 = a2.fma(b1, c21);
+      c22 = a2.fma(b2, c22);
+      var a3 = broadcast(FLOATS, a[p + row3 * aRowStep]);
+      c30 = a3.fma(b0, c30);
+      c31 = a3.fma(b1, c31);
+      c32 = a3.fma(b2, c32);
+    }
+    c00.intoArray(c.data, cAt);
+    c01.intoArray(c.data, cAt + LANES);
+    c02.intoArray(c.data, cAt + 2 * LANES);
+    c10.intoArray(c.data, cAt + row1 * c.stride);
+    c11.intoArray(c.data, cAt + row1 * c.stride + LANES);
+    c12.intoArray(c.data, cAt + row1 * c.stride + 2 * LANES);
+    c20.intoArray(c.data, cAt + row2 * c.stride);
+    c21.intoArray(c.data, cAt + row2 * c.stride + LANES);
+    c22.intoArray(c.data, cAt + row2 * c.stride + 2 * LANES);
+    c30.intoArray(c.data, cAt + row3 * c.stride);
+    c31.intoArray(c.data, cAt + row3 * c.stride + LANES);
+    c32.intoArray(c.data, cAt + row3 * c.stride + 2 * LANES);
   }
 
   private static void tile6x2(

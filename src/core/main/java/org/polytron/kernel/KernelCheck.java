@@ -56,6 +56,7 @@ public final class KernelCheck {
       addProducts("sparse", SparseRows.of(x), shape[2]);
       addSoftmax(shape[0], shape[2]);
       addRowKernels(shape[2]);
+      addFetching(shape[2]);
     }
   }
 
@@ -178,6 +179,33 @@ public final class KernelCheck {
           Matrix v = Matrix.zeros(rows, columns);
           for (int step = 0; step < rows; step++) {
             k.rows().adam(adam, 0.1f, g, step, out, m, v, step % 2);
+          }
+        });
+  }
+
+  private void addFetching(int count) {
+    int width = Matrix.padded(count);
+    byte[] bytes = new byte[width + Matrix.BLOCK];
+    random.nextBytes(bytes);
+    char[] chars = new char[width];
+    for (int j = 0; j < width; j++) {
+      chars[j] = (char) random.nextInt();
+    }
+    Matrix x = values(1, count, 0.4);
+    add(
+        "fetching",
+        Matrix.zeros(4, width),
+        (k, out) -> {
+          int[] widened = new int[width];
+          int[] indices = new int[width];
+          float[] values = new float[width];
+          k.backend.widen(bytes, out.data, out.start, width);
+          k.backend.widen(chars, widened, 0, width);
+          int listed = k.backend.listNonZeros(x.data, x.start, 0, count, indices, values, 0);
+          for (int j = 0; j < width; j++) {
+            out.set(1, j, (float) widened[j]);
+            out.set(2, j, j < listed ? (float) indices[j] : -1);
+            out.set(3, j, j < listed ? values[j] : -1);
           }
         });
   }

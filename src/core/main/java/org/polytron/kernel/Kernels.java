@@ -13,7 +13,7 @@ public final class Kernels {
   private static final Kernels FASTEST = new Kernels(Backends.ACTIVE);
   private static final Kernels REFERENCE = new Kernels(Backends.REFERENCE);
 
-  private final Backend backend;
+  final Backend backend;
   private final RowKernels rows;
 
   Kernels(Backend backend) {

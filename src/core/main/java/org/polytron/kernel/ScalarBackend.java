@@ -184,4 +184,32 @@ final class ScalarBackend implements Backend {
       sums[j % BLOCK] = fma(error, error, sums[j % BLOCK]);
     }
   }
+
+  @Override
+  public void widen(byte[] bytes, float[] out, int at, int width) {
+    for (int j = 0; j < width; j++) {
+      out[at + j] = bytes[j] & 0xff;
+    }
+  }
+
+  @Override
+  public void widen(char[] chars, int[] out, int at, int width) {
+    for (int j = 0; j < width; j++) {
+      out[at + j] = chars[j];
+    }
+  }
+
+  @Override
+  public int listNonZeros(
+      float[] dense, int from, int first, int count, int[] indices, float[] values, int at) {
+    int end = at;
+    for (int j = first; j < count; j++) {
+      float value = dense[from + j];
+      indices[end] = j;
+      values[end] = value;
+      // No branch: zeros come in no pattern that a processor can predict.
+      end += -(Float.floatToRawIntBits(value) & 0x7fffffff) >>> 31;
+    }
+    return end;
+  }
 }

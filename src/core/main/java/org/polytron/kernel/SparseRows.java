@@ -94,15 +94,7 @@ public final class SparseRows implements Inputs {
    * @return the position after the last entry
    */
   public int putNonZeros(int at, float[] dense, int from, int count) {
-    int end = at;
-    for (int column = 0; column < count; column++) {
-      float value = dense[from + column];
-      indices[end] = column;
-      values[end] = value;
-      // No branch: zeros come in no pattern that a processor can predict.
-      end += -(Float.floatToRawIntBits(value) & 0x7fffffff) >>> 31;
-    }
-    return end;
+    return Backends.ACTIVE.listNonZeros(dense, from, 0, count, indices, values, at);
   }
 
   /** Finishes the row that {@link #reserve} began, before position {@code end}. */

@@ -9,8 +9,12 @@ import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.XOR;
 import static org.polytron.kernel.Matrix.BLOCK;
 
+import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.ShortVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -27,10 +31,19 @@ final class VectorBackend implements Backend {
 
   private static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
   private static final int NEGATIVE_NANS = (1 << 23) - 1;
+  private static final VectorSpecies<Short> SHORTS =
+      VectorSpecies.of(short.class, VectorShape.forBitSize(LANES * Short.SIZE));
+
+  /** No vector is narrower than 64 bits, so with four lanes a load takes four bytes too many. */
+  private static final VectorSpecies<Byte> BYTES =
+      LANES == BLOCK ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;
+
+  private static final int[] LANE_NUMBERS = new int[LANES];
   private static final int[] HASH_STEPS = new int[LANES];
 
   static {
     for (int lane = 0; lane < LANES; lane++) {
+      LANE_NUMBERS[lane] = lane;
       HASH_STEPS[lane] = lane * HASH_STEP;
     }
   }
@@ -249,5 +262,42 @@ final class VectorBackend implements Backend {
     }
     Backends.REFERENCE.residual(
         target, targetAt + whole, z, at + whole, count - whole, factor, out, outAt + whole, sums);
+  }
+
+  @Override
+  public void widen(byte[] bytes, float[] out, int at, int width) {
+    for (int j = 0; j < width; j += LANES) {
+      var signed = ByteVector.fromArray(BYTES, bytes, j).lanewise(XOR, Byte.MIN_VALUE);
+      var floats = (FloatVector) signed.convertShape(VectorOperators.B2F, FLOATS, 0);
+      floats.add(broadcast(FLOATS, 128f)).intoArray(out, at + j);
+    }
+  }
+
+  @Override
+  public void widen(char[] chars, int[] out, int at, int width) {
+    for (int j = 0; j < width; j += LANES) {
+      var shorts = ShortVector.fromCharArray(SHORTS, chars, j);
+      ((IntVector) shorts.convertShape(VectorOperators.ZERO_EXTEND_S2I, INTS, 0))
+          .intoArray(out, at + j);
+    }
+  }
+
+  /** Only 512-bit machines can compress a vector in one instruction; the rest is scalar. */
+  @Override
+  public int listNonZeros(
+      float[] dense, int from, int first, int count, int[] indices, float[] values, int at) {
+    int end = at;
+    int j = first;
+    for (; LANES == BLOCK && j + LANES <= count; j += LANES) {
+      var next = fromArray(FLOATS, dense, from + j);
+      var kept = next.compare(VectorOperators.NE, FloatVector.zero(FLOATS));
+      next.compress(kept).intoArray(values, end);
+      IntVector.fromArray(INTS, LANE_NUMBERS, 0)
+          .add(j)
+          .compress(kept.cast(INTS))
+          .intoArray(indices, end);
+      end += kept.trueCount();
+    }
+    return Backends.REFERENCE.listNonZeros(dense, from, j, count, indices, values, end);
   }
 }

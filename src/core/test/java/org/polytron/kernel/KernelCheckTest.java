@@ -45,7 +45,7 @@ class KernelCheckTest {
                   }
                   return switch (broken) {
                     case "max" -> Float.NaN;
-                    case "indexOf" -> 0;
+                    case "indexOf", "listNonZeros" -> 0;
                     default -> null;
                   };
                 });
