@@ -60,7 +60,7 @@ final class SettingFlags {
           new Flag(
               "contrast",
               "G",
-              List.of(CCE),
+              SOFTMAX,
               "Raise each class's share to this power, in the loss and the probabilities. High values give"
                   + " smooth boundaries. Paper: 1."),
           new Flag(
