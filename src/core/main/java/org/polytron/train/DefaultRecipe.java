@@ -39,6 +39,7 @@ final class DefaultRecipe {
   private static final double FEWEST_VISITS = 15_000;
 
   private static final int FEWEST_ROWS = 10;
+  private static final int SMALL = 1000;
   private static final int FEW = 5;
   private static final int SOME = 16;
   private static final int MANY = 64;
@@ -84,7 +85,7 @@ final class DefaultRecipe {
   private Settings base() {
     boolean adam = !given.has(OPTIMIZER) || given.is(OPTIMIZER, Optimizer.ADAM);
     int batch =
-        rows < 1000 ? 32 : rows < 4000 ? 64 : rows < 30_000 ? 128 : rows < 500_000 ? 256 : 512;
+        rows < SMALL ? 32 : rows < 4000 ? 64 : rows < 30_000 ? 128 : rows < 500_000 ? 256 : 512;
     boolean redundant = cost.sparse() && profile == Profile.SIGNAL && cost.entries() >= 50;
     return settle(
         Settings.PAPER
@@ -188,7 +189,9 @@ final class DefaultRecipe {
     race.enter(List.of(smooth, some, withNeurons(layer, 2)));
     Settings few = race.best(layer, 0, List.of(withNeurons(layer, 2)));
     Settings sized = race.best(few, 1, List.of(some));
-    if (race.best(sized, 1.5, List.of(smooth)).equals(smooth)) {
+    // On few rows a trial is cheap and tells little, so a second kind of smoothness is tried too.
+    List<Settings> smooths = rows < SMALL ? List.of(smooth, rounded(smooth)) : List.of(smooth);
+    if (!race.best(sized, rows < SMALL ? 0.5 : 1.5, smooths).equals(sized)) {
       return refineSmooth(race, smooth);
     }
     Settings best = refineNoise(race, refineMetric(race, sized));
@@ -245,12 +248,24 @@ final class DefaultRecipe {
             .with(NOISE, cost.sparse() ? 0 : 0.1));
   }
 
+  /**
+   * Between smooth and plain: the neurons start nearer their centres, and noise rounds the edges.
+   */
+  private Settings rounded(Settings smooth) {
+    return settle(
+        withNoise(smooth, 0.3)
+            .with(Setting.CONTRAST, 32)
+            .with(INIT_SCALE, 4)
+            .with(RATE, 0.04)
+            .with(WEIGHT_DECAY, 0.01));
+  }
+
   private Settings refineSmooth(Race race, Settings smooth) {
     return race.best(
         smooth,
         0.5,
         List.of(
-            settle(withNoise(smooth, 0.25).with(INIT_SCALE, 3).with(WEIGHT_DECAY, 0.01)),
+            rounded(smooth),
             settle(smooth.with(WEIGHT_DECAY, 0.1)),
             settle(smooth.with(NEURONS, mostNeurons()).with(NOISE, 0))));
   }
