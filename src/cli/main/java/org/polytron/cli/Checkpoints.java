@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
+import org.polytron.io.AtomicFiles;
 import org.polytron.io.Checkpoint;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
@@ -162,7 +163,7 @@ final class Checkpoints {
 
   /** Removes the checkpoint of a run that has ended. */
   void discard() throws IOException {
-    if (file != null && holdsThisRun && !OutputFiles.isDevice(file)) {
+    if (file != null && holdsThisRun && !AtomicFiles.isDevice(file)) {
       Files.deleteIfExists(file);
     }
   }

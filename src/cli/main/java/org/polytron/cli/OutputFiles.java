@@ -40,7 +40,7 @@ final class OutputFiles {
       throw new IllegalArgumentException("an output needs a file's name, and - is not one");
     }
     AtomicFiles.checkWritable(output, inputs);
-    if (!isDevice(output)) {
+    if (!AtomicFiles.isDevice(output)) {
       Path real =
           Files.exists(output)
               ? output.toRealPath()
@@ -89,12 +89,10 @@ final class OutputFiles {
   /** The file whose name is an output's and a suffix; null if that is absent or a device. */
   static @Nullable Path beside(@Nullable Path output, String suffix) {
     boolean ordinary =
-        output != null && !isDevice(output) && !output.toString().matches("/dev/(std.*|fd/.*)");
+        output != null
+            && !AtomicFiles.isDevice(output)
+            && !output.toString().matches("/dev/(std.*|fd/.*)");
     return ordinary ? Path.of(output + suffix) : null;
-  }
-
-  static boolean isDevice(Path file) {
-    return Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file);
   }
 
   static boolean isDash(Path file) {

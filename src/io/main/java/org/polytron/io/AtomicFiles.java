@@ -116,7 +116,8 @@ public final class AtomicFiles {
     return files;
   }
 
-  private static boolean isDevice(Path path) {
+  /** Whether a path is a device or a pipe, which is written directly and has nothing beside it. */
+  public static boolean isDevice(Path path) {
     return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
   }
 

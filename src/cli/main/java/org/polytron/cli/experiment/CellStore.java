@@ -11,7 +11,6 @@ import java.util.Properties;
 import java.util.stream.Collectors;
 import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
-import org.polytron.data.Seeds;
 import org.polytron.io.AtomicFiles;
 
 /**
@@ -38,17 +37,9 @@ public final class CellStore {
                 protocol.scale(),
                 protocol.svmBias(),
                 protocol.seeds(),
-                fingerprint(train),
-                fingerprint(test.withLabels(train.labels())))
+                new ColumnStatistics(train).fingerprint(),
+                new ColumnStatistics(test.withLabels(train.labels())).fingerprint())
             .toString();
-  }
-
-  private static long fingerprint(Dataset data) {
-    long hash = new ColumnStatistics(data).fingerprint();
-    for (long row = 0; row < data.rows(); row++) {
-      hash = Seeds.derive(hash, data.classOf(row));
-    }
-    return hash;
   }
 
   /** Where a cell's first model is kept, if it is wanted for a figure. */
