@@ -12,7 +12,7 @@ from programs import CORES, warm_epochs
 NEVER_SLOWER = 0.95
 # The row, its data and flags, the threads, the processes that keep cores busy, the turns, and the target.
 CASES = [
-    ("mnist, two threads", "mnist", [], 2, 0, 1, 1.7),
+    ("mnist, two threads", "mnist", [], 2, 0, 3, 1.7),
     ("letter, all cores", "letter", [], len(CORES), 0, 3, NEVER_SLOWER),
     ("small: vowel, all cores", "vowel", ["--epochs", 2000], len(CORES), 0, 3, NEVER_SLOWER),
     (

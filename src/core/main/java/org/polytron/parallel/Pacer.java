@@ -21,6 +21,10 @@ public final class Pacer {
   private int spellsToTrial = 1;
   private boolean tryMore = true;
   private double chosenPace = Double.NaN;
+
+  /** The step after a change wakes threads and moves data between caches, and is not counted. */
+  private boolean settling;
+
   private long nanos;
   private long work;
 
@@ -35,10 +39,16 @@ public final class Pacer {
 
   /** Records that a step of {@code units} of work took this long. */
   public void record(long units, long elapsedNanos) {
+    if (settling) {
+      settling = false;
+      return;
+    }
     work += units;
     nanos += elapsedNanos;
     if (nanos >= SPELL_NANOS && most > 1) {
+      int before = current;
       endSpell((double) nanos / work);
+      settling = current != before;
       work = 0;
       nanos = 0;
     }

@@ -184,6 +184,9 @@ final class DefaultRecipe {
 
   /** Many neurons make dear trials, so the metric and the noise are chosen with at most some. */
   private Settings refineLayer(Race race, Settings layer) {
+    if (layer.text(NEURONS).equals("1")) {
+      return refineLine(race, layer);
+    }
     Settings some = withNeurons(layer, Math.min(SOME, mostNeurons()));
     Settings smooth = smooth(layer);
     race.enter(List.of(smooth, some, withNeurons(layer, 2)));
@@ -238,6 +241,7 @@ final class DefaultRecipe {
 
   /** Neurons with small weights blend, and a high contrast still lets the model be sure. */
   private Settings smooth(Settings layer) {
+
     return settle(
         withNeurons(layer, Math.min(2 * SOME, mostNeurons()))
             .with(METRIC, Metric.NONE)
