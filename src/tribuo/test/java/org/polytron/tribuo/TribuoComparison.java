@@ -16,9 +16,9 @@ import org.tribuo.classification.Label;
 
 /**
  * Times {@code train} beside Tribuo's linear SGD, for the same epochs with one neuron a class on
- * one thread: under the default recipe, whose trials count, and under the paper's, which is plain
- * SGD too. They take turns, and each time is the median of the second half. The last line of JSON
- * has the accuracy with all defaults, through Tribuo and directly.
+ * one thread: under the default recipe and under the paper's, which is plain SGD too. They take
+ * turns, and each time is the median of the second half. The last line of JSON has the accuracy
+ * with all defaults, through Tribuo and directly.
  */
 final class TribuoComparison {
   private static final int TURNS = 20;
