@@ -21,21 +21,16 @@ record BaselineFit(
   /** Trains the learner that {@code start} makes for the training rows. */
   Classifier run(Dataset data, BiFunction<Dataset, ClassTotals, BaselineLearner> start) {
     Settings settings = given.over(paper);
-    double share = settings.number(Setting.VALIDATION_SHARE);
-    if (share > 0 && validation != null) {
-      throw new IllegalArgumentException("validation: expected data or a share, found both");
-    }
-    if (share == 0 && validation == null && settings.count(Setting.PATIENCE) > 0) {
+    Holdout holdout = Holdout.of(data, validation, settings);
+    if (holdout.validation() == null && settings.count(Setting.PATIENCE) > 0) {
       throw new IllegalArgumentException(
           "patience: stopping early needs validation data or a validation share");
     }
-    ClassTotals.checkLabelled(data);
-    Split split = share == 0 ? null : Split.of(data, share, settings.seed());
-    Dataset training = split == null ? data : split.training();
+    Dataset training = holdout.training();
     BaselineLearner learner = start.apply(training, ClassTotals.ofLearnable(training));
     listener.onPlan(learner.settings().shortFlags(paper));
     try (Team team = new Team(threads)) {
-      return train(learner, training.rows(), split == null ? validation : split.validation(), team);
+      return train(learner, training.rows(), holdout.validation(), team);
     }
   }
 

@@ -44,14 +44,10 @@ public final class CceTrainer implements Trainer {
 
   @Override
   public ProbabilisticClassifier fit(Dataset data) {
-    Split split = split(data, given.over(Settings.PAPER));
-    Dataset training = weighted(split == null ? data : split.training());
+    Holdout holdout = Holdout.of(data, validation, given.over(Settings.PAPER));
+    Dataset training = weighted(holdout.training());
     return new Fit(
-            prepare(training, training.rows()),
-            training,
-            split == null ? validation : split.validation(),
-            listener,
-            threads)
+            prepare(training, training.rows()), training, holdout.validation(), listener, threads)
         .toEnd();
   }
 
@@ -61,14 +57,12 @@ public final class CceTrainer implements Trainer {
    * same.
    */
   public ProbabilisticClassifier resume(TrainingState state, Dataset data) {
-    Split split = split(data, Settings.from(state.parts().provenance()));
-    Dataset training = weighted(split == null ? data : split.training());
+    Holdout holdout = Holdout.of(data, validation, Settings.from(state.parts().provenance()));
+    Dataset training = weighted(holdout.training());
     if (new ColumnStatistics(training).fingerprint() != state.plan().fingerprint()) {
       throw new InvalidDataException("the data is not the data that this run began with");
     }
-    return new Fit(
-            state, training, split == null ? validation : split.validation(), listener, threads)
-        .toEnd();
+    return new Fit(state, training, holdout.validation(), listener, threads).toEnd();
   }
 
   /**
@@ -122,18 +116,6 @@ public final class CceTrainer implements Trainer {
     return kept == data.rows() || kept == 0
         ? data
         : data.select(LongStream.range(0, data.rows()).filter(counts).toArray());
-  }
-
-  private @Nullable Split split(Dataset data, Settings settings) {
-    double share = settings.number(Setting.VALIDATION_SHARE);
-    if (share == 0) {
-      return null;
-    }
-    if (validation != null) {
-      throw new IllegalArgumentException("validation: expected data or a share, found both");
-    }
-    ClassTotals.checkLabelled(data);
-    return Split.of(data, share, settings.seed());
   }
 
   /** Collects settings. Each method checks its value at once. */

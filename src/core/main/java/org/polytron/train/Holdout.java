@@ -1,0 +1,25 @@
+package org.polytron.train;
+
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.Dataset;
+import org.polytron.data.Permutation;
+
+/** The rows that a fit trains on, and those that it validates on, if any. */
+record Holdout(Dataset training, @Nullable Dataset validation) {
+  /** Holds out the random share that the settings ask for, or else keeps the data as given. */
+  static Holdout of(Dataset data, @Nullable Dataset validation, Settings settings) {
+    double share = settings.number(Setting.VALIDATION_SHARE);
+    if (share == 0) {
+      return new Holdout(data, validation);
+    }
+    if (validation != null) {
+      throw new IllegalArgumentException("validation: expected data or a share, found both");
+    }
+    ClassTotals.checkLabelled(data);
+    Permutation order = new Permutation(data.rows(), Randomness.SPLIT.seed(settings.seed()));
+    long held = (long) Math.ceil(share * data.rows());
+    return new Holdout(
+        data.select(data.rows() - held, i -> order.applyAsLong(i + held)),
+        data.select(held, order));
+  }
+}
