@@ -8,8 +8,8 @@ import static org.bytedeco.openblas.global.openblas_nolapack.cblas_sgemv;
 
 import java.util.Arrays;
 import org.bytedeco.javacpp.FloatPointer;
-import org.polytron.data.Batch;
-import org.polytron.data.RowLoader;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.RowLoader;
 import org.polytron.model.Classifier;
 
 /**

@@ -13,12 +13,12 @@ import org.polytron.kernel.Matrix;
 class FallbackTest {
   /** Prints the kernels' name and 1 x 3 + 2 x 4. */
   static final class Probe {
-    static void main() {
+    public static void main(String[] args) {
       Matrix z = Matrix.zeros(1, 1);
       Kernels.fastest()
           .scores(
               Matrix.of(new float[] {1, 2}), Matrix.of(new float[] {3}, new float[] {4}), z, 0, 1);
-      IO.println(Kernels.fastest().name() + " " + z.get(0, 0));
+      System.out.println(Kernels.fastest().name() + " " + z.get(0, 0));
     }
   }
 
@@ -47,8 +47,6 @@ class FallbackTest {
   private static void assertFallsBack(String cause, String... flags) throws Exception {
     List<String> lines = ChildJvm.run(Probe.class, flags);
     assertThat(lines).hasSize(2).endsWith("scalar 11.0");
-    assertThat(lines.getFirst())
-        .startsWith("polytron: using the slow scalar kernels")
-        .contains(cause);
+    assertThat(lines.get(0)).startsWith("polytron: using the slow scalar kernels").contains(cause);
   }
 }

@@ -17,8 +17,8 @@ import org.polytron.train.Optimizer;
 class SameBitsTest {
   /** Prints a line for each of a range of runs, with a hash of its weights and its loss. */
   static final class Runs {
-    static void main() {
-      describe().forEach(IO::println);
+    public static void main(String[] args) {
+      describe().forEach(System.out::println);
     }
 
     static List<String> describe() {

@@ -10,12 +10,18 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.ColumnStatistics;
+import org.polytron.cli.console.Faults;
+import org.polytron.cli.console.Terminal;
+import org.polytron.cli.console.Text;
+import org.polytron.cli.option.OutputFiles;
+import org.polytron.cli.option.SettingFlags;
 import org.polytron.data.Dataset;
+import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.io.AtomicFiles;
 import org.polytron.io.Checkpoint;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
+import org.polytron.train.InvalidSettingException;
 import org.polytron.train.TrainingState;
 
 /**
@@ -50,11 +56,11 @@ final class Checkpoints {
       throw SettingFlags.notFor("checkpointing", method, "cce, ce");
     }
     if (options.anyGiven() && file == null) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "checkpoints need a place; add -o MODEL or --checkpoint FILE");
     }
     if (!(seconds >= 0)) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "checkpoint-every: expected 0 or more seconds, found " + seconds);
     }
   }
@@ -75,7 +81,7 @@ final class Checkpoints {
       return Checkpoint.load(file);
     }
     if (options.file != null) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           file + " exists; add --resume to go on from it, or delete it to start again");
     }
     terminal.note("starting from the beginning; --resume would go on from " + file);
@@ -119,7 +125,7 @@ final class Checkpoints {
       String before = checkpoint.request().getOrDefault(name, "not given");
       String now = asked.getOrDefault(name, "not given");
       if (!before.equals(now)) {
-        throw new IllegalArgumentException(
+        throw new InvalidSettingException(
             "cannot resume from "
                 + file
                 + ": "

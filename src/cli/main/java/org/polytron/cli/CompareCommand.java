@@ -10,11 +10,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.polytron.cli.console.Json;
+import org.polytron.cli.console.Terminal;
+import org.polytron.cli.console.Text;
 import org.polytron.cli.experiment.Cell;
 import org.polytron.cli.experiment.Contender;
 import org.polytron.cli.experiment.Protocol;
+import org.polytron.cli.option.DataOptions;
+import org.polytron.cli.option.DataReader;
+import org.polytron.cli.option.OutputFiles;
+import org.polytron.cli.option.ThreadsOption;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
+import org.polytron.train.InvalidSettingException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -70,21 +78,21 @@ final class CompareCommand extends Subcommand {
     EnumSet<Contender> chosen =
         contenders.isEmpty() ? EnumSet.allOf(Contender.class) : EnumSet.copyOf(contenders);
     if (columns.weight != null && chosen.contains(Contender.SVM)) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "the SVM takes no row weights; drop --weight, or add --methods lvq,aamse,ce,cce");
     }
-    var _ = new OutputFiles(trainFile, testFile);
+    var unused = new OutputFiles(trainFile, testFile);
     DataReader reader = new DataReader(terminal, threads.count());
     Dataset train = columns.read(trainFile, null, reader);
     if (train.labels().size() < 2) {
-      throw new IllegalArgumentException(trainFile + ": a comparison needs two or more classes");
+      throw new InvalidSettingException(trainFile + ": a comparison needs two or more classes");
     }
     Dataset test = reader.readLike(testFile, train.schema());
 
     Map<Contender, Cell> cells = new EnumMap<>(Contender.class);
     for (Contender contender : chosen) {
       terminal.status("running " + contender.title());
-      Cell cell = protocol.run(contender, train, test, _ -> {});
+      Cell cell = protocol.run(contender, train, test, model -> {});
       terminal.note(
           contender.title()
               + ": "
@@ -93,7 +101,7 @@ final class CompareCommand extends Subcommand {
       cells.put(contender, cell);
     }
     if (cells.values().stream().allMatch(Cell::failed)) {
-      throw new IllegalArgumentException("no method could be trained on " + trainFile);
+      throw new InvalidSettingException("no method could be trained on " + trainFile);
     }
     if (json) {
       Json.print(

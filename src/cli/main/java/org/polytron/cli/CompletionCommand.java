@@ -1,6 +1,7 @@
 package org.polytron.cli;
 
 import java.io.IOException;
+import org.polytron.cli.console.Terminal;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 

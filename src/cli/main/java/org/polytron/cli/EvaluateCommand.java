@@ -2,6 +2,13 @@ package org.polytron.cli;
 
 import java.io.IOException;
 import java.util.Map;
+import org.polytron.cli.console.Json;
+import org.polytron.cli.console.Terminal;
+import org.polytron.cli.option.DataReader;
+import org.polytron.cli.option.ModelAndData;
+import org.polytron.cli.option.ThreadsOption;
+import org.polytron.cli.summary.EvaluationReport;
+import org.polytron.cli.summary.ModelSummary;
 import org.polytron.io.ModelFiles;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluator;

@@ -3,10 +3,13 @@ package org.polytron.cli;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
+import org.polytron.cli.console.Terminal;
+import org.polytron.cli.option.OutputFiles;
 import org.polytron.io.ModelFiles;
 import org.polytron.io.export.NumpyExport;
 import org.polytron.io.export.OnnxExport;
 import org.polytron.model.Classifier;
+import org.polytron.train.InvalidSettingException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -29,7 +32,7 @@ final class ExportCommand extends Subcommand {
   void run(Terminal terminal) throws IOException {
     String name = output.toString().toLowerCase(Locale.ROOT);
     if (!name.endsWith(".onnx") && !name.endsWith(".npz")) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "output: expected a name that ends in .onnx or .npz, found " + output);
     }
     new OutputFiles(modelFile).check(output);

@@ -7,6 +7,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import org.polytron.cli.console.Json;
+import org.polytron.cli.console.Terminal;
+import org.polytron.cli.console.Text;
+import org.polytron.cli.summary.ModelSummary;
 import org.polytron.data.Schema;
 import org.polytron.io.ModelFiles;
 import org.polytron.model.Classifier;
@@ -58,20 +62,15 @@ final class InfoCommand extends Subcommand {
   }
 
   private static String describe(Schema schema) {
-    return switch (schema) {
-      case Schema.Plain plain -> "rows of " + plain.features() + " numbers";
-      case Schema.Image image ->
-          "images " + image.height() + " high and " + image.width() + " wide";
-      case Schema.Indexed indexed -> "sparse rows whose indices count from " + indexed.base();
-      case Schema.Table table -> {
-        List<String> names = new ArrayList<>();
-        for (Schema.Column column : table.columns()) {
-          names.add(column.name());
-        }
-        yield "the columns "
-            + Text.some(names)
-            + (table.label() == null ? "" : ", with labels in '" + table.label() + "'");
-      }
-    };
+    if (schema instanceof Schema.Image image) {
+      return "images " + image.height() + " high and " + image.width() + " wide";
+    } else if (schema instanceof Schema.Indexed indexed) {
+      return "sparse rows whose indices count from " + indexed.base();
+    } else if (schema instanceof Schema.Table table) {
+      return "the columns "
+          + Text.some(table.columns().stream().map(Schema.Column::name).toList())
+          + (table.label() == null ? "" : ", with labels in '" + table.label() + "'");
+    }
+    return "rows of " + schema.features() + " numbers";
   }
 }

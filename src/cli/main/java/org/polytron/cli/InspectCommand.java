@@ -5,6 +5,12 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.polytron.cli.console.Terminal;
+import org.polytron.cli.console.Text;
+import org.polytron.cli.option.DataReader;
+import org.polytron.cli.option.ModelAndData;
+import org.polytron.cli.option.OutputFiles;
+import org.polytron.cli.option.ThreadsOption;
 import org.polytron.cli.report.InspectionPage;
 import org.polytron.cli.report.NeuronProfiles;
 import org.polytron.data.Dataset;
@@ -13,6 +19,7 @@ import org.polytron.io.ModelFiles;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluation;
 import org.polytron.model.Evaluator;
+import org.polytron.train.InvalidSettingException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -47,7 +54,7 @@ final class InspectCommand extends Subcommand {
         new DataReader(terminal, threads.count())
             .read(files.dataFile, files.readOptions(model).withLabelsRequired(false));
     if (data.rows() == 0) {
-      throw new IllegalArgumentException(files.dataFile + " has no rows");
+      throw new InvalidSettingException(files.dataFile + " has no rows");
     }
     NeuronProfiles profiles = new NeuronProfiles(model, data, threads.count());
     Evaluation evaluation =
@@ -74,7 +81,7 @@ final class InspectCommand extends Subcommand {
             ? new Schema.Image(Integer.parseInt(sides.group(1)), Integer.parseInt(sides.group(2)))
             : null;
     if (shape == null || shape.features() != schema.features()) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "--image: expected HxW whose product is the model's "
               + schema.features()
               + " features, found "

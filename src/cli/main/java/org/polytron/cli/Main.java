@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.polytron.cli.console.Faults;
+import org.polytron.cli.console.Terminal;
+import org.polytron.train.InvalidSettingException;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
@@ -92,10 +95,10 @@ public final class Main {
       case "-V", "--version" -> terminal.println("polytron " + version());
       case "-h", "--help", "help" -> terminal.print(root().getUsageMessage(Ansi.OFF));
       case "" ->
-          throw new IllegalArgumentException(
+          throw new InvalidSettingException(
               "expected a command\n" + root().getUsageMessage(Ansi.OFF).stripTrailing());
       default ->
-          throw new IllegalArgumentException(
+          throw new InvalidSettingException(
               "there is no command '" + first + "'; choose from " + String.join(", ", COMMANDS));
     }
   }

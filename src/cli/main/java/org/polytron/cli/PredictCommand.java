@@ -9,12 +9,20 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.polytron.cli.PredictionFormat.Columns;
+import org.polytron.cli.console.Terminal;
+import org.polytron.cli.console.Text;
+import org.polytron.cli.option.DataReader;
+import org.polytron.cli.option.ModelAndData;
+import org.polytron.cli.option.OutputFiles;
+import org.polytron.cli.option.ThreadsOption;
+import org.polytron.cli.summary.PredictionFormat;
+import org.polytron.cli.summary.PredictionFormat.Columns;
 import org.polytron.data.Dataset;
 import org.polytron.io.AtomicFiles;
 import org.polytron.io.ModelFiles;
 import org.polytron.io.ReadOptions;
 import org.polytron.model.Classifier;
+import org.polytron.train.InvalidSettingException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -64,7 +72,7 @@ final class PredictCommand extends Subcommand {
     new OutputFiles(inputs.modelFile, inputs.dataFile).check(file);
     Classifier model = ModelFiles.load(inputs.modelFile);
     if (probabilities && !model.method().hasProbabilities()) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "a model of the method "
               + Text.spell(model.method())
               + " has no probabilities; use --class-scores or --top K, or train with --method cce");
@@ -78,8 +86,11 @@ final class PredictCommand extends Subcommand {
           file,
           out -> {
             predict(
-                model, format, terminal, bytes -> OutputFiles.write(file, _ -> out.write(bytes)));
-            OutputFiles.write(file, _ -> out.flush());
+                model,
+                format,
+                terminal,
+                bytes -> OutputFiles.write(file, unused -> out.write(bytes)));
+            OutputFiles.write(file, unused -> out.flush());
           });
     }
   }
@@ -87,11 +98,11 @@ final class PredictCommand extends Subcommand {
   private Columns columns() {
     if ((probabilities || classScores ? 1 : 0) + (neuronScores ? 1 : 0) > 1
         || (top != null && (classScores || neuronScores))) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "choose one of --probabilities, --class-scores, --scores and --top");
     }
     if (top != null && top < 1) {
-      throw new IllegalArgumentException("top: expected 1 or more, found " + top);
+      throw new InvalidSettingException("top: expected 1 or more, found " + top);
     }
     if (top != null) {
       return Columns.TOP;

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.polytron.cli.console.Faults;
 
 /**
  * A jar's manifest cannot ask for the Vector API, so plain {@code java -jar} starts a second JVM

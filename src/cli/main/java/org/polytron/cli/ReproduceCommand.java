@@ -10,6 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.polytron.cli.console.Json;
+import org.polytron.cli.console.Terminal;
+import org.polytron.cli.console.Text;
 import org.polytron.cli.experiment.Benchmark;
 import org.polytron.cli.experiment.Cell;
 import org.polytron.cli.experiment.CellStore;
@@ -18,12 +21,16 @@ import org.polytron.cli.experiment.Protocol;
 import org.polytron.cli.experiment.Toy;
 import org.polytron.cli.experiment.ToyRuns;
 import org.polytron.cli.experiment.Toys;
+import org.polytron.cli.option.DataReader;
+import org.polytron.cli.option.OutputFiles;
+import org.polytron.cli.option.ThreadsOption;
 import org.polytron.cli.report.NeuronProfiles;
 import org.polytron.cli.report.ReproductionPage;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
 import org.polytron.io.ModelFiles;
 import org.polytron.io.ReadOptions;
+import org.polytron.train.InvalidSettingException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -69,7 +76,7 @@ final class ReproduceCommand extends Subcommand {
     Protocol protocol = new Protocol(Protocol.SCALE, true, seeds, threads.count());
     List<Source> sources = root == null ? List.of() : find(root);
     if (Files.exists(folder) && !Files.isDirectory(folder)) {
-      throw new IllegalArgumentException("-o: expected a folder, found the file " + folder);
+      throw new InvalidSettingException("-o: expected a folder, found the file " + folder);
     }
     Files.createDirectories(sources.isEmpty() ? folder : folder.resolve("cells"));
     Path report = folder.resolve(ReproductionPage.FILE);
@@ -103,7 +110,7 @@ final class ReproduceCommand extends Subcommand {
       }
     }
     if (sources.isEmpty()) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "--data: "
               + root
               + " holds none of the folders "
@@ -138,7 +145,7 @@ final class ReproduceCommand extends Subcommand {
                     OutputFiles.write(modelFile, file -> ModelFiles.save(model, file));
                   }
                 });
-        OutputFiles.write(folder, _ -> store.save(contender, fresh));
+        OutputFiles.write(folder, unused -> store.save(contender, fresh));
         cell = fresh;
       }
       if (drawn && !cell.failed()) {

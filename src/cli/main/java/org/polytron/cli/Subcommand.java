@@ -1,6 +1,8 @@
 package org.polytron.cli;
 
 import java.io.IOException;
+import org.polytron.cli.console.Faults;
+import org.polytron.cli.console.Terminal;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 

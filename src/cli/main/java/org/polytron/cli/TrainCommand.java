@@ -7,6 +7,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.polytron.cli.console.Failure;
+import org.polytron.cli.console.Terminal;
+import org.polytron.cli.console.Text;
+import org.polytron.cli.option.DataOptions;
+import org.polytron.cli.option.DataReader;
+import org.polytron.cli.option.OutputFiles;
+import org.polytron.cli.option.SettingFlags;
+import org.polytron.cli.option.ThreadsOption;
 import org.polytron.cli.report.LearningCurve;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
@@ -17,6 +25,7 @@ import org.polytron.model.Evaluation;
 import org.polytron.model.Evaluator;
 import org.polytron.model.Method;
 import org.polytron.model.ProbabilisticClassifier;
+import org.polytron.train.InvalidSettingException;
 import org.polytron.train.TrainingState;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -182,7 +191,7 @@ final class TrainCommand extends Subcommand {
     Classifier loaded = ModelFiles.load(file);
     if (!(loaded instanceof ProbabilisticClassifier model)
         || (method == Method.CE && model.method() != Method.CE)) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "--method "
               + Text.spell(method)
               + " cannot go on from "
@@ -195,7 +204,7 @@ final class TrainCommand extends Subcommand {
       if (!implied
           && flags.containsKey(name)
           && !flags.get(name).equals(model.provenance().get(name))) {
-        throw new IllegalArgumentException(
+        throw new InvalidSettingException(
             "--" + name + " cannot be changed with --from: the model has fixed it");
       }
     }

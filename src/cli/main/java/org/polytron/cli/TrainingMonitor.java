@@ -6,6 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.polytron.cli.console.ProgressBar;
+import org.polytron.cli.console.Terminal;
+import org.polytron.cli.console.Text;
+import org.polytron.cli.option.SettingFlags;
 import org.polytron.train.Epoch;
 import org.polytron.train.TrainingListener;
 import org.polytron.train.TrainingState;
@@ -69,7 +73,7 @@ final class TrainingMonitor implements TrainingListener, AutoCloseable {
     if (epochs.isEmpty()) {
       return "";
     }
-    Epoch last = epochs.getLast();
+    Epoch last = epochs.get(epochs.size() - 1);
     return "epoch "
         + last.number()
         + (last.validationAccuracy().isPresent()

@@ -11,6 +11,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.polytron.cli.console.Csv;
+import org.polytron.cli.console.Json;
+import org.polytron.cli.console.ProgressBar;
+import org.polytron.cli.console.Terminal;
+import org.polytron.cli.console.Text;
+import org.polytron.cli.option.DataOptions;
+import org.polytron.cli.option.DataReader;
+import org.polytron.cli.option.OutputFiles;
+import org.polytron.cli.option.SettingFlags;
+import org.polytron.cli.option.ThreadsOption;
 import org.polytron.data.Dataset;
 import org.polytron.io.AtomicFiles;
 import org.polytron.model.Evaluator;
@@ -18,6 +28,7 @@ import org.polytron.model.Method;
 import org.polytron.search.Score;
 import org.polytron.search.Tuner;
 import org.polytron.search.Tuner.Candidate;
+import org.polytron.train.InvalidSettingException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -87,7 +98,7 @@ final class TuneCommand extends Subcommand {
   void run(Terminal terminal) throws IOException {
     long began = System.nanoTime();
     if (!(seconds > 0 && seconds <= 1e7)) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "--time: expected more than 0 and at most 10000000 seconds, found " + seconds);
     }
     Tuner tuner = new Tuner(method, settings.given(method), threads.count());

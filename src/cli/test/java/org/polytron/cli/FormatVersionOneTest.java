@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.polytron.cli.console.Text;
 import org.polytron.io.Checkpoint;
 import org.polytron.io.ModelFiles;
 import org.polytron.model.Method;
@@ -52,7 +53,7 @@ class FormatVersionOneTest {
   private static void assertPredicts(Path model, String data, String name) throws IOException {
     List<String> expected = Files.readAllLines(FILES.resolve(name + "-predictions.csv"));
     List<String> actual = Run.of("predict", model, FILES.resolve(data), "--class-scores").lines();
-    assertThat(actual).hasSize(37).hasSameSizeAs(expected).startsWith(expected.getFirst());
+    assertThat(actual).hasSize(37).hasSameSizeAs(expected).startsWith(expected.get(0));
     for (int row = 1; row < expected.size(); row++) {
       String[] wanted = expected.get(row).split(",");
       String[] found = actual.get(row).split(",");

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.polytron.cli.console.Terminal;
 import org.polytron.kernel.Kernels;
 
 class MainTest {

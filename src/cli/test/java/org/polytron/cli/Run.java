@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.polytron.cli.console.Terminal;
 
 /** What a command did. */
 record Run(int exit, String out, String err) {
@@ -54,10 +55,12 @@ record Run(int exit, String out, String err) {
   static String[] words(Object... parts) {
     List<String> words = new ArrayList<>();
     for (Object part : parts) {
-      switch (part) {
-        case String text -> words.addAll(List.of(text.split(" ")));
-        case List<?> list -> list.forEach(word -> words.add(word.toString()));
-        default -> words.add(part.toString());
+      if (part instanceof String text) {
+        words.addAll(List.of(text.split(" ")));
+      } else if (part instanceof List<?> list) {
+        list.forEach(word -> words.add(word.toString()));
+      } else {
+        words.add(part.toString());
       }
     }
     return words.toArray(new String[0]);

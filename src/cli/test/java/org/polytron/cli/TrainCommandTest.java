@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.polytron.cli.option.SettingFlags;
 import org.polytron.io.Datasets;
 import org.polytron.io.ModelFiles;
 import org.polytron.kernel.Kernels;

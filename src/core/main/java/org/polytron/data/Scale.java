@@ -1,9 +1,9 @@
 package org.polytron.data;
 
 /**
- * The ways to fit a {@link Scaling}. In sparse data, zeros stay zeros: only a column whose mean
- * outweighs its spread is centred. A column that never varies is taken out, except by {@link #MAX}
- * and {@link #NONE}.
+ * The ways to fit a scaling. In sparse data, zeros stay zeros: only a column whose mean outweighs
+ * its spread is centred. A column that never varies is taken out, except by {@link #MAX} and {@link
+ * #NONE}.
  */
 public enum Scale {
   /** The values as they are. */
@@ -26,13 +26,5 @@ public enum Scale {
   /** For word counts: the logarithm of a count times the word's rarity, in rows of length 1. */
   TFIDF,
   /** As {@link #TFIDF}, and a word counts for more the fewer classes it keeps to. */
-  WORDS;
-
-  public Scaling fit(Dataset data) {
-    return fit(new ColumnStatistics(data));
-  }
-
-  public Scaling fit(ColumnStatistics statistics) {
-    return new ScalingFitter(statistics).fit(this);
-  }
+  WORDS
 }

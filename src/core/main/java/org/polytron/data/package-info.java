@@ -1,8 +1,4 @@
-/**
- * Data in compact storage, and its way to the kernels: a {@link org.polytron.data.DatasetBuilder}
- * encodes rows in blocks, a {@link org.polytron.data.Dataset} names them, and a {@link
- * org.polytron.data.Batch} fetches and scales them. Nothing here knows a file format.
- */
+/** Rows to learn from or to predict, and where their features came from. */
 @NullMarked
 package org.polytron.data;
 

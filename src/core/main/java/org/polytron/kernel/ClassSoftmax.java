@@ -3,6 +3,7 @@ package org.polytron.kernel;
 import static org.polytron.kernel.Matrix.BLOCK;
 
 import org.jspecify.annotations.Nullable;
+import org.polytron.internal.math.Maths;
 
 /**
  * The masked class-softmax. For a row of scores z and its class, y is the softmax over all neurons,
@@ -40,7 +41,7 @@ public final class ClassSoftmax {
     this.backend = backend;
     this.layout = layout;
     this.contrast = layout.contrast() == 1 ? null : new Contrast(layout);
-    this.group = Math.clamp(SCRATCH / layout.owners.length, 1, 16);
+    this.group = Maths.clamp(SCRATCH / layout.owners.length, 1, 16);
     this.exps = Matrix.zeros(group, layout.neurons());
     this.maxima = new float[group];
     this.sums = new float[group * 2 * BLOCK];

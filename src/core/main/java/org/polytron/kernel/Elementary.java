@@ -43,7 +43,7 @@ public final class Elementary {
   }
 
   /** log(1 + x) for finite x >= 0, with a relative error below 3e-7 up to x = 1e38. */
-  public static float log1p(float x) {
+  static float log1p(float x) {
     // 1 + x = 2^n (1 + f) with 1 + f near 1, and log(1 + f) = 2 atanh(f / (2 + f)).
     int bits = Float.floatToRawIntBits(1f + x);
     int n = Math.min((bits - SQRT_HALF_BITS) >> 23, 126);

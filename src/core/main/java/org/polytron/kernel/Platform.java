@@ -21,7 +21,7 @@ final class Platform {
       return "the Vector API is not loaded; start Java with --add-modules jdk.incubator.vector";
     }
     if (HOTSPOT == null) {
-      return "this JVM is not HotSpot or lacks the module jdk.management; use a full OpenJDK 25";
+      return "this JVM is not HotSpot or lacks the module jdk.management; use a full OpenJDK";
     }
     if (!HAS_FMA) {
       return "the processor offers no fused multiply-add; drop -XX:-UseFMA or let the VM expose it";

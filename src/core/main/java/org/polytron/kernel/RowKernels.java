@@ -72,6 +72,24 @@ public final class RowKernels {
     }
   }
 
+  /**
+   * Copies unsigned bytes into floats, in whole {@link Matrix#padded blocks}. The bytes need room
+   * for one more block.
+   */
+  public void widen(byte[] bytes, int count, float[] out, int at) {
+    backend.widen(bytes, out, at, Matrix.padded(count));
+  }
+
+  /** Copies 16-bit indices into ints, in whole {@link Matrix#padded blocks}. */
+  public void widen(char[] chars, int count, int[] out, int at) {
+    backend.widen(chars, out, at, Matrix.padded(count));
+  }
+
+  /** log(1 + x) for finite x of 0 or more, as the kernels compute it. */
+  public static float log1p(float x) {
+    return Elementary.log1p(x);
+  }
+
   /** The total of some partial sums, added in order. It sets them back to zero. */
   public static double drain(float[] sums) {
     double total = 0;

@@ -9,13 +9,18 @@ import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.XOR;
 import static org.polytron.kernel.Matrix.BLOCK;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
+import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The primitives on the Vector API. No vector crosses a method call, because one that the compiler
@@ -41,10 +46,22 @@ final class VectorBackend implements Backend {
   private static final int[] LANE_NUMBERS = new int[LANES];
   private static final int[] HASH_STEPS = new int[LANES];
 
+  /** Only 512-bit machines compress a vector in one instruction, and only since Java 19. */
+  private static final @Nullable MethodHandle COMPRESS = LANES == BLOCK ? findCompress() : null;
+
   static {
     for (int lane = 0; lane < LANES; lane++) {
       LANE_NUMBERS[lane] = lane;
       HASH_STEPS[lane] = lane * HASH_STEP;
+    }
+  }
+
+  private static @Nullable MethodHandle findCompress() {
+    try {
+      MethodType type = MethodType.methodType(FloatVector.class, VectorMask.class);
+      return MethodHandles.lookup().findVirtual(FloatVector.class, "compress", type);
+    } catch (ReflectiveOperationException absent) {
+      return null;
     }
   }
 
@@ -277,26 +294,32 @@ final class VectorBackend implements Backend {
   public void widen(char[] chars, int[] out, int at, int width) {
     for (int j = 0; j < width; j += LANES) {
       var shorts = ShortVector.fromCharArray(SHORTS, chars, j);
-      ((IntVector) shorts.convertShape(VectorOperators.ZERO_EXTEND_S2I, INTS, 0))
+      ((IntVector) shorts.convertShape(VectorOperators.S2I, INTS, 0))
+          .and(0xffff)
           .intoArray(out, at + j);
     }
   }
 
-  /** Only 512-bit machines can compress a vector in one instruction; the rest is scalar. */
   @Override
   public int listNonZeros(
       float[] dense, int from, int first, int count, int[] indices, float[] values, int at) {
     int end = at;
     int j = first;
-    for (; LANES == BLOCK && j + LANES <= count; j += LANES) {
-      var next = fromArray(FLOATS, dense, from + j);
-      var kept = next.compare(VectorOperators.NE, FloatVector.zero(FLOATS));
-      next.compress(kept).intoArray(values, end);
-      IntVector.fromArray(INTS, LANE_NUMBERS, 0)
-          .add(j)
-          .compress(kept.cast(INTS))
-          .intoArray(indices, end);
-      end += kept.trueCount();
+    try {
+      for (; COMPRESS != null && j + LANES <= count; j += LANES) {
+        var next = fromArray(FLOATS, dense, from + j);
+        var kept = next.compare(VectorOperators.NE, FloatVector.zero(FLOATS));
+        var numbers = IntVector.fromArray(INTS, LANE_NUMBERS, 0).add(j).reinterpretAsFloats();
+        ((FloatVector) COMPRESS.invokeExact(next, kept)).intoArray(values, end);
+        ((FloatVector) COMPRESS.invokeExact(numbers, kept))
+            .reinterpretAsInts()
+            .intoArray(indices, end);
+        end += kept.trueCount();
+      }
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable checked) {
+      throw new AssertionError(checked);
     }
     return Backends.REFERENCE.listNonZeros(dense, from, j, count, indices, values, end);
   }

@@ -7,12 +7,14 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
-import org.polytron.data.RowLoader;
-import org.polytron.data.ScaledData;
-import org.polytron.data.Scaling;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.RowLoader;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.NeuronLayout;
-import org.polytron.parallel.Team;
+import org.polytron.train.InvalidSettingException;
 
 /**
  * A trained model. It is immutable, and any number of threads may share it. Rows are given as they
@@ -141,7 +143,7 @@ public sealed class Classifier permits ProbabilisticClassifier {
   /** The k best classes for some {@link #classScores class scores}, best first. */
   public final List<Candidate> rank(float[] classScores, int k) {
     if (k < 1) {
-      throw new IllegalArgumentException("k: expected 1 or more, found " + k);
+      throw new InvalidSettingException("k: expected 1 or more, found " + k);
     }
     float sign = method().hasProbabilities() ? -1 : 1;
     return IntStream.range(0, labels().size())
@@ -164,12 +166,12 @@ public sealed class Classifier permits ProbabilisticClassifier {
   public final void scan(Dataset data, int threads, Consumer<Scorer> visitor) {
     schema().checkAccepts(data.schema());
     ScaledData source = new ScaledData(data, scaling());
-    int step = (int) Math.clamp(data.rows(), 1, Scorer.batchRows(parts));
+    int step = (int) Maths.clamp(data.rows(), 1, Scorer.batchRows(parts));
     double work = (double) data.rows() * layout().neurons() * Math.min(data.features() + 16, 1000);
     try (Team team = new Team(work < PARALLEL_WORK ? Math.min(1, threads) : threads)) {
       @Nullable Scorer[] scorers = new Scorer[team.size()];
       team.run(
-          Math.toIntExact(Math.ceilDiv(data.rows(), step)),
+          Math.toIntExact(Maths.ceilDiv(data.rows(), step)),
           (index, member) -> {
             Scorer scorer = scorers[member] == null ? new Scorer(parts, step) : scorers[member];
             scorers[member] = scorer;

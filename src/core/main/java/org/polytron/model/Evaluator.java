@@ -72,7 +72,7 @@ public final class Evaluator {
           }
         });
     for (int i = 0; i < count; i++) {
-      cells.computeIfAbsent((long) actual[i] * known + predicted[i], _ -> new long[1])[0]++;
+      cells.computeIfAbsent((long) actual[i] * known + predicted[i], unused -> new long[1])[0]++;
       overconfidence[Math.min((int) (confidences[i] * BINS), BINS - 1)] +=
           confidences[i] - (actual[i] == predicted[i] ? 1 : 0);
       knownRows += actual[i] < known ? 1 : 0;

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Labels;
-import org.polytron.data.Scaling;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.rows.Labels;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 

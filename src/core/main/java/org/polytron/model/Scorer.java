@@ -1,8 +1,9 @@
 package org.polytron.model;
 
 import java.util.Objects;
-import org.polytron.data.Batch;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.math.Maths;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 
@@ -31,7 +32,7 @@ public final class Scorer {
 
   /** The rows to score at once: a multiple of every tile's height. */
   static int batchRows(ModelParts parts) {
-    return Math.clamp(SCORE_FLOATS / parts.layout().neurons() / 24, 1, 10) * 24;
+    return Maths.clamp(SCORE_FLOATS / parts.layout().neurons() / 24, 1, 10) * 24;
   }
 
   /** Scores the loaded rows. A thread may outlive a model, so its scorer keeps no weights. */

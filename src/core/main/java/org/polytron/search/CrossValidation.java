@@ -6,10 +6,10 @@ import java.util.OptionalDouble;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.parallel.Team;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluation;
 import org.polytron.model.Evaluator;
-import org.polytron.parallel.Team;
 import org.polytron.search.Score.Outcome;
 import org.polytron.train.DivergenceException;
 import org.polytron.train.Trainer;
@@ -40,7 +40,7 @@ public final class CrossValidation {
     try (Team team = new Team(threads)) {
       team.run(
           results.length,
-          (task, _) -> {
+          (task, member) -> {
             int c = task / count;
             try {
               if (outcomes.get(c) == Outcome.SCORED) {
@@ -49,9 +49,9 @@ public final class CrossValidation {
                 seconds[task] = (System.nanoTime() - began) / 1e9;
                 results[task] = evaluate(model, task % count);
               }
-            } catch (DivergenceException | Overflow _) {
+            } catch (DivergenceException | Overflow ignored) {
               outcomes.set(c, Outcome.DIVERGED);
-            } catch (CancellationException _) {
+            } catch (CancellationException ignored) {
               outcomes.compareAndSet(c, Outcome.SCORED, Outcome.CANCELLED);
             }
           });

@@ -3,7 +3,9 @@ package org.polytron.search;
 import java.util.Objects;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Permutation;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.math.Permutation;
+import org.polytron.train.InvalidSettingException;
 
 /**
  * A stratified split of labelled rows: each class is shuffled and dealt out among the folds. A
@@ -30,7 +32,7 @@ public final class Folds {
   /** That many folds, or fewer if there are not as many rows to hold out. */
   public static Folds stratified(Dataset data, int folds, long seed) {
     if (folds < 2) {
-      throw new IllegalArgumentException("folds: expected 2 or more, found " + folds);
+      throw new InvalidSettingException("folds: expected 2 or more, found " + folds);
     }
     if (!data.isLabelled() || data.rows() > MAX_ROWS) {
       throw new InvalidDataException(
@@ -69,7 +71,7 @@ public final class Folds {
 
   /** Only the first few of these folds, where a fit for each would cost too much. */
   public Folds first(int folds) {
-    return new Folds(data, Math.clamp(folds, 1, count), rows, starts);
+    return new Folds(data, Maths.clamp(folds, 1, count), rows, starts);
   }
 
   public int count() {

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.polytron.data.Scale;
-import org.polytron.data.Seeds;
+import org.polytron.internal.math.Seeds;
 import org.polytron.model.Classifier;
 import org.polytron.train.Metric;
 
@@ -91,7 +91,7 @@ final class Neighbourhood {
     for (Move move : List.copyOf(moves)) {
       if (apply(move, best).equals(changes)) {
         moves.remove(move);
-        moves.addFirst(move);
+        moves.add(0, move);
       }
     }
     best = changes;

@@ -12,9 +12,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.parallel.Team;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
-import org.polytron.parallel.Team;
 import org.polytron.train.DivergenceException;
 import org.polytron.train.Epoch;
 import org.polytron.train.Trainer;
@@ -77,11 +78,11 @@ public final class Tuner {
       this.fixed.put("neurons", "1");
     }
     // The builders check each value, so that a bad one is refused here.
-    var _ = Trainer.of(method, fixed, threads, TrainingListener.NONE);
+    var unused = Trainer.of(method, fixed, threads, TrainingListener.NONE);
   }
 
   public Result tune(Dataset data, Duration budget) {
-    return tune(data, budget, _ -> true);
+    return tune(data, budget, unused -> true);
   }
 
   /** The same, with an observer that hears of each candidate and can end the search with false. */
@@ -115,7 +116,7 @@ public final class Tuner {
           Folds.stratified(data, FOLDS, seed)
               .first((int) Math.max(affordable, Math.ceil(ENOUGH_ROWS * FOLDS / data.rows())));
       search(folds, new Neighbourhood(fallback, fixed.keySet(), seed), fitSeconds, observer);
-      boolean comparable = !candidates.isEmpty() && candidates.getFirst().score().isScored();
+      boolean comparable = !candidates.isEmpty() && candidates.get(0).score().isScored();
       candidates.sort(Comparator.comparing(Candidate::score, Score.BEST_FIRST));
       for (Candidate candidate : comparable ? candidates : List.<Candidate>of()) {
         if (candidate.changes().isEmpty()) {
@@ -131,7 +132,7 @@ public final class Tuner {
                 candidate.changes(),
                 List.copyOf(candidates),
                 folds.count());
-          } catch (DivergenceException | CancellationException _) {
+          } catch (DivergenceException | CancellationException ignored) {
             // The next best takes its place.
           }
         }
@@ -152,7 +153,7 @@ public final class Tuner {
       int atOnce =
           threads <= folds.count()
               ? (folds.count() % threads == 0 ? 1 : threads)
-              : Math.ceilDiv(threads, folds.count());
+              : Maths.ceilDiv(threads, folds.count());
       List<Map<String, String>> round = new ArrayList<>(List.of(Map.of()));
       Score best = null;
       boolean goOn = true;
@@ -172,7 +173,7 @@ public final class Tuner {
         for (int i = 0; i < round.size(); i++) {
           Score score = scores.get(i);
           candidates.add(new Candidate(round.get(i), score));
-          goOn &= observer.test(candidates.getLast());
+          goOn &= observer.test(candidates.get(candidates.size() - 1));
           if (best == null
               || Score.BEST_FIRST.compare(score, best) < 0
                   && FINAL_FIT * score.seconds() < secondsLeft()) {
@@ -180,7 +181,7 @@ public final class Tuner {
             neighbourhood.centreOn(round.get(i));
           }
         }
-        goOn &= candidates.getFirst().score().isScored();
+        goOn &= candidates.get(0).score().isScored();
         round.clear();
       }
     }

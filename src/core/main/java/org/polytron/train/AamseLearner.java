@@ -6,15 +6,16 @@ import java.util.Map;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
-import org.polytron.data.ScaledData;
-import org.polytron.data.Seeds;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.math.Seeds;
+import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.model.ModelParts;
 import org.polytron.model.ModelParts.LogisticRange;
-import org.polytron.parallel.Team;
 
 /**
  * AAMSE's weights. A row changes only its own class's, and each output column learns by itself. So
@@ -80,7 +81,7 @@ final class AamseLearner implements BaselineLearner {
   private Matrix[] startingWeights(int k, boolean hasRows) {
     float range = (float) settings.number(Setting.INIT_SCALE);
     long seed = Randomness.START.seed(settings.seed(), k);
-    Matrix[] slices = new Matrix[Math.ceilDiv(features, DeltaRule.SLICE)];
+    Matrix[] slices = new Matrix[Maths.ceilDiv(features, DeltaRule.SLICE)];
     for (int s = 0; s < slices.length; s++) {
       slices[s] =
           StartingWeights.uniform(

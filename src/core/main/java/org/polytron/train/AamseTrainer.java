@@ -2,13 +2,15 @@ package org.polytron.train;
 
 import java.util.List;
 import java.util.Map;
-import org.polytron.data.Batch;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Limits;
 import org.polytron.data.Scale;
-import org.polytron.data.ScaledData;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.internal.rows.Limits;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.model.ModelParts.LogisticRange;
@@ -64,7 +66,8 @@ public final class AamseTrainer implements Trainer {
     boolean paper = given.is(Setting.RECIPE, Recipe.PAPER);
     Settings settings = given.over(paper ? PAPER : defaults(statistics));
     ScaledData source =
-        new ScaledData(data, settings.choice(Setting.SCALE, Scale.class).fit(statistics));
+        new ScaledData(
+            data, ScalingFitter.fit(settings.choice(Setting.SCALE, Scale.class), statistics));
     List<Float> classWeights = totals.classWeights(settings, data.labels());
     if (!paper && !given.has(Setting.RATE)) {
       settings = settings.with(Setting.RATE, safeRate(source, classWeights));
@@ -87,7 +90,7 @@ public final class AamseTrainer implements Trainer {
   }
 
   private static Settings defaults(ColumnStatistics statistics) {
-    int epochs = Math.clamp(200_000 / statistics.data().rows(), 5, 100);
+    int epochs = Maths.clamp(200_000 / statistics.data().rows(), 5, 100);
     return PAPER
         .with(Setting.RECIPE, Recipe.DEFAULT)
         .with(Setting.SCALE, Profile.of(statistics).scale())

@@ -4,8 +4,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
+import org.polytron.internal.parallel.Team;
 import org.polytron.model.Method;
-import org.polytron.parallel.Team;
 
 /**
  * The settings that AAMSE and LVQ have in common. Each method checks its value at once.

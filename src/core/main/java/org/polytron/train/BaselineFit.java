@@ -5,10 +5,10 @@ import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
-import org.polytron.data.Permutation;
+import org.polytron.internal.math.Permutation;
+import org.polytron.internal.parallel.Team;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluator;
-import org.polytron.parallel.Team;
 
 /** Takes AAMSE or LVQ through its epochs: progress, validation, early stopping and cancelling. */
 record BaselineFit(
@@ -23,7 +23,7 @@ record BaselineFit(
     Settings settings = given.over(paper);
     Holdout holdout = Holdout.of(data, validation, settings);
     if (holdout.validation() == null && settings.count(Setting.PATIENCE) > 0) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "patience: stopping early needs validation data or a validation share");
     }
     Dataset training = holdout.training();

@@ -2,8 +2,8 @@ package org.polytron.train;
 
 import java.util.Map;
 import java.util.function.LongUnaryOperator;
+import org.polytron.internal.parallel.Team;
 import org.polytron.model.Classifier;
-import org.polytron.parallel.Team;
 
 /** The weights of an AAMSE or LVQ run, and the rule that changes them. */
 interface BaselineLearner {

@@ -2,11 +2,12 @@ package org.polytron.train;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.Batch;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.ScaledData;
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.math.Maths;
 import org.polytron.kernel.ClassSoftmax;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
@@ -120,7 +121,7 @@ final class Basis {
 
   private static Settings pilotSettings(Cost cost, long rows) {
     double visits = Math.min(1e5, 2e8 / cost.ofRow(PILOT));
-    return PILOT.with(Setting.EPOCHS, (double) Math.clamp(Math.round(visits / rows), 1, 100));
+    return PILOT.with(Setting.EPOCHS, (double) Maths.clamp(Math.round(visits / rows), 1, 100));
   }
 
   private static TrainingState pilot(Dataset data, Scaling scaling, Matrix basis, long seed) {

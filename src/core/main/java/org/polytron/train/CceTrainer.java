@@ -5,13 +5,13 @@ import java.util.Map;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Scale;
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.parallel.Team;
+import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.model.ProbabilisticClassifier;
-import org.polytron.parallel.Team;
 
 /**
  * Trains a layer on the competitive cross-entropy; with one neuron a class, on the ordinary one.

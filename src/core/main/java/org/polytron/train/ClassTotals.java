@@ -37,9 +37,7 @@ record ClassTotals(long[] rows, double[] weights) {
       throw new InvalidDataException(
           present.isEmpty()
               ? "every row has the weight 0"
-              : "the data has only one class, '"
-                  + present.getFirst()
-                  + "', and training needs two");
+              : "the data has only one class, '" + present.get(0) + "', and training needs two");
     }
     return totals;
   }

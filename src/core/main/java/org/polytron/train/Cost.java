@@ -1,6 +1,6 @@
 package org.polytron.train;
 
-import org.polytron.data.ColumnStatistics;
+import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.kernel.Matrix;
 
 /**

@@ -19,9 +19,11 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Scale;
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.rows.ColumnStatistics;
 
 /**
  * Chooses the settings that the caller left open. It starts from the data's {@link Profile} and
@@ -61,7 +63,7 @@ final class DefaultRecipe {
   }
 
   Scaling scaling(Scale scale) {
-    return scalings.computeIfAbsent(scale, _ -> scale.fit(statistics));
+    return scalings.computeIfAbsent(scale, unused -> ScalingFitter.fit(scale, statistics));
   }
 
   Settings choose(TrainingListener listener, int threads) {
@@ -155,7 +157,7 @@ final class DefaultRecipe {
       layers.add(settle(first.with(SCALE, Scale.SHARED)));
     }
     race.enter(concat(layers, lines));
-    Settings line = race.best(lines.getFirst(), 0, lines);
+    Settings line = race.best(lines.get(0), 0, lines);
     Settings layer = race.best(first, 0.5, layers);
     if (!isHurried(race) && race.best(line, 6, List.of(layer)).equals(line)) {
       line = refineLine(race, line);
@@ -339,8 +341,8 @@ final class DefaultRecipe {
     double affordable = budget / trials / Race.folds(sample) / cost.ofRow(first);
     double fewest =
         Math.min(3.0 * sample, Math.max(FEWEST_VISITS, 50.0 * statistics.data().labels().size()));
-    int epochs = Math.ceilDiv(full.count(EPOCHS), 2);
-    int mostEpochs = given.has(EPOCHS) ? epochs : Math.clamp(epochs, 15, 60);
+    int epochs = Maths.ceilDiv(full.count(EPOCHS), 2);
+    int mostEpochs = given.has(EPOCHS) ? epochs : Maths.clamp(epochs, 15, 60);
     return new Race.Size(
         budget,
         Math.max(fewest, Math.min(affordable, 2.5e5)),
@@ -353,7 +355,7 @@ final class DefaultRecipe {
     double epochs = Math.min(visits, 1.2e10 / cost.ofRow(settings)) / rows;
     return settle(
         settings.with(
-            EPOCHS, Math.clamp(Math.round(epochs), 3, profile == Profile.WORDS ? 15 : 200)));
+            EPOCHS, Maths.clamp(Math.round(epochs), 3, profile == Profile.WORDS ? 15 : 200)));
   }
 
   private int mostNeurons() {

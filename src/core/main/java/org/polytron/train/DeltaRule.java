@@ -2,8 +2,8 @@ package org.polytron.train;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.Batch;
-import org.polytron.data.ScaledData;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.ScaledData;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;

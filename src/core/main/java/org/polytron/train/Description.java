@@ -6,9 +6,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
-import org.polytron.data.ScaledData;
-import org.polytron.data.Scaling;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.rows.StoredRows;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Method;
@@ -52,6 +53,6 @@ record Description(
   /** The data with exactly these classes. No row may have another. */
   static Dataset align(Dataset data, List<String> labels) {
     ClassTotals.checkLabelled(data);
-    return data.withOnlyLabels(labels);
+    return StoredRows.of(data).withOnlyLabels(labels);
   }
 }

@@ -5,7 +5,8 @@ import java.util.List;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
-import org.polytron.data.ScaledData;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.math.Maths;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.Evaluation;
 import org.polytron.model.Evaluator;
@@ -37,7 +38,7 @@ final class Fit {
     Settings settings = Settings.from(state.parts().provenance());
     this.patience = settings.count(Setting.PATIENCE);
     if (patience > 0 && validation == null) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "patience: stopping early needs validation data or a validation share");
     }
     this.run = new TrainingRun(state, threads);
@@ -68,7 +69,7 @@ final class Fit {
     run.advance(source, Math.min(stretch, perEpoch - run.step() % perEpoch));
     long elapsed = System.nanoTime() - began;
     epochNanos += elapsed;
-    stretch = Math.clamp(elapsed < REPORT_NANOS ? 2 * stretch : stretch / 2, 1, perEpoch);
+    stretch = Maths.clamp(elapsed < REPORT_NANOS ? 2 * stretch : stretch / 2, 1, perEpoch);
     boolean goOn = run.step() % perEpoch != 0 || listener.onEpoch(endEpoch());
     return listener.onProgress((double) run.step() / steps, () -> run.state(best, history)) && goOn;
   }
@@ -92,7 +93,7 @@ final class Fit {
     if (patience > 0 && bestEpoch() == number) {
       best = weights;
     }
-    return history.getLast();
+    return history.get(history.size() - 1);
   }
 
   private boolean outOfPatience() {

@@ -5,11 +5,12 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
-import org.polytron.data.ScaledData;
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.kernel.Matrix;
 
 /**
@@ -38,7 +39,7 @@ final class Fold {
   Trial.Losses run(Settings settings) {
     try {
       return train(settings);
-    } catch (DivergenceException _) {
+    } catch (DivergenceException ignored) {
       Dataset validation = split.validation();
       return Trial.Losses.worst(validation, totals.classWeights(settings, validation.labels()));
     }
@@ -70,7 +71,7 @@ final class Fold {
 
     synchronized Scaling scaling() {
       if (scaling == null) {
-        scaling = scale.fit(whole.ofPart(split.training()));
+        scaling = ScalingFitter.fit(scale, whole.ofPart(split.training()));
       }
       return scaling;
     }
@@ -83,7 +84,10 @@ final class Fold {
         while (bases.size() < stages) {
           bases.add(
               Basis.after(
-                  bases.isEmpty() ? null : bases.getLast(), split.training(), scaling(), seed));
+                  bases.isEmpty() ? null : bases.get(bases.size() - 1),
+                  split.training(),
+                  scaling(),
+                  seed));
         }
         return bases.get(stages - 1);
       }

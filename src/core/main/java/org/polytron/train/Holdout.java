@@ -2,7 +2,7 @@ package org.polytron.train;
 
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
-import org.polytron.data.Permutation;
+import org.polytron.internal.math.Permutation;
 
 /** The rows that a fit trains on, and those that it validates on, if any. */
 record Holdout(Dataset training, @Nullable Dataset validation) {
@@ -13,7 +13,7 @@ record Holdout(Dataset training, @Nullable Dataset validation) {
       return new Holdout(data, validation);
     }
     if (validation != null) {
-      throw new IllegalArgumentException("validation: expected data or a share, found both");
+      throw new InvalidSettingException("validation: expected data or a share, found both");
     }
     ClassTotals.checkLabelled(data);
     Permutation order = new Permutation(data.rows(), Randomness.SPLIT.seed(settings.seed()));

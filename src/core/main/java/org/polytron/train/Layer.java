@@ -2,6 +2,7 @@ package org.polytron.train;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.polytron.internal.math.Maths;
 import org.polytron.kernel.Matrix;
 
 /**
@@ -36,7 +37,7 @@ final class Layer {
     this.neurons = weights.columns();
     this.scale = state.weightScale();
     int blocks = Matrix.padded(neurons) / Matrix.BLOCK;
-    this.slices = new Slice[Math.clamp(blocks / NARROWEST_BLOCKS, 1, threads)];
+    this.slices = new Slice[Maths.clamp(blocks / NARROWEST_BLOCKS, 1, threads)];
     for (int s = 0; s < slices.length; s++) {
       int from = (int) ((long) blocks * s / slices.length) * Matrix.BLOCK;
       int to = Math.min(neurons, (int) (blocks * (s + 1L) / slices.length) * Matrix.BLOCK);

@@ -1,11 +1,12 @@
 package org.polytron.train;
 
-import org.polytron.data.Batch;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.ClassSoftmax;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
-import org.polytron.parallel.Team;
 
 /**
  * One step of CCE training: scores, class-softmax, update. Threads divide rows, neurons and
@@ -152,18 +153,18 @@ final class Learner {
     } else if (layer.rows <= count) {
       int cached = Math.max(1, CACHED_SCORES / layer.neurons / TILE_ROWS) * TILE_ROWS;
       partRows = Math.min(cached, share(count, threads));
-      team.run(threads, Math.ceilDiv(count, partRows), scoreAndSoftmaxRows);
+      team.run(threads, Maths.ceilDiv(count, partRows), scoreAndSoftmaxRows);
     } else {
-      partRows = share(count, Math.ceilDiv(threads, layer.slices.length));
-      team.run(threads, layer.slices.length * Math.ceilDiv(count, partRows), scoreSlice);
+      partRows = share(count, Maths.ceilDiv(threads, layer.slices.length));
+      team.run(threads, layer.slices.length * Maths.ceilDiv(count, partRows), scoreSlice);
       partRows = share(count, threads);
-      team.run(threads, Math.ceilDiv(count, partRows), softmaxRows);
+      team.run(threads, Maths.ceilDiv(count, partRows), softmaxRows);
     }
   }
 
   /** One part's share of some rows, in whole tiles of four. */
   static int share(int count, int parts) {
-    return Math.ceilDiv(count, 4 * parts) * 4;
+    return Maths.ceilDiv(count, 4 * parts) * 4;
   }
 
   private void scoreAndSoftmaxRows(int part, int member) {

@@ -4,17 +4,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongUnaryOperator;
-import org.polytron.data.Batch;
 import org.polytron.data.Dataset;
-import org.polytron.data.Permutation;
-import org.polytron.data.ScaledData;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.math.Permutation;
+import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.model.ModelParts;
-import org.polytron.parallel.Team;
 
 /** LVQ's two phases. A row's loss is 1 if the nearest prototype has another class, else 0. */
 final class LvqLearner implements BaselineLearner {

@@ -1,11 +1,13 @@
 package org.polytron.train;
 
 import java.util.Map;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
-import org.polytron.data.Limits;
 import org.polytron.data.Scale;
-import org.polytron.data.ScaledData;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.internal.rows.Limits;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
@@ -63,12 +65,13 @@ public final class LvqTrainer implements Trainer {
     int[] counts = new int[asked.length];
     long prototypes = 0;
     for (int k = 0; k < counts.length; k++) {
-      counts[k] = Math.clamp(totals.rows()[k], 1, (int) asked[k]);
+      counts[k] = Maths.clamp(totals.rows()[k], 1, (int) asked[k]);
       prototypes += counts[k];
     }
     Limits.checkWeights(data.features(), prototypes, 4);
     return new LvqLearner(
-        new ScaledData(data, settings.choice(Setting.SCALE, Scale.class).fit(statistics)),
+        new ScaledData(
+            data, ScalingFitter.fit(settings.choice(Setting.SCALE, Scale.class), statistics)),
         settings,
         NeuronLayout.of(counts),
         totals.classWeights(settings, data.labels()));
@@ -83,8 +86,8 @@ public final class LvqTrainer implements Trainer {
         .with(Setting.SCALE, Profile.of(statistics).scale())
         .with(Setting.FINE_TUNING, FineTuning.LVQ3)
         .with(Setting.INIT, Init.KMEANS)
-        .with(Setting.NEURONS, Math.clamp(affordable / data.labels().size(), 1, 32))
-        .with(Setting.EPOCHS, Math.clamp(300_000 / data.rows(), 3, 50));
+        .with(Setting.NEURONS, Maths.clamp(affordable / data.labels().size(), 1, 32))
+        .with(Setting.EPOCHS, Maths.clamp(300_000 / data.rows(), 3, 50));
   }
 
   /** Collects settings. */

@@ -5,12 +5,13 @@ import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Labels;
 import org.polytron.data.Scale;
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.internal.rows.Labels;
 import org.polytron.model.ProbabilisticClassifier;
 
 /**
@@ -52,7 +53,7 @@ public final class OnlineTrainer implements AutoCloseable {
   static OnlineTrainer fresh(Settings given, List<String> labels, int threads) {
     List<String> classes = new Labels(labels).names();
     if (classes.size() < Math.max(2, labels.size())) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "labels: expected two or more, all different, found " + labels);
     }
     Settings checked = complete(given, DEFAULTS);
@@ -77,7 +78,8 @@ public final class OnlineTrainer implements AutoCloseable {
       settings = complete(given, DEFAULTS.with(Setting.SCALE, Scale.ROBUST));
     }
     Scaling scaling =
-        keepingAllFeatures(settings.choice(Setting.SCALE, Scale.class).fit(statistics));
+        keepingAllFeatures(
+            ScalingFitter.fit(settings.choice(Setting.SCALE, Scale.class), statistics));
     ClassTotals totals = ClassTotals.even(sample.labels().size());
     return Preparation.start(sample, totals, scaling, settings, Preparation.ENDLESS, 0);
   }
@@ -129,7 +131,7 @@ public final class OnlineTrainer implements AutoCloseable {
     }
     Settings settings = given.over(defaults);
     if (settings.text(Setting.CLASS_WEIGHTS).equals(Setting.BALANCED)) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "class-weights: online learning cannot know the classes' sizes; give the weights");
     }
     return settings

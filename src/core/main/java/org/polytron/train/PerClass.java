@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Labels;
+import org.polytron.internal.rows.Labels;
 
 /**
  * A number for each class, written as {@code 6}, {@code a=2,b=8} or {@code 6,a=2}. A backslash goes

@@ -1,9 +1,9 @@
 package org.polytron.train;
 
 import java.util.Arrays;
-import org.polytron.data.Batch;
-import org.polytron.data.Scaling;
-import org.polytron.data.Seeds;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.math.Seeds;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.RowKernels;

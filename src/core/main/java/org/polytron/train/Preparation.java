@@ -3,12 +3,13 @@ package org.polytron.train;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.Batch;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Limits;
-import org.polytron.data.ScaledData;
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.rows.Limits;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.ModelParts;
@@ -70,7 +71,7 @@ final class Preparation {
       long fingerprint) {
     Description shape = Description.of(model);
     if (!settings.is(Setting.METRIC, Metric.NONE)) {
-      throw new IllegalArgumentException("metric: a run that goes on from a model cannot have one");
+      throw new InvalidSettingException("metric: a run that goes on from a model cannot have one");
     }
     float rowLength = rowLength(shape.source(data, null));
     Settings fixed =
@@ -96,7 +97,7 @@ final class Preparation {
       float rowLength,
       long fingerprint) {
     if (settings.is(Setting.OPTIMIZER, Optimizer.PA) && settings.count(Setting.BATCH) > 1) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "batch: expected 1 for the optimizer pa, found " + settings.count(Setting.BATCH));
     }
     long batch = Math.min(settings.count(Setting.BATCH), rows);
@@ -110,7 +111,7 @@ final class Preparation {
             Description.provenance(settings.with(Setting.BATCH, (double) batch).flags(), rows));
     TrainingState.Plan plan =
         new TrainingState.Plan(
-            settings.count(Setting.EPOCHS) * Math.ceilDiv(rows, batch),
+            settings.count(Setting.EPOCHS) * Maths.ceilDiv(rows, batch),
             basis,
             rowLength,
             totals.classWeights(settings, labels),
@@ -137,7 +138,7 @@ final class Preparation {
 
   /** The neurons of a class that has this many rows. */
   static int neurons(double asked, double rows, int rowsPerNeuron) {
-    return (int) (rowsPerNeuron == 0 ? asked : Math.clamp(rows / rowsPerNeuron, 1, asked));
+    return (int) (rowsPerNeuron == 0 ? asked : Maths.clamp(rows / rowsPerNeuron, 1, asked));
   }
 
   /** The root mean square length of a scaled row, without its bias input. */
@@ -150,6 +151,6 @@ final class Preparation {
       source.load(batch, rows * i / count, 1);
       squares += batch.inputs().squaredLength(0) - 1;
     }
-    return squares > 0 ? (float) Math.clamp(Math.sqrt(squares / count), 1e-10, 1e30) : 1;
+    return squares > 0 ? (float) Maths.clamp(Math.sqrt(squares / count), 1e-10, 1e30) : 1;
   }
 }

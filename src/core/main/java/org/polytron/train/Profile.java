@@ -1,8 +1,8 @@
 package org.polytron.train;
 
 import java.util.Arrays;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Scale;
+import org.polytron.internal.rows.ColumnStatistics;
 
 /**
  * The kinds of data that call for different settings, told apart by their columns' figures alone.

@@ -7,9 +7,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
-import org.polytron.parallel.Team;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.parallel.Team;
+import org.polytron.internal.rows.ColumnStatistics;
 
 /**
  * Compares settings by short runs on validation splits of the training data, within a budget of
@@ -46,9 +47,9 @@ final class Race implements AutoCloseable {
     this.team = new Team(threads);
     this.budget = size.budget();
 
-    long held = Math.clamp(data.rows() / MOST_FOLDS, 1, MOST_VALIDATION_ROWS);
+    long held = Maths.clamp(data.rows() / MOST_FOLDS, 1, MOST_VALIDATION_ROWS);
     long trained = Math.min(data.rows() - held, (long) (size.visits() / size.leastEpochs()));
-    this.epochs = Math.clamp(Math.round(size.visits() / trained), 1, size.mostEpochs());
+    this.epochs = Maths.clamp(Math.round(size.visits() / trained), 1, size.mostEpochs());
     for (Split split :
         Stretches.of(data, (int) (trained + held), (int) held, folds(data.rows()), seed)) {
       folds.add(new Fold(split, statistics, seed));
@@ -56,13 +57,13 @@ final class Race implements AutoCloseable {
   }
 
   static int folds(long rows) {
-    return Math.clamp(
-        Math.ceilDiv((long) ENOUGH_VALIDATION_ROWS * MOST_FOLDS, rows), 1, MOST_FOLDS);
+    return Maths.clamp(
+        Maths.ceilDiv((long) ENOUGH_VALIDATION_ROWS * MOST_FOLDS, rows), 1, MOST_FOLDS);
   }
 
   /** The rows that a trial trains on. */
   long rows() {
-    return folds.getFirst().rows();
+    return folds.get(0).rows();
   }
 
   int epochs() {
@@ -75,7 +76,7 @@ final class Race implements AutoCloseable {
    */
   Settings best(Settings holder, double standardErrors, List<Settings> challengers) {
     List<Settings> entrants = new ArrayList<>(challengers);
-    entrants.addFirst(holder);
+    entrants.add(0, holder);
     enter(entrants);
     Trial held = trials.get(holder);
     Settings best = holder;

@@ -1,6 +1,6 @@
 package org.polytron.train;
 
-import org.polytron.data.Seeds;
+import org.polytron.internal.math.Seeds;
 
 /** The uses of randomness in training. Each draws from its own stream of the run's seed. */
 enum Randomness {

@@ -79,7 +79,7 @@ enum Setting {
         return setting;
       }
     }
-    throw new IllegalArgumentException("there is no setting '" + flag + "' for " + method);
+    throw new InvalidSettingException("there is no setting '" + flag + "' for " + method);
   }
 
   static String spell(Enum<?> constant) {
@@ -98,9 +98,9 @@ enum Setting {
         return text;
       }
     } catch (NumberFormatException e) {
-      throw new IllegalArgumentException(refusal(value), e);
+      throw new InvalidSettingException(refusal(value));
     }
-    throw new IllegalArgumentException(refusal(value));
+    throw new InvalidSettingException(refusal(value));
   }
 
   private boolean allows(String text) {

@@ -1,11 +1,11 @@
 package org.polytron.train;
 
 import java.util.Arrays;
-import org.polytron.data.Batch;
 import org.polytron.data.Dataset;
-import org.polytron.data.Permutation;
-import org.polytron.data.ScaledData;
-import org.polytron.data.Seeds;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.math.Permutation;
+import org.polytron.internal.math.Seeds;
 import org.polytron.kernel.ClassSoftmax;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.polytron.data.Dataset;
-import org.polytron.data.Seeds;
+import org.polytron.internal.math.Seeds;
 
 /**
  * Validation splits that hold out an unbroken stretch of each class's rows. Neighbouring rows often

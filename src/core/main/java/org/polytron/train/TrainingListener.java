@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 @FunctionalInterface
 public interface TrainingListener {
   /** A listener that does nothing. */
-  TrainingListener NONE = _ -> true;
+  TrainingListener NONE = unused -> true;
 
   boolean onEpoch(Epoch epoch);
 

@@ -4,16 +4,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.Batch;
 import org.polytron.data.Dataset;
-import org.polytron.data.Permutation;
-import org.polytron.data.ScaledData;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.math.Permutation;
+import org.polytron.internal.parallel.Pacer;
+import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.Classifier;
 import org.polytron.model.ModelParts;
 import org.polytron.model.ProbabilisticClassifier;
-import org.polytron.parallel.Pacer;
-import org.polytron.parallel.Team;
 
 /**
  * CCE training one stretch of steps at a time, for code that schedules it itself, as a cluster
@@ -88,7 +89,7 @@ public final class TrainingRun implements AutoCloseable {
 
   /** The steps that one pass over this many rows takes. */
   public long stepsPerEpoch(long rows) {
-    return Math.ceilDiv(rows, batchSize);
+    return Maths.ceilDiv(rows, batchSize);
   }
 
   /**
@@ -127,11 +128,11 @@ public final class TrainingRun implements AutoCloseable {
       long began = System.nanoTime();
       long first = at;
       int threads = pacer.threads();
-      int count = (int) Math.min(threads, Math.ceilDiv(to - at, windowRows));
+      int count = (int) Math.min(threads, Maths.ceilDiv(to - at, windowRows));
       team.run(
           threads,
           count,
-          (w, _) -> fetch(w, source, order, first + (long) w * windowRows, to, noiseSeed));
+          (w, member) -> fetch(w, source, order, first + (long) w * windowRows, to, noiseSeed));
       for (int w = 0; w < count; w++) {
         at += learn(Objects.requireNonNull(windows[w]), epochRate, threads);
       }

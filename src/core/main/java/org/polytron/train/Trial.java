@@ -2,9 +2,9 @@ package org.polytron.train;
 
 import java.util.Arrays;
 import java.util.List;
-import org.polytron.data.Batch;
 import org.polytron.data.Dataset;
-import org.polytron.data.ScaledData;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.ScaledData;
 import org.polytron.kernel.ClassSoftmax;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;

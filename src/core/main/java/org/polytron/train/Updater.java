@@ -3,13 +3,14 @@ package org.polytron.train;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.Adam;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.SparseRows;
 import org.polytron.kernel.SparseTranspose;
-import org.polytron.parallel.Team;
 
 /**
  * The second half of a step: moves the weights by the deltas of the active rows. A task takes one
@@ -144,11 +145,11 @@ final class Updater {
   }
 
   private void runOverFeatures(int total, int threads, Team.Task task) {
-    int parts = Math.ceilDiv(threads, layer.slices.length);
+    int parts = Maths.ceilDiv(threads, layer.slices.length);
     features = total;
     partFeatures = parts == 1 ? total : Learner.share(total, parts);
     team.run(
-        threads, layer.slices.length * (parts == 1 ? 1 : Math.ceilDiv(total, partFeatures)), task);
+        threads, layer.slices.length * (parts == 1 ? 1 : Maths.ceilDiv(total, partFeatures)), task);
   }
 
   private void add(int task, int member) {

@@ -7,6 +7,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
+import org.polytron.internal.encode.Rows;
+import org.polytron.internal.rows.Labels;
+import org.polytron.internal.rows.Limits;
+import org.polytron.internal.rows.StoredRows;
 
 class DatasetTest {
   private final Dataset data =
@@ -33,9 +37,9 @@ class DatasetTest {
     Dataset renumbered = data.withLabels(List.of("z", "c"));
     assertThat(renumbered.labels()).containsExactly("z", "c", "a", "b");
     assertThat(Rows.labels(renumbered)).isEqualTo(Rows.labels(data));
-    assertThat(data.select(1, 2).withOnlyLabels(List.of("c", "a")).classCounts())
+    assertThat(StoredRows.of(data.select(1, 2)).withOnlyLabels(List.of("c", "a")).classCounts())
         .containsExactly(1, 1);
-    refuses("the label 'b'", () -> data.withOnlyLabels(List.of("c", "a")));
+    refuses("the label 'b'", () -> StoredRows.of(data).withOnlyLabels(List.of("c", "a")));
   }
 
   @Test

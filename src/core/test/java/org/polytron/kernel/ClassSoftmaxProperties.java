@@ -19,7 +19,7 @@ class ClassSoftmaxProperties {
 
   /** Scores, and the true class of each row. */
   private record Rows(NeuronLayout layout, Matrix z, int[] classes) {
-    static Rows of(Samples samples, NeuronLayout layout, int rows, float size) {
+    public static Rows of(Samples samples, NeuronLayout layout, int rows, float size) {
       return new Rows(
           layout,
           samples.matrix(rows, layout.neurons(), size, 1),

@@ -31,7 +31,7 @@ class GoldenTest {
         cases.add(new HashMap<>());
       }
       cases
-          .getLast()
+          .get(cases.size() - 1)
           .put(words[0], Arrays.stream(words).skip(1).mapToDouble(Double::parseDouble).toArray());
     }
     return cases;

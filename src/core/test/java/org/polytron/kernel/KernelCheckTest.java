@@ -39,7 +39,7 @@ class KernelCheckTest {
             Proxy.newProxyInstance(
                 Backend.class.getClassLoader(),
                 new Class<?>[] {Backend.class},
-                (_, method, arguments) -> {
+                (proxy, method, arguments) -> {
                   if (!method.getName().equals(broken)) {
                     return method.invoke(Backends.REFERENCE, arguments);
                   }

@@ -10,8 +10,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Scaling;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Scaling;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 

@@ -11,8 +11,8 @@ import org.polytron.Blobs;
 import org.polytron.data.Dataset;
 import org.polytron.data.DatasetBuilder;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Scaling;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Scaling;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 

@@ -12,7 +12,9 @@ import org.junit.jupiter.api.Test;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Scale;
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.model.Classifier;
 import org.polytron.search.Score.Outcome;
 import org.polytron.train.AamseTrainer;
@@ -99,7 +101,8 @@ class CrossValidationTest {
     new CrossValidation(folds, 2).score(List.of(watched));
     assertThat(fitted)
         .containsExactlyInAnyOrder(
-            Scale.MAX.fit(folds.training(0)), Scale.MAX.fit(folds.training(1)))
+            ScalingFitter.fit(Scale.MAX, new ColumnStatistics(folds.training(0))),
+            ScalingFitter.fit(Scale.MAX, new ColumnStatistics(folds.training(1))))
         .doesNotHaveDuplicates();
   }
 
@@ -113,8 +116,8 @@ class CrossValidationTest {
     assertThat(scores)
         .extracting(Score::outcome)
         .containsExactly(Outcome.DIVERGED, Outcome.SCORED, Outcome.SCORED);
-    assertThat(scores.reversed()).isSortedAccordingTo(Score.BEST_FIRST);
-    assertThat(scores.getLast().accuracy()).isGreaterThan(0.9);
+    assertThat(scores).isSortedAccordingTo(Score.BEST_FIRST.reversed());
+    assertThat(scores.get(scores.size() - 1).accuracy()).isGreaterThan(0.9);
     assertThat(new CrossValidation(folds, 1).score(candidates))
         .usingRecursiveFieldByFieldElementComparatorIgnoringFields("seconds")
         .isEqualTo(scores);

@@ -25,14 +25,14 @@ class TunerTest {
     AtomicInteger seen = new AtomicInteger();
     Tuner.Result result =
         new Tuner(Method.CCE, FIXED, 2)
-            .tune(DATA, Duration.ofHours(1), _ -> seen.incrementAndGet() < 40);
+            .tune(DATA, Duration.ofHours(1), unused -> seen.incrementAndGet() < 40);
 
     assertThat(result.candidates())
         .hasSize(40)
         .extracting(Candidate::changes)
         .doesNotHaveDuplicates()
         .noneMatch(changes -> changes.containsKey("epochs"));
-    Candidate best = result.candidates().getFirst();
+    Candidate best = result.candidates().get(0);
     Candidate start =
         result.candidates().stream().filter(c -> c.changes().isEmpty()).findFirst().orElseThrow();
     assertThat(result.changes()).isEqualTo(best.changes());

@@ -10,8 +10,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Permutation;
 import org.polytron.data.Scale;
+import org.polytron.internal.math.Permutation;
 import org.polytron.model.Classifier;
 import org.polytron.model.ModelParts;
 

@@ -10,9 +10,9 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
+import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.model.Classifier;
 import org.polytron.model.ProbabilisticClassifier;
 

@@ -24,7 +24,7 @@ class ExtremeDataTest {
   }
 
   private static Named<Change> everywhere(String name, DoubleUnaryOperator change) {
-    return Named.of(name, (_, _, value) -> change.applyAsDouble(value));
+    return Named.of(name, (i, j, value) -> change.applyAsDouble(value));
   }
 
   static Stream<Named<Change>> changes() {
@@ -33,8 +33,8 @@ class ExtremeDataTest {
         everywhere("all near 1e20", value -> value * 1e20),
         everywhere("all near 1e37", value -> value * 1e37),
         everywhere("an offset of 1e9", value -> value + 1e9),
-        Named.of("mixed units", (_, j, value) -> value * Math.pow(10, 8 * j - 36)),
-        Named.of("constant columns", (_, j, value) -> j == 0 ? 1e20 : j == 1 ? 0 : value),
+        Named.of("mixed units", (i, j, value) -> value * Math.pow(10, 8 * j - 36)),
+        Named.of("constant columns", (i, j, value) -> j == 0 ? 1e20 : j == 1 ? 0 : value),
         Named.of("one value of 1e20", (i, j, value) -> i == 70 && j == 0 ? 1e20 : value),
         Named.of(
             "missing values", (i, j, value) -> j == 0 || (i + j) % 11 == 0 ? Double.NaN : value));
@@ -49,7 +49,7 @@ class ExtremeDataTest {
 
   @Test
   void aClassWithOneRow() {
-    Dataset data = changed((i, _, value) -> i == 9 ? 8 : value, 9);
+    Dataset data = changed((i, j, value) -> i == 9 ? 8 : value, 9);
     Classifier model = CceTrainer.builder().build().fit(data);
     assertSensible(model.evaluate(data));
     assertThat(model.predict(data.row(9))).isEqualTo("lone");

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.polytron.data.Dataset;
-import org.polytron.data.Permutation;
 import org.polytron.data.Scale;
+import org.polytron.internal.math.Permutation;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.Classifier;
 

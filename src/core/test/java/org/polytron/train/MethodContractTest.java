@@ -115,7 +115,7 @@ class MethodContractTest {
     assertThat(Classifier.of(model.parts()).predict(TEST)).isEqualTo(together);
     for (int i = 0; i < together.length; i++) {
       assertThat(model.predict(TEST.row(i))).isEqualTo(together[i]);
-      assertThat(model.rank(model.classScores(TEST.row(i)), 1).getFirst().label())
+      assertThat(model.rank(model.classScores(TEST.row(i)), 1).get(0).label())
           .isEqualTo(together[i]);
     }
   }
@@ -130,9 +130,10 @@ class MethodContractTest {
                 epoch -> epochs.add(epoch) && epoch.number() < 2)
             .fit(TRAIN);
     assertThat(epochs).extracting(Epoch::number).containsExactly(1, 2);
-    assertThat(epochs.getLast().millis()).isPositive();
-    assertThat(epochs.getLast().validationAccuracy().orElseThrow()).isGreaterThan(0.9);
-    assertThat(epochs.getLast().validationLoss().isPresent()).isEqualTo(method.hasProbabilities());
+    assertThat(epochs.get(epochs.size() - 1).millis()).isPositive();
+    assertThat(epochs.get(epochs.size() - 1).validationAccuracy().orElseThrow()).isGreaterThan(0.9);
+    assertThat(epochs.get(epochs.size() - 1).validationLoss().isPresent())
+        .isEqualTo(method.hasProbabilities());
     assertThat(model.evaluate(TEST).accuracy()).isGreaterThan(0.9);
   }
 

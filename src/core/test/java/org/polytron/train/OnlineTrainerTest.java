@@ -9,6 +9,8 @@ import org.junit.jupiter.api.Test;
 import org.polytron.Blobs;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
+import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.ProbabilisticClassifier;
 
@@ -46,7 +48,8 @@ class OnlineTrainerTest {
       ProbabilisticClassifier early = online.partialFit(first).model();
       Matrix before = early.parts().weights();
       ProbabilisticClassifier late = online.partialFit(data).model();
-      assertThat(late.scaling()).isEqualTo(Scale.STANDARD.fit(first));
+      assertThat(late.scaling())
+          .isEqualTo(ScalingFitter.fit(Scale.STANDARD, new ColumnStatistics(first)));
       assertThat(early.parts().weights()).isEqualTo(before).isNotEqualTo(late.parts().weights());
       assertThatIllegalStateException().isThrownBy(() -> online.scaleBy(data));
     }

@@ -69,7 +69,7 @@ class ResumeTest {
             .fit(data)
             .parts()
             .weights();
-    assertThat(states.getLast().history()).hasSizeBetween(3, 49);
+    assertThat(states.get(states.size() - 1).history()).hasSizeBetween(3, 49);
     assertThat(states).allSatisfy(state -> assertThat(resume(state, data)).isEqualTo(expected));
   }
 

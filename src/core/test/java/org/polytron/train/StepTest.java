@@ -15,8 +15,9 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.polytron.Blobs;
 import org.polytron.data.Dataset;
-import org.polytron.data.Permutation;
 import org.polytron.data.Scale;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.math.Permutation;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.kernel.Oracle;
@@ -121,7 +122,7 @@ class StepTest {
       Permutation order = new Permutation(ROWS, Randomness.SHUFFLE.seed(settings.seed(), epoch));
       double loss = 0;
       for (int from = 0; from < ROWS; from += batch) {
-        double done = (steps + 0.5) / (EPOCHS * Math.ceilDiv(ROWS, batch));
+        double done = (steps + 0.5) / (EPOCHS * Maths.ceilDiv(ROWS, batch));
         double share =
             settings.is(Setting.SCHEDULE, Schedule.LINEAR)
                 ? Math.min(done / 0.05, (1 - done) / 0.95)

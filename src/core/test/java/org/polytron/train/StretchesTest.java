@@ -31,7 +31,7 @@ class StretchesTest {
 
   @Test
   void aSampleIsSpreadOverASortedFile() {
-    Split split = Stretches.of(numbered(1000, i -> i / 500), 100, 20, 1, 0).getFirst();
+    Split split = Stretches.of(numbered(1000, i -> i / 500), 100, 20, 1, 0).get(0);
     assertThat(split.training().classCounts()).containsExactly(40, 40);
     assertThat(numbers(split.validation())).hasSize(20).allMatch(row -> row % 500 >= 400);
   }

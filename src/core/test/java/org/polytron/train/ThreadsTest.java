@@ -10,11 +10,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.polytron.Blobs;
-import org.polytron.data.Batch;
 import org.polytron.data.Dataset;
-import org.polytron.data.ScaledData;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.Matrix;
-import org.polytron.parallel.Team;
 
 class ThreadsTest {
   /** The pacer may keep a whole run on one thread, so this hands each step its threads itself. */
@@ -82,7 +82,7 @@ class ThreadsTest {
     // When helpers join in depends on the clock, so the run goes on until an epoch after they have.
     List<Boolean> helped = new ArrayList<>();
     TrainingListener untilHelped =
-        _ -> !helped.contains(true) & helped.add(fetchers.size() > 1) && helped.size() < 5000;
+        unused -> !helped.contains(true) & helped.add(fetchers.size() > 1) && helped.size() < 5000;
     Matrix found = trainer.threads(3).listener(untilHelped).build().fit(watched).parts().weights();
     assertThat(helped).contains(true);
     trainer.threads(1).listener(epoch -> epoch.number() < helped.size());

@@ -23,6 +23,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import org.polytron.data.InvalidDataException;
+import org.polytron.io.internal.idx.IdxLabels;
+import org.polytron.io.internal.source.Source;
 
 /** Writes files whole or not at all. */
 public final class AtomicFiles {
@@ -72,7 +74,7 @@ public final class AtomicFiles {
     for (Path temporary : UNFINISHED) {
       try {
         Files.deleteIfExists(temporary);
-      } catch (IOException _) {
+      } catch (IOException ignored) {
         // The JVM is ending, and the output itself is whole.
       }
     }
@@ -163,7 +165,7 @@ public final class AtomicFiles {
       view.setPermissions(old.permissions());
       view.setGroup(old.group());
       view.setOwner(old.owner());
-    } catch (FileSystemException _) {
+    } catch (FileSystemException ignored) {
       // Only some users may give a file away, and some file systems have no owners.
     }
     return channel;
@@ -176,7 +178,7 @@ public final class AtomicFiles {
   private static void forceFolder(Path folder) {
     try (FileChannel channel = FileChannel.open(folder, READ)) {
       channel.force(true);
-    } catch (IOException _) {
+    } catch (IOException ignored) {
       // Not every system can open a folder. The file is whole either way.
     }
   }

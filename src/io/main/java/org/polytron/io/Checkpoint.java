@@ -1,6 +1,6 @@
 package org.polytron.io;
 
-import static org.polytron.io.BinaryReader.require;
+import static org.polytron.io.internal.store.BinaryReader.require;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,6 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
+import org.polytron.io.internal.store.BinaryReader;
+import org.polytron.io.internal.store.BinaryWriter;
+import org.polytron.io.internal.store.Container;
+import org.polytron.io.internal.store.ModelCodec;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.ModelParts;
 import org.polytron.train.Epoch;
@@ -106,7 +110,7 @@ public record Checkpoint(TrainingState state, Map<String, String> request) {
 
   private static @Nullable Matrix readOptionalMatrix(BinaryReader in) throws IOException {
     List<Matrix> matrices = readMatrices(in, 1);
-    return matrices.isEmpty() ? null : matrices.getFirst();
+    return matrices.isEmpty() ? null : matrices.get(0);
   }
 
   private static void writePlan(BinaryWriter out, TrainingState.Plan plan) throws IOException {

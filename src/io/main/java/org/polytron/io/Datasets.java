@@ -5,6 +5,13 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
+import org.polytron.io.internal.csv.CsvReader;
+import org.polytron.io.internal.idx.IdxHeader;
+import org.polytron.io.internal.idx.IdxReader;
+import org.polytron.io.internal.libsvm.LibsvmReader;
+import org.polytron.io.internal.source.FormatReader;
+import org.polytron.io.internal.source.Input;
+import org.polytron.io.internal.source.Source;
 
 /**
  * Reads LIBSVM, CSV and IDX data, plain or compressed with gzip, bzip2 or xz. The path {@code -} is
@@ -36,7 +43,7 @@ public final class Datasets {
    */
   public static void stream(Path file, ReadOptions options, Consumer<Dataset> consumer)
       throws IOException {
-    if (options.schema == null) {
+    if (options.schema() == null) {
       consumer.accept(read(file, options));
       return;
     }

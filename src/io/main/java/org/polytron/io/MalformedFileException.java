@@ -10,7 +10,7 @@ public final class MalformedFileException extends InvalidDataException {
   private final long line;
   private final String reason;
 
-  MalformedFileException(String file, long line, String reason) {
+  public MalformedFileException(String file, long line, String reason) {
     super(file + (line > 0 ? ", line " + line : "") + ": " + reason);
     this.file = file;
     this.line = line;

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import org.polytron.io.internal.store.Container;
+import org.polytron.io.internal.store.ModelCodec;
 import org.polytron.model.Classifier;
 import org.polytron.model.ModelParts;
 

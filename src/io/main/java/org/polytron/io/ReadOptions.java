@@ -4,7 +4,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
-import org.polytron.parallel.Team;
+import org.polytron.internal.parallel.Team;
+import org.polytron.train.InvalidSettingException;
 
 /**
  * How to read a data file. It is immutable: each {@code with} method returns a changed copy. A
@@ -18,14 +19,14 @@ public final class ReadOptions {
     void read(long bytes, long total);
   }
 
-  @Nullable Schema schema;
-  @Nullable String label;
-  @Nullable String weight;
-  List<String> ignored = List.of();
-  List<String> categories = List.of();
-  boolean labelsRequired = true;
-  int threads = Team.allCores();
-  @Nullable Progress progress;
+  private @Nullable Schema schema;
+  private @Nullable String label;
+  private @Nullable String weight;
+  private List<String> ignored = List.of();
+  private List<String> categories = List.of();
+  private boolean labelsRequired = true;
+  private int threads = Team.allCores();
+  private @Nullable Progress progress;
   private @Nullable Consumer<String> notes;
 
   private ReadOptions() {}
@@ -80,7 +81,7 @@ public final class ReadOptions {
   /** The most threads to use. The data does not depend on it. */
   public ReadOptions withThreads(int threads) {
     if (threads < 1) {
-      throw new IllegalArgumentException("threads: expected 1 or more, found " + threads);
+      throw new InvalidSettingException("threads: expected 1 or more, found " + threads);
     }
     ReadOptions copy = copy();
     copy.threads = threads;
@@ -100,7 +101,40 @@ public final class ReadOptions {
     return copy;
   }
 
-  void note(String note) {
+  public @Nullable Schema schema() {
+    return schema;
+  }
+
+  public @Nullable String label() {
+    return label;
+  }
+
+  public @Nullable String weight() {
+    return weight;
+  }
+
+  public List<String> ignored() {
+    return ignored;
+  }
+
+  public List<String> categories() {
+    return categories;
+  }
+
+  public boolean labelsRequired() {
+    return labelsRequired;
+  }
+
+  public int threads() {
+    return threads;
+  }
+
+  public @Nullable Progress progress() {
+    return progress;
+  }
+
+  /** Passes a line on to the listener of {@link #withNotes}. */
+  public void note(String note) {
     if (notes != null) {
       notes.accept(note);
     }

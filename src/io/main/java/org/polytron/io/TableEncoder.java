@@ -7,8 +7,11 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Labels;
 import org.polytron.data.Schema;
+import org.polytron.internal.rows.Labels;
+import org.polytron.io.internal.csv.Notation;
+import org.polytron.io.internal.source.Decimals;
+import org.polytron.io.internal.source.Text;
 
 /**
  * Turns a table's raw row into the features that a model expects, as reading a file does. It is
@@ -18,18 +21,18 @@ public final class TableEncoder {
   /** The category of a text column's missing cells. */
   static final String MISSING = "?";
 
-  final List<Schema.Column> columns;
+  public final List<Schema.Column> columns;
   final int features;
 
   /** Each column's first feature. */
-  final int[] firsts;
+  public final int[] firsts;
 
   private final @Nullable Labels[] categories;
 
   /** A spreadsheet saves True as TRUE. Categories that differ only in case are -1 here. */
   private final List<Map<String, Integer>> byLowerCase = new ArrayList<>();
 
-  TableEncoder(List<Schema.Column> columns) {
+  public TableEncoder(List<Schema.Column> columns) {
     this.columns = columns;
     this.firsts = new int[columns.size()];
     this.categories = new Labels[columns.size()];
@@ -53,7 +56,7 @@ public final class TableEncoder {
     if (schema instanceof Schema.Table table) {
       return new TableEncoder(table.columns());
     }
-    throw new IllegalArgumentException(
+    throw new InvalidDataException(
         "schema: expected a table, whose columns have names, found " + schema);
   }
 
@@ -98,12 +101,12 @@ public final class TableEncoder {
     return cell == null ? "" : Text.tidy(cell.toString());
   }
 
-  boolean isText(int column) {
+  public boolean isText(int column) {
     return categories[column] != null;
   }
 
   /** A cell's place among its column's categories, or -1. */
-  int category(int column, String cell) {
+  public int category(int column, String cell) {
     Labels known = categories[column];
     int exact = known == null ? -1 : known.indexOf(categoryName(cell));
     return exact >= 0 ? exact : byLowerCase.get(column).getOrDefault(lowerCase(cell), -1);
@@ -113,7 +116,7 @@ public final class TableEncoder {
     return text.toLowerCase(Locale.ROOT);
   }
 
-  static String categoryName(String cell) {
+  public static String categoryName(String cell) {
     return Notation.isMissing(cell) ? MISSING : cell;
   }
 }

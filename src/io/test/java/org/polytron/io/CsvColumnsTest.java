@@ -12,6 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluation;
 import org.polytron.train.CceTrainer;
@@ -79,7 +81,8 @@ class CsvColumnsTest extends ReadingFixture {
     assertThat(rows(data))
         .containsExactly(
             "a: 1.5 0.0 0.0 1.0", "b: NaN 0.0 1.0 0.0", "a: 4.5 1.0 0.0 0.0", "b: NaN 0.0 0.0 1.0");
-    assertThat(Scale.STANDARD.fit(data).fills()[0]).isEqualTo(3);
+    assertThat(ScalingFitter.fit(Scale.STANDARD, new ColumnStatistics(data)).fills()[0])
+        .isEqualTo(3);
     assertThat(notes)
         .containsExactly(
             "the label is column 'label'",
@@ -159,7 +162,7 @@ class CsvColumnsTest extends ReadingFixture {
     String test = "x,y,c,label\n0,0,5,a\n1e20,1e-40,5,b\n0,0,5,new\n";
     Evaluation evaluation = model.evaluate(read(test, training.withSchema(model.schema())));
     assertThat(evaluation.accuracy()).isEqualTo(2 / 3.0);
-    assertThat(evaluation.classes().getLast())
+    assertThat(evaluation.classes().get(evaluation.classes().size() - 1))
         .isEqualTo(new Evaluation.ClassResult("new", false, 1, 0, 0));
   }
 

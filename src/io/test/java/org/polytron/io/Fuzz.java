@@ -17,7 +17,7 @@ import org.polytron.model.Classifier;
  */
 public final class Fuzz {
   private static final Path FOLDER = folder();
-  private static final ReadOptions OPTIONS = ReadOptions.defaults().withNotes(_ -> {});
+  private static final ReadOptions OPTIONS = ReadOptions.defaults().withNotes(unused -> {});
   private static final List<Schema> SCHEMAS =
       List.of(
           new Schema.Indexed(3, 1),
@@ -60,7 +60,7 @@ public final class Fuzz {
       Classifier model;
       try {
         model = ModelFiles.load(new ByteArrayInputStream(file));
-      } catch (MalformedFileException _) {
+      } catch (MalformedFileException ignored) {
         return;
       }
       check(Arrays.equals(file, Models.bytes(model)), "the model is saved as other bytes");
@@ -94,7 +94,7 @@ public final class Fuzz {
   private static Dataset readOrNull(Path file, ReadOptions options) throws IOException {
     try {
       return Datasets.read(file, options);
-    } catch (MalformedFileException _) {
+    } catch (MalformedFileException ignored) {
       return null;
     }
   }

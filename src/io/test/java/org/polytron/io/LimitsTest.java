@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.polytron.io.internal.source.Input;
 
 /** Input that claims or has a huge size is refused in a small heap. */
 class LimitsTest extends ReadingFixture {
@@ -57,7 +58,7 @@ class LimitsTest extends ReadingFixture {
     command.add(LimitsTest.class.getName());
     causes.keySet().forEach(file -> command.add(file.toString()));
     Process child = new ProcessBuilder(command).redirectErrorStream(true).start();
-    assertThat(child.inputReader().readAllLines())
+    assertThat(child.inputReader().lines())
         .zipSatisfy(causes.values(), (line, cause) -> assertThat(line).contains(cause));
     assertThat(child.waitFor()).isZero();
   }

@@ -44,9 +44,9 @@ final class Blueprint implements Serializable {
   /** A state's weights, with their decay applied, and its moments, all times a share. */
   static float[] flatten(TrainingState state, double share) {
     List<Matrix> planes = new ArrayList<>(state.moments());
-    planes.addFirst(state.parts().weights());
-    int rows = planes.getFirst().rows();
-    int columns = planes.getFirst().columns();
+    planes.add(0, state.parts().weights());
+    int rows = planes.get(0).rows();
+    int columns = planes.get(0).columns();
     float[] flat = new float[Math.multiplyExact(planes.size(), rows * columns)];
     int at = 0;
     for (Matrix plane : planes) {
@@ -78,7 +78,7 @@ final class Blueprint implements Serializable {
             model.schema(),
             model.scaling(),
             model.layout(),
-            planes.removeFirst(),
+            planes.remove(0),
             null,
             model.provenance());
     TrainingState.Plan plan =

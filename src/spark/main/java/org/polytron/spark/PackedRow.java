@@ -5,10 +5,10 @@ import java.util.Arrays;
 import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.sql.Row;
-import org.polytron.data.DatasetBuilder;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Limits;
-import org.polytron.data.Seeds;
+import org.polytron.internal.math.Seeds;
+import org.polytron.internal.rows.Limits;
+import org.polytron.internal.rows.RowsBuilder;
 
 /**
  * A training row as it crosses the network: only its non-zeros, in one array of bytes. The bytes
@@ -54,7 +54,7 @@ record PackedRow(int label, float weight, int features, int[] indices, double[] 
   }
 
   /** Adds the row, with its weight times a factor. */
-  void addTo(DatasetBuilder builder, double factor) {
+  void addTo(RowsBuilder builder, double factor) {
     builder.add(
         indices, values, indices.length, Integer.toString(label), (float) (weight * factor));
   }

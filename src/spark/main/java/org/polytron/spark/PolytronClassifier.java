@@ -26,7 +26,9 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
+import org.polytron.internal.math.Maths;
 import org.polytron.train.CceTrainer;
+import org.polytron.train.InvalidSettingException;
 import scala.Option;
 
 /**
@@ -180,7 +182,7 @@ public final class PolytronClassifier
     CceTrainer trainer = CceTrainer.builder().set(flags).build();
     for (String flag : List.of("validation-share", "patience")) {
       if (Double.parseDouble(flags.getOrDefault(flag, "0")) != 0) {
-        throw new IllegalArgumentException(
+        throw new InvalidSettingException(
             flag + ": a cluster does not validate as it trains; use TrainValidationSplit");
       }
     }
@@ -193,7 +195,7 @@ public final class PolytronClassifier
       return lit(1);
     }
     if (!(data.schema().apply(name).dataType() instanceof NumericType)) {
-      throw new IllegalArgumentException("weightCol: expected a column of numbers, found " + name);
+      throw new InvalidSettingException("weightCol: expected a column of numbers, found " + name);
     }
     return col(name);
   }
@@ -201,7 +203,7 @@ public final class PolytronClassifier
   private int partitionsFor(Dataset<Row> input) {
     return isSet(partitions)
         ? (int) getOrDefault(partitions)
-        : Math.clamp(
+        : Maths.clamp(
             (long) Math.sqrt((double) input.count() / PARTITION_ROWS),
             1,
             Math.max(1, input.rdd().getNumPartitions()));
@@ -212,7 +214,7 @@ public final class PolytronClassifier
     for (String setting : flagsAndValues) {
       String[] halves = setting.split("=", 2);
       if (halves.length < 2) {
-        throw new IllegalArgumentException("settings: expected flag=value, found " + setting);
+        throw new InvalidSettingException("settings: expected flag=value, found " + setting);
       }
       flags.put(halves[0], halves[1]);
     }

@@ -4,9 +4,9 @@ import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.rows.ColumnStatistics;
 
 /**
  * Mends a scaling that was fitted to a sample. It has taken out every feature that the sample shows

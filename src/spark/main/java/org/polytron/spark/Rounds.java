@@ -4,6 +4,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.polytron.internal.math.Maths;
 import org.polytron.model.ProbabilisticClassifier;
 import org.polytron.train.TrainingRun;
 import org.polytron.train.TrainingState;
@@ -35,7 +36,7 @@ final class Rounds {
   }
 
   int defaultRounds() {
-    return width == 1 ? 1 : Math.clamp(start.plan().steps() / 2000, 20, 1000);
+    return width == 1 ? 1 : Maths.clamp(start.plan().steps() / 2000, 20, 1000);
   }
 
   ProbabilisticClassifier run(int wanted) {

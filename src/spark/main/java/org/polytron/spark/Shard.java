@@ -6,8 +6,8 @@ import java.util.Iterator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
-import org.polytron.data.DatasetBuilder;
 import org.polytron.data.Schema;
+import org.polytron.internal.rows.RowsBuilder;
 
 /** One partition's rows in Polytron's compact form. They stay in the JVM that built them. */
 final class Shard implements Serializable {
@@ -20,7 +20,7 @@ final class Shard implements Serializable {
   private final transient @Nullable Dataset data;
 
   Shard(Iterator<byte[]> rows) {
-    DatasetBuilder builder = new DatasetBuilder(HEAP_BYTES);
+    RowsBuilder builder = new RowsBuilder(HEAP_BYTES);
     while (rows.hasNext()) {
       PackedRow row = PackedRow.unpack(rows.next());
       census.add(row);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.math.Maths;
 import org.polytron.model.ModelParts;
 import org.polytron.train.CceTrainer;
 import org.polytron.train.TrainingState;
@@ -45,7 +46,7 @@ final class StartingPoint {
       epochs =
           Math.max(
               Math.round(epochs * Math.min(Math.sqrt(width), MAX_EPOCH_FACTOR)),
-              Math.min(single.plan().steps(), FEWEST_STEPS) / Math.ceilDiv(largest, batch));
+              Math.min(single.plan().steps(), FEWEST_STEPS) / Maths.ceilDiv(largest, batch));
     }
     if (!trainer.flags().containsKey("rate")) {
       double factor = Math.min(Math.sqrt(Math.sqrt(width)), MAX_RATE_FACTOR);
@@ -70,7 +71,7 @@ final class StartingPoint {
             settings);
     TrainingState.Plan plan =
         new TrainingState.Plan(
-            epochs * Math.ceilDiv(largest, batch),
+            epochs * Maths.ceilDiv(largest, batch),
             single.plan().basis(),
             single.plan().rowLength(),
             single.plan().classWeights(),

@@ -7,8 +7,9 @@ import java.util.List;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.polytron.data.Dataset;
-import org.polytron.data.DatasetBuilder;
 import org.polytron.data.Schema;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.rows.RowsBuilder;
 
 /**
  * The only rows that reach the driver: a bounded sample that holds every class. Its weights give
@@ -25,7 +26,7 @@ final class StratifiedSample {
 
   static Dataset draw(Shards shards, List<Census> censuses, Census total) {
     long size = Math.min(MAX_ROWS, MAX_NON_ZEROS / (1 + total.nonZeros / total.rows));
-    long floor = Math.clamp(size / total.classes(), 1, RARE_ROWS);
+    long floor = Maths.clamp(size / total.classes(), 1, RARE_ROWS);
     int[][] quotas = new int[censuses.size()][total.classes()];
     for (int label = 0; label < total.classes(); label++) {
       long rows = total.rowsOf(label);
@@ -72,7 +73,7 @@ final class StratifiedSample {
     Census sample = new Census();
     rows.forEach(sample::add);
     double share = (double) sample.rows / total.rows;
-    DatasetBuilder builder = new DatasetBuilder();
+    RowsBuilder builder = new RowsBuilder();
     for (PackedRow row : rows) {
       row.addTo(builder, share * total.weightOf(row.label()) / sample.weightOf(row.label()));
     }

@@ -26,6 +26,8 @@ import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.polytron.data.Scale;
+import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.io.Datasets;
 import org.polytron.train.CceTrainer;
 
@@ -64,7 +66,7 @@ final class SparkComparison {
     this.cluster = cluster;
     this.train = Datasets.read(trainFile);
     this.test = Datasets.read(testFile, train.schema()).withLabels(train.labels());
-    this.scales = Scale.MAX.fit(train).scales();
+    this.scales = ScalingFitter.fit(Scale.MAX, new ColumnStatistics(train)).scales();
   }
 
   static void main(String[] args) throws Exception {

@@ -190,7 +190,7 @@ class PolytronTrainerTest {
                 trainer.train(
                     data(
                         4,
-                        _ ->
+                        unused ->
                             new ArrayExample<>(
                                 LabelFactory.UNKNOWN_LABEL, List.of(new Feature("x", 1))))))
         .hasMessageContaining("a label in every example");

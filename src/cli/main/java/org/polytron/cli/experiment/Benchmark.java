@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.polytron.train.InvalidSettingException;
 
 /**
  * A row of the CCE paper's Table 1, and the folder that holds its data.
@@ -52,7 +53,7 @@ public record Benchmark(String folder, String title, boolean comparable, List<Do
               .sorted()
               .toList();
       if (found.size() != 1) {
-        throw new IllegalArgumentException(
+        throw new InvalidSettingException(
             folder
                 + ": expected one file named "
                 + plain
@@ -61,7 +62,7 @@ public record Benchmark(String folder, String title, boolean comparable, List<Do
                 + "*, found "
                 + (found.isEmpty() ? "none" : found));
       }
-      return found.getFirst();
+      return found.get(0);
     }
   }
 }

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Collectors;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
+import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.io.AtomicFiles;
 
 /**
@@ -65,7 +65,7 @@ public final class CellStore {
                   .toList(),
               Double.parseDouble(saved.getProperty("seconds", "")));
       return identity.equals(saved.getProperty("identity")) ? Optional.of(cell) : Optional.empty();
-    } catch (IllegalArgumentException _) {
+    } catch (IllegalArgumentException ignored) {
       return Optional.empty();
     }
   }

@@ -9,12 +9,14 @@ import de.bwaldvogel.liblinear.Problem;
 import de.bwaldvogel.liblinear.SolverType;
 import java.util.Arrays;
 import java.util.Map;
-import org.polytron.data.Batch;
 import org.polytron.data.Dataset;
-import org.polytron.data.Limits;
 import org.polytron.data.Scale;
-import org.polytron.data.ScaledData;
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.internal.rows.Limits;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.kernel.SparseRows;
@@ -43,7 +45,7 @@ record LinearSvm(double cost, Scale scale, boolean bias) implements Trainer {
   public Classifier fit(Dataset data) {
     int classes = data.labels().size();
     Limits.checkWeights(data.features(), classes, 4);
-    Scaling scaling = scale.fit(data);
+    Scaling scaling = ScalingFitter.fit(scale, new ColumnStatistics(data));
     Problem problem = problem(new ScaledData(data, scaling));
     Model model = Linear.train(problem, new Parameter(SolverType.L2R_L2LOSS_SVC, cost, TOLERANCE));
     Matrix weights = Matrix.zeros(data.features() + 1, classes);

@@ -8,19 +8,21 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.polytron.data.ColumnStatistics;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Scale;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.parallel.Team;
+import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluator;
 import org.polytron.model.Method;
-import org.polytron.parallel.Team;
 import org.polytron.search.CrossValidation;
 import org.polytron.search.Folds;
 import org.polytron.search.Score;
 import org.polytron.train.DivergenceException;
+import org.polytron.train.InvalidSettingException;
 import org.polytron.train.Trainer;
 import org.polytron.train.TrainingListener;
 
@@ -56,7 +58,7 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
   /** Checks the counts. */
   public Protocol {
     if (seeds < 1 || seeds > 1000) {
-      throw new IllegalArgumentException("seeds: expected 1 to 1000, found " + seeds);
+      throw new InvalidSettingException("seeds: expected 1 to 1000, found " + seeds);
     }
     threads = Team.checkSize(threads);
   }
@@ -81,7 +83,7 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
               sample.rows() < train.rows() ? sample.rows() : 0,
               accuracies,
               (System.nanoTime() - began) / 1e9);
-        } catch (DivergenceException _) {
+        } catch (DivergenceException ignored) {
           // The next best takes its place.
         }
       }
@@ -104,7 +106,7 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
     double inputs = statistics.isSparse() ? statistics.nonZerosPerRow() : train.features();
     long affordable = (long) (SEARCH_WORK / inputs / width) / 100 * 100;
     return Math.max(
-        2L * FOLDS * classes, Math.clamp(affordable, LEAST_SEARCH_ROWS, MOST_SEARCH_ROWS));
+        2L * FOLDS * classes, Maths.clamp(affordable, LEAST_SEARCH_ROWS, MOST_SEARCH_ROWS));
   }
 
   /** The exponents that did not diverge, best first; the lower one on a tie. */
@@ -117,7 +119,7 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
       // Accuracy is smooth in the cost, so twelve of the 29 values find the best.
       grid.score(-MOST_COST, MOST_COST, 4);
       for (int step = 2; step > 0 && !grid.ranked().isEmpty(); step--) {
-        int best = grid.ranked().getFirst();
+        int best = grid.ranked().get(0);
         grid.score(Math.max(-MOST_COST, best - step), Math.min(MOST_COST, best + step), step);
       }
     } else {
@@ -138,7 +140,7 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
     try (Team team = new Team(threads)) {
       team.run(
           accuracies.length,
-          (seed, _) -> {
+          (seed, member) -> {
             Classifier model = trainer(contender, exponent, seed, cores).fit(train);
             accuracies[seed] = new Evaluator(model, cores).add(test).result().accuracy();
             if (seed == 0) {

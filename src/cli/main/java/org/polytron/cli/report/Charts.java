@@ -32,7 +32,7 @@ final class Charts {
     Graphics2D probe = Pictures.blank(1, 1).createGraphics();
     try {
       return probe.getFontMetrics().stringWidth("0") > 0;
-    } catch (RuntimeException | LinkageError | InternalError _) {
+    } catch (RuntimeException | LinkageError | InternalError ignored) {
       return false;
     } finally {
       probe.dispose();
@@ -75,8 +75,8 @@ final class Charts {
 
   /** Charts of one size, side by side. */
   static BufferedImage draw(List<XYChart> charts) {
-    int width = charts.getFirst().getWidth();
-    int height = charts.getFirst().getHeight();
+    int width = charts.get(0).getWidth();
+    int height = charts.get(0).getHeight();
     BufferedImage picture = Pictures.blank(DENSITY * width * charts.size(), DENSITY * height);
     for (int i = 0; i < charts.size(); i++) {
       Graphics2D graphics = picture.createGraphics();

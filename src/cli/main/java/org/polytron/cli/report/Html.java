@@ -25,12 +25,13 @@ final class Html {
   static Html of(Object... content) {
     StringBuilder markup = new StringBuilder();
     for (Object item : content) {
-      markup.append(
-          switch (item) {
-            case Html piece -> piece.markup;
-            case List<?> items -> of(items.toArray()).markup;
-            default -> escape(item.toString());
-          });
+      if (item instanceof Html piece) {
+        markup.append(piece.markup);
+      } else if (item instanceof List<?> items) {
+        markup.append(of(items.toArray()).markup);
+      } else {
+        markup.append(escape(item.toString()));
+      }
     }
     return new Html(markup.toString());
   }

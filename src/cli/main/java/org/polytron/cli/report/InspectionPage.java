@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
+import org.polytron.internal.math.Maths;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluation;
@@ -158,7 +159,7 @@ public final class InspectionPage {
     int digits =
         3
             + (int)
-                Math.clamp(
+                Maths.clamp(
                     Math.log10(
                         Math.abs(value) / Math.max(Math.abs(value - other), Double.MIN_NORMAL)),
                     0,

@@ -11,6 +11,7 @@ import java.util.OptionalDouble;
 import java.util.function.Function;
 import org.knowm.xchart.XYChart;
 import org.polytron.train.Epoch;
+import org.polytron.train.InvalidSettingException;
 
 /** The plot of a run's loss, and of its validation loss and accuracy, against the epoch. */
 public final class LearningCurve {
@@ -22,11 +23,11 @@ public final class LearningCurve {
   /** Refuses, before a run, a file that {@link #write} could not draw. */
   public static void check(Path file) {
     if (!endsIn(file, ".png") && !endsIn(file, ".html")) {
-      throw new IllegalArgumentException(
+      throw new InvalidSettingException(
           "the learning curve's file: expected a name that ends in .png or .html, found " + file);
     }
     if (!Charts.hasFonts()) {
-      throw new IllegalArgumentException(Charts.NO_FONTS);
+      throw new InvalidSettingException(Charts.NO_FONTS);
     }
   }
 

@@ -2,10 +2,10 @@ package org.polytron.cli.report;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import org.polytron.data.Batch;
 import org.polytron.data.Dataset;
-import org.polytron.data.ScaledData;
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.Scaling;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.kernel.SparseRows;

@@ -133,8 +133,8 @@ final class ToySections {
   static Html regions(Toys toys) {
     return tag(
         "div class=row",
-        region(toys.cce().getFirst().model(), "CCE, two neurons a class"),
-        region(toys.aamse().getFirst().model(), "AAMSE"));
+        region(toys.cce().get(0).model(), "CCE, two neurons a class"),
+        region(toys.aamse().get(0).model(), "AAMSE"));
   }
 
   private static Html region(Classifier model, String caption) {
@@ -156,7 +156,7 @@ final class ToySections {
                 }
               }
               return Pictures.tint(
-                  model.predict(input).equals(model.labels().getFirst())
+                  model.predict(input).equals(model.labels().get(0))
                       ? Pictures.BLUE
                       : Pictures.ORANGE,
                   0.25);

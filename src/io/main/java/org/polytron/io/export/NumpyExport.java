@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.Scaling;
 import org.polytron.io.AtomicFiles;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;

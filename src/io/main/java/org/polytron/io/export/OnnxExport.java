@@ -155,7 +155,7 @@ public final class OnnxExport {
   private String perClass(String reduction, String neuronValues) {
     Map<Integer, List<Integer>> classesByCount = new TreeMap<>();
     for (int k = 0; k < layout.classes(); k++) {
-      classesByCount.computeIfAbsent(layout.count(k), _ -> new ArrayList<>()).add(k);
+      classesByCount.computeIfAbsent(layout.count(k), unused -> new ArrayList<>()).add(k);
     }
     if (classesByCount.size() == 1) {
       return graph.reduce(reduction, splitEvenly(neuronValues), 2);
@@ -179,7 +179,7 @@ public final class OnnxExport {
         classes.stream()
             .flatMapToLong(k -> LongStream.range(layout.first(k), layout.first(k + 1)))
             .toArray();
-    int count = layout.count(classes.getFirst());
+    int count = layout.count(classes.get(0));
     return graph.alongRows(
         "Gather",
         neuronValues,

@@ -1,6 +1,6 @@
 package org.polytron.io.export;
 
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.Scaling;
 
 /** The steps of a {@link Scaling} as ONNX operators. */
 final class OnnxScaling {

@@ -1,7 +1,6 @@
 package org.polytron.io.export;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_32LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.polytron.io.export.RandomModels.PLAIN;
 
@@ -11,17 +10,20 @@ import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.LongBuffer;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.polytron.data.Scaling;
+import org.polytron.internal.encode.Scaling;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.model.ModelParts.LogisticRange;
 
 class NumpyExportTest {
+  private static final Charset UTF_32LE = Charset.forName("UTF-32LE");
+
   @TempDir Path folder;
 
   @Test

@@ -27,8 +27,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Scaling;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.rows.StoredRows;
 import org.polytron.io.Datasets;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
@@ -157,7 +158,9 @@ class OnnxExportTest {
     CceTrainer trainer = CceTrainer.builder().epochs(epochs).build();
     assertAgrees(trainer.fit(train), rows);
     assertAgrees(
-        trainer.fit(train.select(firstTwo).withOnlyLabels(train.labels().subList(0, 2))), rows);
+        trainer.fit(
+            StoredRows.of(train.select(firstTwo)).withOnlyLabels(train.labels().subList(0, 2))),
+        rows);
   }
 
   @Test

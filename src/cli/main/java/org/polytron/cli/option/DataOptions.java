@@ -1,0 +1,54 @@
+package org.polytron.cli.option;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.Dataset;
+import org.polytron.data.Schema;
+import org.polytron.io.ReadOptions;
+import picocli.CommandLine.Option;
+
+/** The options that say what the columns of training data mean, as a mixin. */
+public final class DataOptions {
+  @Option(
+      names = "--label",
+      paramLabel = "COLUMN",
+      description =
+          "The CSV column of the labels, by name or by number from 1. Default: the one named label,"
+              + " class or target; else the last, or a first column that is the only text.")
+  @Nullable String label;
+
+  @Option(
+      names = "--ignore",
+      paramLabel = "COLUMN",
+      split = ",",
+      description = "CSV columns to leave out.")
+  List<String> ignored = new ArrayList<>();
+
+  @Option(
+      names = "--categorical",
+      paramLabel = "COLUMN",
+      split = ",",
+      description = "CSV columns to one-hot encode even though they hold numbers.")
+  List<String> categorical = new ArrayList<>();
+
+  @Option(
+      names = "--weight",
+      paramLabel = "COLUMN",
+      description = "The CSV column of each row's weight. Default: every row weighs 1.")
+  public @Nullable String weight;
+
+  /** Reads training data; with a schema, as data for that model. */
+  public Dataset read(Path file, @Nullable Schema schema, DataReader reader) throws IOException {
+    return reader.read(
+        file,
+        ReadOptions.defaults()
+            .withSchema(schema)
+            .withLabel(label)
+            .withIgnored(ignored)
+            .withCategories(categorical)
+            .withWeight(weight));
+  }
+}

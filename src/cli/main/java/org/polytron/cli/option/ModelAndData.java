@@ -1,0 +1,37 @@
+package org.polytron.cli.option;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.polytron.io.ReadOptions;
+import org.polytron.model.Classifier;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The arguments of a command that applies a saved model to data, as a mixin. */
+@SuppressWarnings("NullAway.Init")
+public final class ModelAndData {
+  @Parameters(index = "0", paramLabel = "MODEL", description = "A model file.")
+  public Path modelFile;
+
+  @Parameters(index = "1", paramLabel = "DATA", description = DataReader.HELP)
+  public Path dataFile;
+
+  @Option(
+      names = "--label",
+      paramLabel = "COLUMN",
+      description = "The CSV column of the labels, by name or number. Default: as in training.")
+  @Nullable String label;
+
+  @Option(
+      names = "--ignore",
+      paramLabel = "COLUMN",
+      split = ",",
+      description = "CSV columns to leave out. Needed only where they have no names.")
+  List<String> ignored = new ArrayList<>();
+
+  public ReadOptions readOptions(Classifier model) {
+    return ReadOptions.defaults().withSchema(model.schema()).withLabel(label).withIgnored(ignored);
+  }
+}

@@ -1,0 +1,31 @@
+package org.polytron.cli.summary;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.polytron.cli.console.Text;
+import org.polytron.model.Classifier;
+
+/** A model's method and size, as every command gives them. */
+public final class ModelSummary {
+  private ModelSummary() {}
+
+  public static String line(Classifier model) {
+    return Text.spell(model.method())
+        + ", "
+        + model.schema().features()
+        + " features, "
+        + model.labels().size()
+        + " classes, "
+        + model.layout().neurons()
+        + " neurons";
+  }
+
+  public static Map<String, Object> members(Classifier model) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("method", Text.spell(model.method()));
+    json.put("features", model.schema().features());
+    json.put("classes", model.labels().size());
+    json.put("neurons", model.layout().neurons());
+    return json;
+  }
+}

@@ -1,0 +1,5 @@
+/** Results as text, CSV and JSON. */
+@NullMarked
+package org.polytron.cli.summary;
+
+import org.jspecify.annotations.NullMarked;

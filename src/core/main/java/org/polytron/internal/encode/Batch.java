@@ -1,0 +1,79 @@
+package org.polytron.internal.encode;
+
+import org.jspecify.annotations.Nullable;
+import org.polytron.internal.rows.Block;
+import org.polytron.kernel.Inputs;
+import org.polytron.kernel.Matrix;
+import org.polytron.kernel.SparseRows;
+
+/**
+ * A reusable buffer of scaled rows, which {@link ScaledData} or a {@link RowLoader} fills. The
+ * inputs have one more column than the data has features: the bias input, always 1. The arrays are
+ * the batch's own, and are valid up to {@link #size()}.
+ */
+public final class Batch {
+  final long[] rows;
+  final int[] classes;
+  final float[] weights;
+  final int[] blocks;
+  final int[] blockRows;
+  final Block.Scratch scratch = new Block.Scratch();
+  private final Inputs inputs;
+  private int size;
+
+  /** Keeps the compiler from dropping the reads that fetch rows early. */
+  int touched;
+
+  private @Nullable Matrix spare;
+
+  /** Room for {@code capacity} rows, dense or sparse as the scaling says. */
+  public Batch(Scaling scaling, int capacity) {
+    int columns = scaling.features() + 1;
+    this.inputs = scaling.sparse() ? new SparseRows(columns) : Matrix.zeros(capacity, columns);
+    this.rows = new long[capacity];
+    this.classes = new int[capacity];
+    this.weights = new float[capacity];
+    this.blocks = new int[capacity];
+    this.blockRows = new int[capacity];
+  }
+
+  public Inputs inputs() {
+    return inputs;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Each row's number in its data set. */
+  public long[] rows() {
+    return rows;
+  }
+
+  public int[] classes() {
+    return classes;
+  }
+
+  public float[] weights() {
+    return weights;
+  }
+
+  /** A second matrix of the inputs' shape. */
+  Matrix spare(Matrix like) {
+    if (spare == null) {
+      spare = Matrix.zeros(like.rows(), like.columns());
+    }
+    return spare;
+  }
+
+  void begin(Scaling scaling, int count) {
+    if (count > rows.length || scaling.features() + 1 != inputs.columns()) {
+      throw new IllegalArgumentException(
+          "batch: expected room for " + count + " rows of " + scaling.features() + " features");
+    }
+    size = count;
+    if (inputs instanceof SparseRows sparse) {
+      sparse.clear();
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package org.polytron.internal.encode;
+
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.Dataset;
+import org.polytron.internal.math.Permutation;
+import org.polytron.internal.rows.Block;
+import org.polytron.internal.rows.Storage;
+import org.polytron.internal.rows.StoredRows;
+import org.polytron.kernel.Kernels;
+import org.polytron.kernel.Matrix;
+import org.polytron.kernel.SparseRows;
+
+/**
+ * A data set seen through a scaling: the source of the batches that trainers and models work on.
+ * Rows are scaled as they are fetched, so no scaled copy exists. Threads may share one.
+ */
+public final class ScaledData {
+  private final StoredRows data;
+  private final Scaler scaler;
+  private final @Nullable Matrix basis;
+
+  /** Features past the scaling's are ignored, and those that the data lacks are zero. */
+  public ScaledData(Dataset data, Scaling scaling) {
+    this(data, scaling, null);
+  }
+
+  /** The same, with each dense row and its bias input then multiplied by a square matrix. */
+  public ScaledData(Dataset data, Scaling scaling, @Nullable Matrix basis) {
+    this.basis = basis;
+    this.data = StoredRows.of(data);
+    this.scaler = new Scaler(scaling, this.data.storage.origins);
+  }
+
+  public Dataset data() {
+    return data;
+  }
+
+  public Scaling scaling() {
+    return scaler.scaling;
+  }
+
+  /** Fills a batch with {@code count} consecutive rows. */
+  public void load(Batch batch, long from, int count) {
+    load(batch, LongUnaryOperator.identity(), from, count);
+  }
+
+  /** Fills a batch with the rows at {@code count} consecutive positions of an order. */
+  public void load(Batch batch, LongUnaryOperator order, long from, int count) {
+    batch.begin(scaler.scaling, count);
+    // Each stage is a short loop over all rows, so that their cache misses overlap.
+    locate(batch, order, from, count);
+    readHeaders(batch, count);
+    if (data.storage.outgrowsCache) {
+      touch(batch, count);
+    }
+    if (batch.inputs() instanceof Matrix x) {
+      Matrix scaled = basis == null ? x : batch.spare(x);
+      loadDense(batch, scaled, count);
+      if (basis != null) {
+        Kernels.fastest().scores(scaled, basis, x, 0, count);
+      }
+    } else {
+      loadSparse(batch, (SparseRows) batch.inputs(), count);
+    }
+  }
+
+  private void locate(Batch batch, LongUnaryOperator order, long from, int count) {
+    Storage storage = data.storage;
+    if (order instanceof Permutation shuffle) {
+      shuffle.fill(batch.rows, from, count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        batch.rows[i] = order.applyAsLong(from + i);
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      long stored = data.stored(batch.rows[i]);
+      batch.blocks[i] = storage.blockOf(stored);
+      batch.blockRows[i] = (int) (stored - storage.firstRows[batch.blocks[i]]);
+    }
+  }
+
+  private void readHeaders(Batch batch, int count) {
+    for (int i = 0; i < count; i++) {
+      batch.classes[i] = data.classOf(batch.blocks[i], batch.blockRows[i]);
+      batch.weights[i] = data.weightOf(batch.rows[i], batch.blocks[i], batch.blockRows[i]);
+    }
+  }
+
+  private void touch(Batch batch, int count) {
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += data.storage.blocks[batch.blocks[i]].touch(batch.blockRows[i]);
+    }
+    batch.touched = sum;
+  }
+
+  private void loadDense(Batch batch, Matrix x, int count) {
+    Block[] blocks = data.storage.blocks;
+    for (int i = 0; i < count; i++) {
+      blocks[batch.blocks[i]].readDense(
+          batch.blockRows[i], x.array(), x.offset(i), x.columns() - 1, batch.scratch);
+    }
+    for (int i = 0; i < count; i++) {
+      scaler.finish(x, i, data.storage.hasMissing);
+    }
+  }
+
+  private void loadSparse(Batch batch, SparseRows x, int count) {
+    Block[] blocks = data.storage.blocks;
+    for (int i = 0; i < count; i++) {
+      int end =
+          blocks[batch.blocks[i]].readSparse(
+              batch.blockRows[i], x, x.columns() - 1, scaler.extraEntries(), batch.scratch);
+      scaler.finish(x, end, data.storage.hasMissing);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package org.polytron.internal.encode;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.polytron.data.InvalidDataException;
+import org.polytron.internal.rows.Origins;
+import org.polytron.kernel.Kernels;
+import org.polytron.kernel.Matrix;
+import org.polytron.kernel.RowKernels;
+import org.polytron.kernel.SparseRows;
+
+/**
+ * Applies a {@link Scaling} in place to rows that are stored less some {@link Origins}, and appends
+ * the bias input. It is immutable, so threads share one.
+ */
+final class Scaler {
+  private static final RowKernels KERNELS = Kernels.fastest().rows();
+
+  final Scaling scaling;
+  final Origins origins;
+  private final int features;
+  private final float[] shifts;
+  private final float[] scales;
+
+  /** The columns whose zeros do not stay zeros, ascending. */
+  private final int[] shifted;
+
+  Scaler(Scaling scaling, Origins origins) {
+    this.scaling = scaling;
+    this.origins = origins;
+    this.features = scaling.features();
+    this.scales = Arrays.copyOf(scaling.scales, Matrix.padded(features));
+    this.shifts = new float[scales.length];
+    for (int j = 0; j < features; j++) {
+      shifts[j] = (float) (scaling.centres[j] - origins.of(j));
+    }
+    this.shifted = IntStream.range(0, features).filter(j -> shifts[j] != 0).toArray();
+  }
+
+  /** The entries that {@link #finish(SparseRows, int, boolean)} may add to a row. */
+  int extraEntries() {
+    return shifted.length + 1;
+  }
+
+  void finish(Matrix x, int row, boolean mayBeMissing) {
+    float[] values = x.array();
+    int at = x.offset(row);
+    for (int j = 0; mayBeMissing && j < features; j++) {
+      values[at + j] = filled(j, values[at + j]);
+    }
+    KERNELS.affine(x, row, shifts, scales);
+    for (int j = 0; j < scaling.gains.length; j++) {
+      values[at + j] = compressed(j, values[at + j]);
+    }
+    if (scaling.unitRows()) {
+      normalise(values, at, at + features);
+    }
+    values[at + features] = 1;
+  }
+
+  /** Finishes the row that has been begun in x and ends before {@code rawEnd}. */
+  void finish(SparseRows x, int rawEnd, boolean mayBeMissing) {
+    int[] indices = x.indices();
+    float[] values = x.values();
+    int start = x.start(x.rows());
+    for (int p = start; mayBeMissing && p < rawEnd; p++) {
+      values[p] = filled(indices[p], values[p]);
+    }
+    int end = shifted.length == 0 ? rawEnd : shift(indices, values, start, rawEnd);
+    for (int p = start; p < end; p++) {
+      values[p] *= scales[indices[p]];
+    }
+    for (int p = start; scaling.gains.length > 0 && p < end; p++) {
+      values[p] = compressed(indices[p], values[p]);
+    }
+    if (scaling.unitRows()) {
+      normalise(values, start, end);
+    }
+    indices[end] = features;
+    values[end] = 1;
+    x.endRow(end + 1);
+  }
+
+  /**
+   * Merges the shifted columns into a row from its end, closes the gap, and returns the new end.
+   */
+  private int shift(int[] indices, float[] values, int start, int end) {
+    int read = end;
+    int write = end + shifted.length;
+    for (int s = shifted.length - 1; s >= 0; s--) {
+      int column = shifted[s];
+      while (read > start && indices[read - 1] > column) {
+        indices[--write] = indices[--read];
+        values[write] = values[read];
+      }
+      float value = read > start && indices[read - 1] == column ? values[--read] : 0;
+      indices[--write] = column;
+      values[write] = value - shifts[column];
+    }
+    int moved = end + shifted.length - write;
+    System.arraycopy(indices, write, indices, read, moved);
+    System.arraycopy(values, write, values, read, moved);
+    return read + moved;
+  }
+
+  private float filled(int feature, float value) {
+    if (!Float.isNaN(value)) {
+      return value;
+    }
+    if (scaling.fills.length == 0) {
+      throw new InvalidDataException(
+          "feature "
+              + (feature + 1)
+              + " is missing (NaN), and the model was not trained to fill it in");
+    }
+    return (float) (scaling.fills[feature] - origins.of(feature));
+  }
+
+  private float compressed(int feature, float value) {
+    float gain = scaling.gains[feature];
+    return gain == 0 ? value : Math.copySign(RowKernels.log1p(Math.abs(value)), value) * gain;
+  }
+
+  private static void normalise(float[] values, int from, int to) {
+    double squares = Matrix.sumOfSquares(values, from, to);
+    float factor = squares > 1e-70 ? (float) (1 / Math.sqrt(squares)) : 1;
+    for (int p = from; p < to; p++) {
+      values[p] *= factor;
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Threads for the other packages. Work is cut so that no result depends on their number. */
-@NullMarked
-package org.polytron.parallel;
-
-import org.jspecify.annotations.NullMarked;

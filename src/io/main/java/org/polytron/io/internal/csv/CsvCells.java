@@ -1,0 +1,193 @@
+package org.polytron.io.internal.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.polytron.data.InvalidDataException;
+import org.polytron.io.internal.source.Input;
+import org.polytron.io.internal.source.Text;
+
+/**
+ * Finds cells in bytes, as RFC 4180 has them, without copying. Blanks around a cell do not count,
+ * and a quote that does not enclose a whole cell is plain text. One thread owns each instance.
+ */
+final class CsvCells implements Input.Framing {
+  static final int MAX_COLUMNS = 1 << 20;
+
+  /** A space stands for any run of blanks. */
+  final byte delimiter;
+
+  /** The last cell's content, within any quotes. */
+  int from;
+
+  int to;
+
+  /** Where the next cell starts, or the next record if {@link #endsRecord}. */
+  int next;
+
+  boolean endsRecord;
+
+  /** The line ends that have been passed, in cells and after them, since the last record began. */
+  int lines;
+
+  private boolean quoted;
+
+  CsvCells(byte delimiter) {
+    this.delimiter = delimiter;
+  }
+
+  /** Starts a record. Returns false, having passed it, if it is an empty row. */
+  boolean beginRecord(byte[] bytes, int start, int end) {
+    int at = start;
+    while (bytes[at] == delimiter
+        || Text.isBlank(bytes[at])
+        || (bytes[at] == '"' && bytes[at + 1] == '"')) {
+      at += bytes[at] == '"' ? 2 : 1;
+    }
+    endsRecord = Text.isLineEnd(bytes[at]);
+    lines = endsRecord ? 1 : 0;
+    next = endsRecord ? Text.nextLine(bytes, at, end) : start;
+    return !endsRecord;
+  }
+
+  /** Moves to the cell at {@link #next}, in text that stops at {@code end}. */
+  void scan(byte[] bytes, int end) {
+    from = skipPadding(bytes, next, end);
+    quoted = bytes[from] == '"' && scanQuoted(bytes, end);
+    if (!quoted) {
+      to = from;
+      while (!endsCell(bytes[to])) {
+        to++;
+      }
+    }
+    int after = skipPadding(bytes, quoted ? to + 1 : to, end);
+    endsRecord = Text.isLineEnd(bytes[after]);
+    if (endsRecord) {
+      lines++;
+      next = Text.nextLine(bytes, after, end);
+    } else {
+      next = delimiter == ' ' ? after : after + 1;
+    }
+    while (to > from && Text.isBlank(bytes[to - 1])) {
+      to--;
+    }
+  }
+
+  private boolean scanQuoted(byte[] bytes, int end) {
+    int close = closingQuote(bytes, from, end);
+    int breaks = close < 0 ? 0 : Text.countLines(bytes, from, close);
+    if (close >= 0 && closesCell(bytes, close, end)) {
+      from++;
+      to = close;
+      lines += breaks;
+      return true;
+    }
+    if (close < 0 || breaks > 0) {
+      throw new InvalidDataException("a cell opens a quote that is not closed at its end");
+    }
+    return false;
+  }
+
+  boolean isEmpty() {
+    return from == to;
+  }
+
+  /** The cell's text, which must be UTF-8. */
+  String text(byte[] bytes) {
+    return unescaped(Text.decode(bytes, from, to));
+  }
+
+  private String unescaped(String raw) {
+    return Text.tidy(quoted ? raw.replace("\"\"", "\"") : raw);
+  }
+
+  /** The cells of a record that has been begun, for a first look: bad UTF-8 is let through. */
+  List<String> rest(byte[] bytes, int end) {
+    List<String> cells = new ArrayList<>();
+    while (!endsRecord) {
+      if (cells.size() == MAX_COLUMNS) {
+        throw new InvalidDataException("the row is past the limit of " + MAX_COLUMNS + " columns");
+      }
+      scan(bytes, end);
+      cells.add(unescaped(new String(bytes, from, to - from, UTF_8)));
+    }
+    return cells;
+  }
+
+  /** Ends a record of which this many cells have been taken. Only empty cells may remain. */
+  void endRecord(byte[] bytes, int end, int taken, int width) {
+    int count = taken;
+    boolean ragged = taken < width;
+    for (; !endsRecord; count++) {
+      scan(bytes, end);
+      ragged |= !isEmpty();
+    }
+    if (ragged) {
+      throw new InvalidDataException("expected " + Text.count(width, "cell") + ", found " + count);
+    }
+  }
+
+  @Override
+  public int lastRecordEnd(byte[] bytes, int length) {
+    int recordEnd = 0;
+    int at = 0;
+    while (true) {
+      int quote = indexOfQuote(bytes, at, length);
+      recordEnd = Math.max(recordEnd, Text.lastLineEnd(bytes, at, quote));
+      if (quote == length) {
+        return recordEnd;
+      }
+      at = quote + 1;
+      if (opensCell(bytes, quote)) {
+        int close = closingQuote(bytes, quote, length);
+        if (close < 0 || skipPadding(bytes, close + 1, length) == length) {
+          return recordEnd;
+        }
+        at = closesCell(bytes, close, length) ? close + 1 : at;
+      }
+    }
+  }
+
+  private static int indexOfQuote(byte[] bytes, int from, int end) {
+    for (int at = from; at < end; at++) {
+      if (bytes[at] == '"') {
+        return at;
+      }
+    }
+    return end;
+  }
+
+  /** The first quote after an opening one that is not doubled, or -1. */
+  private static int closingQuote(byte[] bytes, int open, int end) {
+    int at = indexOfQuote(bytes, open + 1, end);
+    while (at + 1 < end && bytes[at + 1] == '"') {
+      at = indexOfQuote(bytes, at + 2, end);
+    }
+    return at < end ? at : -1;
+  }
+
+  private boolean opensCell(byte[] bytes, int quote) {
+    int at = quote - 1;
+    while (at >= 0 && !endsCell(bytes[at]) && Text.isBlank(bytes[at])) {
+      at--;
+    }
+    return at < 0 || endsCell(bytes[at]);
+  }
+
+  private boolean closesCell(byte[] bytes, int quote, int end) {
+    return endsCell(bytes[quote + 1]) || endsCell(bytes[skipPadding(bytes, quote + 1, end)]);
+  }
+
+  private boolean endsCell(int b) {
+    return b == delimiter || Text.isLineEnd(b) || (b == '\t' && delimiter == ' ');
+  }
+
+  private int skipPadding(byte[] bytes, int start, int end) {
+    int at = start;
+    while (at < end && (bytes[at] == ' ' || (bytes[at] == '\t' && delimiter != '\t'))) {
+      at++;
+    }
+    return at;
+  }
+}

@@ -1,0 +1,187 @@
+package org.polytron.io.internal.csv;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.Locale;
+import java.util.Set;
+import org.polytron.data.InvalidDataException;
+import org.polytron.io.internal.source.Decimals;
+import org.polytron.io.internal.source.Text;
+
+/** How a table writes its numbers. 1,234 and 1.234 mean what its other cells show them to. */
+public enum Notation {
+  /** Some cell, such as 0.5, can only have a decimal point. */
+  POINT('.'),
+  /** Some cell, such as 0,5, can only have a decimal comma. */
+  COMMA(','),
+  /** No cell tells. A point is taken as decimal, and 1,234 is refused. */
+  LIKELY_POINT('.'),
+  /** No cell tells, and semicolons hint at a decimal comma. Both forms are refused. */
+  UNKNOWN(Character.MAX_VALUE);
+
+  /** The bits of {@link #readings}. */
+  static final int WITH_POINT = 1;
+
+  static final int WITH_COMMA = 2;
+
+  private static final Set<String> MISSING =
+      Set.of("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan");
+  private static final Set<String> MISSING_NUMBER = Set.of("na", "nan", "-nan", "null", "none");
+  private static final Set<String> INFINITE = Set.of("inf", "infinity", "∞");
+  private static final int MAX_LENGTH = 1000;
+
+  /** The mark of the numbers that need no second look. */
+  final char mark;
+
+  Notation(char mark) {
+    this.mark = mark;
+  }
+
+  /** The notation of a table in which this many cells need each mark. */
+  static Notation of(long points, long commas, byte delimiter) {
+    if (points + commas > 0) {
+      return commas > points ? COMMA : POINT;
+    }
+    return delimiter == ';' ? UNKNOWN : LIKELY_POINT;
+  }
+
+  boolean isSettled() {
+    return this == POINT || this == COMMA;
+  }
+
+  public static boolean isMissing(String cell) {
+    return MISSING.contains(cell);
+  }
+
+  /** The same in a column of numbers, where None cannot be a category. */
+  static boolean isMissingNumber(String cell) {
+    return isMissing(cell)
+        || (cell.length() <= 4 && MISSING_NUMBER.contains(cell.toLowerCase(Locale.ROOT)));
+  }
+
+  /** The decimal marks under which a cell is a number, as bits; 0 for text. */
+  public static int readings(String cell) {
+    int first = cell.startsWith("-") ? 1 : 0;
+    int whole = digits(cell, first);
+    if (whole > 0 && first + whole == cell.length()) {
+      return WITH_POINT | WITH_COMMA;
+    }
+    int fraction = cell.startsWith(".", first + whole) ? digits(cell, first + whole + 1) : 0;
+    if (fraction > 0 && fraction != 3 && first + whole + 1 + fraction == cell.length()) {
+      return WITH_POINT;
+    }
+    return (Double.isNaN(value(cell, '.')) ? 0 : WITH_POINT)
+        | (Double.isNaN(value(cell, ',')) ? 0 : WITH_COMMA);
+  }
+
+  /** Whether a cell is a whole number, however it is marked: 3, 3.0 or 3e0. */
+  public static boolean isWhole(String cell) {
+    double value = value(cell, cell.indexOf(',') >= 0 ? ',' : '.');
+    return value == Math.rint(value);
+  }
+
+  /** A cell's number, or NaN if it is missing. */
+  public double read(String cell) {
+    if (isMissingNumber(cell)) {
+      return Double.NaN;
+    }
+    double point = value(cell, '.');
+    double comma = value(cell, ',');
+    if (Double.isNaN(point) && Double.isNaN(comma)) {
+      throw new InvalidDataException("expected a number, found " + Text.quote(cell));
+    }
+    boolean doubtful = this == UNKNOWN || (this == LIKELY_POINT && cell.indexOf(',') >= 0);
+    if (doubtful && Math.abs(point - comma) > 0) {
+      throw new InvalidDataException(
+          Text.quote(cell)
+              + " may have a decimal mark or a thousands separator, and no other cell shows which;"
+              + " save the numbers without separators, or with another number of decimals");
+    }
+    double value = this == COMMA || (this != POINT && Double.isNaN(point)) ? comma : point;
+    if (Double.isNaN(value)) {
+      throw new InvalidDataException(
+          "expected a decimal "
+              + (this == COMMA ? "comma" : "point")
+              + ", as in the other cells, found "
+              + Text.quote(cell));
+    }
+    if (Math.abs(value) > Decimals.MAX_VALUE) {
+      throw new InvalidDataException(
+          "expected a finite number within 1.7e38 of 0, found " + Text.quote(cell));
+    }
+    return value;
+  }
+
+  /** A number as spreadsheets show it, with any sign, currency, percent or groups; or NaN. */
+  static double value(String cell, char mark) {
+    if (cell.length() > MAX_LENGTH) {
+      return Double.NaN;
+    }
+    String text = withoutCurrency(cell.replace('−', '-'));
+    boolean negative = true;
+    if (text.startsWith("(") && text.endsWith(")")) {
+      text = text.substring(1, text.length() - 1);
+    } else if (text.startsWith("-")) {
+      text = text.substring(1);
+    } else if (text.endsWith("-")) {
+      text = text.substring(0, text.length() - 1);
+    } else {
+      negative = false;
+      text = text.startsWith("+") ? text.substring(1) : text;
+    }
+    text = withoutCurrency(text);
+    if (text.endsWith("%")) {
+      text = Text.tidy(text.substring(0, text.length() - 1)) + "e-2";
+    }
+    double value = unsigned(text, mark);
+    return negative ? -value : value;
+  }
+
+  private static double unsigned(String text, char mark) {
+    if (text.isEmpty() || (!Text.isDigit(text.charAt(0)) && text.charAt(0) != mark)) {
+      boolean infinite = INFINITE.contains(text.toLowerCase(Locale.ROOT));
+      return infinite ? Double.POSITIVE_INFINITY : Double.NaN;
+    }
+    byte[] bytes = (withoutGroups(text, mark) + "\n").getBytes(ISO_8859_1);
+    Decimals decimals = new Decimals(mark);
+    double value = decimals.parse(bytes, 0);
+    return decimals.end == bytes.length - 1 ? value : Double.NaN;
+  }
+
+  private static String withoutGroups(String text, char mark) {
+    int at = digits(text, 0);
+    if (at == 0 || at > 3 || at == text.length() || text.charAt(0) == '0') {
+      return text;
+    }
+    char separator = text.charAt(at);
+    if (separator == mark || ".,'’ \u00a0\u202f".indexOf(separator) < 0) {
+      return text;
+    }
+    StringBuilder plain = new StringBuilder().append(text, 0, at);
+    while (at < text.length() && text.charAt(at) == separator && digits(text, at + 1) == 3) {
+      plain.append(text, at + 1, at + 4);
+      at += 4;
+    }
+    boolean ends = at == text.length() || text.charAt(at) == mark;
+    return ends ? plain.append(text, at, text.length()).toString() : text;
+  }
+
+  private static String withoutCurrency(String text) {
+    int last = text.length() - 1;
+    if (last > 0 && Character.getType(text.charAt(0)) == Character.CURRENCY_SYMBOL) {
+      return Text.tidy(text.substring(1));
+    }
+    if (last > 0 && Character.getType(text.charAt(last)) == Character.CURRENCY_SYMBOL) {
+      return Text.tidy(text.substring(0, last));
+    }
+    return text;
+  }
+
+  private static int digits(String text, int from) {
+    int at = from;
+    while (at < text.length() && Text.isDigit(text.charAt(at))) {
+      at++;
+    }
+    return at - from;
+  }
+}

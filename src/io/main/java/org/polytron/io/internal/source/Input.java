@@ -1,0 +1,223 @@
+package org.polytron.io.internal.source;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.InvalidDataException;
+import org.polytron.io.MalformedFileException;
+import org.polytron.io.internal.idx.IdxHeader;
+
+/**
+ * A source's content, decompressed: first a look at its head, then chunks of whole records. Where
+ * chunks are cut depends on the content alone.
+ */
+public final class Input {
+  /** The longest line, or record, in bytes. */
+  public static final int MAX_RECORD = 1 << 26;
+
+  private static final int HEAD = 1 << 16;
+  private static final int LONG_HEAD = 1 << 22;
+  private static final int MAX_HEAD = 1 << 24;
+  private static final int CHUNK = 1 << 20;
+
+  /** Where a format's records end. */
+  public interface Framing {
+    /** The end of the last whole record in bytes that start with a record, or 0. */
+    int lastRecordEnd(byte[] bytes, int length);
+  }
+
+  /** One thread's buffer. */
+  public static final class Chunk {
+    public byte[] bytes = new byte[0];
+    public int length;
+
+    /** The bytes in all earlier chunks. */
+    public long offset;
+  }
+
+  public final Source source;
+  private InputStream in = InputStream.nullInputStream();
+  private Compression compression = Compression.NONE;
+  private boolean text;
+  private boolean ended;
+  private @Nullable String damage;
+  private long offset;
+
+  /** What has been read and not yet handed out. */
+  private byte[] pending = new byte[0];
+
+  public Input(Source source) throws IOException {
+    this.source = source;
+    open(false);
+  }
+
+  /** Goes back to the first byte. */
+  public void rewind() throws IOException {
+    open(true);
+    if (text) {
+      beginText();
+    }
+  }
+
+  private void open(boolean again) throws IOException {
+    PushbackInputStream stored =
+        new PushbackInputStream(source.open(again), Compression.MAGIC_BYTES);
+    byte[] magic = stored.readNBytes(Compression.MAGIC_BYTES);
+    stored.unread(magic);
+    compression = Compression.of(magic);
+    ended = false;
+    offset = 0;
+    pending = new byte[0];
+    try {
+      in = compression.open(stored);
+    } catch (IOException e) {
+      fail(e);
+    }
+    extendHead(HEAD);
+  }
+
+  /** Takes the content as text, and makes the head long enough to hold some dozens of lines. */
+  public void beginText() throws IOException {
+    text = true;
+    int zeros = 0;
+    for (int at = 0; at < Math.min(pending.length, 256); at++) {
+      zeros += pending[at] == 0 ? 1 : 0;
+    }
+    if (zeros > 1) {
+      throw fault(
+          0,
+          "this is not LIBSVM, CSV or IDX data: it is binary, or UTF-16 text; unpack it, or save"
+              + " it as CSV in UTF-8");
+    }
+    while (!ended && pending.length < MAX_HEAD && !hasLines(pending.length < LONG_HEAD ? 32 : 3)) {
+      extendHead(2 * pending.length);
+    }
+    skip(Text.skipByteOrderMark(pending, 0));
+  }
+
+  private boolean hasLines(int wanted) {
+    int lines = 0;
+    for (int at = 0; at < pending.length && lines < wanted; at += 1024) {
+      lines += Text.countLines(pending, at, Math.min(pending.length, at + 1024));
+    }
+    return lines >= wanted;
+  }
+
+  private void extendHead(int size) throws IOException {
+    byte[] head = Arrays.copyOf(pending, size);
+    int length = fill(head, pending.length, size);
+    pending = length == size ? head : Arrays.copyOf(head, length);
+    if (damage != null) {
+      throw fault(IdxHeader.begins(pending) ? 0 : Text.countLines(pending, 0, length) + 1, damage);
+    }
+  }
+
+  /** The first bytes. Of text, a copy that ends with a line end, even if the last line is cut. */
+  public byte[] head() {
+    if (!text) {
+      return pending;
+    }
+    byte[] head = Arrays.copyOf(pending, pending.length + 1);
+    head[pending.length] = '\n';
+    return head;
+  }
+
+  /** Whether the head is all of the content. */
+  public boolean headIsAll() {
+    return ended;
+  }
+
+  /** Leaves out the head's first bytes. */
+  public void skip(int bytes) {
+    pending = Arrays.copyOfRange(pending, Math.min(bytes, pending.length), pending.length);
+  }
+
+  public boolean hasMore() {
+    return !ended || pending.length > 0 || damage != null;
+  }
+
+  /** Fills a chunk with the next records. The first chunk is short, for a quick start. */
+  void next(Chunk chunk, Framing framing) throws IOException {
+    int size = ended ? pending.length : Math.max(offset == 0 ? HEAD : CHUNK, pending.length);
+    if (chunk.bytes.length <= size) {
+      chunk.bytes = new byte[size + 1];
+    }
+    System.arraycopy(pending, 0, chunk.bytes, 0, pending.length);
+    int length = fill(chunk.bytes, pending.length, size);
+    int end = cut(chunk.bytes, length, framing);
+    while (end == 0 && !ended) {
+      if (size >= MAX_RECORD) {
+        // No other thread is to read on.
+        ended = true;
+        pending = new byte[0];
+        throw new InvalidDataException(
+            "the line is longer than the limit of "
+                + (MAX_RECORD >> 20)
+                + " MB, or it opens a quote that is never closed");
+      }
+      size = Math.min(2 * size, MAX_RECORD);
+      if (chunk.bytes.length <= size) {
+        chunk.bytes = Arrays.copyOf(chunk.bytes, size + 1);
+      }
+      length = fill(chunk.bytes, length, size);
+      end = cut(chunk.bytes, length, framing);
+    }
+    if (end == 0 && damage != null) {
+      throw new InvalidDataException(damage);
+    }
+    pending = Arrays.copyOfRange(chunk.bytes, end, length);
+    chunk.offset = offset;
+    offset += end;
+    if (text && end > 0 && !Text.isLineEnd(chunk.bytes[end - 1])) {
+      chunk.bytes[end++] = '\n';
+    }
+    chunk.length = end;
+  }
+
+  private int cut(byte[] bytes, int length, Framing framing) {
+    if (ended && damage == null) {
+      return length;
+    }
+    // The LF of a last CR may be yet to come.
+    boolean open = text && length > 0 && bytes[length - 1] == '\r';
+    return framing.lastRecordEnd(bytes, open ? length - 1 : length);
+  }
+
+  private int fill(byte[] bytes, int from, int to) throws IOException {
+    int at = from;
+    try {
+      while (at < to && !ended) {
+        // Short reads stay in the cache, and a damaged archive still yields what comes before.
+        int count = in.read(bytes, at, Math.min(to - at, HEAD));
+        ended = count < 0;
+        at += Math.max(0, count);
+      }
+    } catch (IOException e) {
+      fail(e);
+    }
+    return at;
+  }
+
+  private void fail(IOException e) throws IOException {
+    if (compression == Compression.NONE) {
+      throw e;
+    }
+    ended = true;
+    damage =
+        "the "
+            + compression
+            + " archive is truncated or damaged"
+            + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")");
+  }
+
+  public MalformedFileException fault(long line, String reason) {
+    return new MalformedFileException(source.name(), line, reason);
+  }
+
+  /** The same for a record of either kind of content: a line of text, or a binary row. */
+  MalformedFileException faultInRecord(long record, String reason) {
+    return text ? fault(record, reason) : fault(0, "row " + record + ": " + reason);
+  }
+}
