@@ -10,6 +10,7 @@ import java.util.Arrays;
 import org.bytedeco.javacpp.FloatPointer;
 import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.RowLoader;
+import org.polytron.internal.net.Model;
 import org.polytron.model.Classifier;
 
 /**
@@ -29,10 +30,10 @@ final class OpenBlasPredictor implements Prediction.Predictor {
   OpenBlasPredictor(Classifier model, float[][][] batches) {
     this.model = model;
     this.rows = batches[0].length;
-    this.features = model.scaling().features() + 1;
-    this.neurons = model.layout().neurons();
+    this.features = model.schema().features() + 1;
+    this.neurons = Model.of(model).neurons();
     this.inputs = Arrays.stream(batches).map(this::scaled).toArray(FloatPointer[]::new);
-    this.w = Flat.offHeap(Flat.of(model.parts().weights()));
+    this.w = Flat.offHeap(Flat.of(Model.of(model).lead().layers().get(0)));
     this.scores = new float[rows * neurons];
     this.z = Flat.offHeap(scores);
     score(0);
@@ -45,8 +46,8 @@ final class OpenBlasPredictor implements Prediction.Predictor {
   }
 
   private FloatPointer scaled(float[][] raw) {
-    Batch batch = new Batch(model.scaling(), rows);
-    new RowLoader(model.scaling()).load(batch, raw, 0, rows);
+    Batch batch = new Batch(Model.of(model).encoder().encodings().get(0).scaling(), rows);
+    new RowLoader(Model.of(model).encoder().encodings().get(0).scaling()).load(batch, raw, 0, rows);
     float[] values = new float[rows * features];
     for (int row = 0; row < rows; row++) {
       batch.inputs().copyRow(row, values, row * features);
@@ -67,7 +68,7 @@ final class OpenBlasPredictor implements Prediction.Predictor {
           top = n;
         }
       }
-      labels[row] = model.labels().get(model.layout().classOf(top));
+      labels[row] = model.labels().get(Model.of(model).lead().layout().classOf(top));
     }
     return labels;
   }

@@ -34,7 +34,7 @@ class SameBitsTest {
                       data.toString(),
                       optimizer.name(),
                       "batch " + batch,
-                      "weights " + model.parts().weights().hashCode(),
+                      "weights " + Parts.weights(model).hashCode(),
                       model.evaluate(data).logLoss().toString()));
             }
           }

@@ -10,20 +10,20 @@ final class CheckpointOptions {
       names = "--checkpoint",
       paramLabel = "FILE",
       description =
-          "[cce, ce] Where the run's state is kept until it ends. Default: MODEL.checkpoint, with"
+          " Where the run's state is kept until it ends. Default: MODEL.checkpoint, with"
               + " -o MODEL.")
   @Nullable Path file;
 
   @Option(
       names = "--checkpoint-every",
       paramLabel = "SECONDS",
-      description = "[cce, ce] The time between checkpoints. Default: 60.")
+      description = " The time between checkpoints. Default: 60.")
   @Nullable Double seconds;
 
   @Option(
       names = "--resume",
       description =
-          "[cce, ce] Go on from the checkpoint, or start afresh if there is none. The model is the"
+          " Go on from the checkpoint, or start afresh if there is none. The model is the"
               + " same as from an unbroken run.")
   boolean resume;
 

@@ -14,12 +14,12 @@ import org.polytron.cli.console.Faults;
 import org.polytron.cli.console.Terminal;
 import org.polytron.cli.console.Text;
 import org.polytron.cli.option.OutputFiles;
-import org.polytron.cli.option.SettingFlags;
 import org.polytron.data.Dataset;
+import org.polytron.internal.net.Model;
 import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.internal.setting.Setting;
 import org.polytron.io.AtomicFiles;
 import org.polytron.io.Checkpoint;
-import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.train.InvalidSettingException;
 import org.polytron.train.TrainingState;
@@ -33,27 +33,35 @@ final class Checkpoints {
   // What a run was asked to do is its flags, and a hash of each input under one of these names.
   private static final String DATA = "the training data";
   private static final String VALIDATION = "the validation data";
-  private static final String VERSION = "the version of Polytron";
   private static final String START = "the model of --from";
 
   private final Terminal terminal;
   private final CheckpointOptions options;
   private final @Nullable Path file;
   private final double seconds;
+
+  /** Whether an unfinished run has the usual name, so that this one takes another. */
+  private final boolean displaced;
+
   private Supplier<Map<String, String>> describe = Map::of;
   private @Nullable Map<String, String> request;
   private long lastNanos;
   private boolean holdsThisRun;
 
-  Checkpoints(CheckpointOptions options, Method method, @Nullable Path model, Terminal terminal) {
+  Checkpoints(CheckpointOptions options, @Nullable Path model, Terminal terminal) {
     this.terminal = terminal;
     this.options = options;
     this.seconds = Objects.requireNonNullElse(options.seconds, DEFAULT_SECONDS);
-    boolean possible = method.hasProbabilities();
-    this.file =
-        options.file == null && possible ? OutputFiles.beside(model, ".checkpoint") : options.file;
-    if (options.anyGiven() && !possible) {
-      throw SettingFlags.notFor("checkpointing", method, "cce, ce");
+    Path usual = OutputFiles.beside(model, ".checkpoint");
+    Path free = usual;
+    for (int number = 2; !options.resume && free != null && Files.exists(free); number++) {
+      free = OutputFiles.beside(model, ".checkpoint-" + number);
+    }
+    this.file = options.file == null ? free : options.file;
+    this.displaced = options.file == null && !Objects.equals(free, usual);
+    if (displaced) {
+      terminal.note(
+          "starting from the beginning; " + usual + " is kept, and --resume would go on from it");
     }
     if (options.anyGiven() && file == null) {
       throw new InvalidSettingException(
@@ -80,32 +88,31 @@ final class Checkpoints {
     if (options.resume) {
       return Checkpoint.load(file);
     }
-    if (options.file != null) {
-      throw new InvalidSettingException(
-          file + " exists; add --resume to go on from it, or delete it to start again");
-    }
-    terminal.note("starting from the beginning; --resume would go on from " + file);
-    return null;
+    throw new InvalidSettingException(
+        file + " exists; add --resume to go on from it, or delete it to start again");
   }
 
   /** Says what the run is. Its inputs are hashed only if a checkpoint is read or written. */
   void begin(
+      Method method,
       Map<String, String> flags,
       Dataset data,
       @Nullable Dataset validation,
-      @Nullable Classifier start) {
+      @Nullable Model start) {
     lastNanos = System.nanoTime();
     describe =
         () -> {
           Map<String, String> described = new LinkedHashMap<>();
           flags.forEach((name, value) -> described.put("--" + name, value));
-          described.put(VERSION, Main.version());
+          if (!method.hasProbabilities()) {
+            described.put("--method", Setting.spell(method));
+          }
           described.put(DATA, hash(data));
           if (validation != null) {
             described.put(VALIDATION, hash(validation));
           }
           if (start != null) {
-            described.put(START, Integer.toHexString(start.parts().weights().hashCode()));
+            described.put(START, start.weightsHash());
           }
           return described;
         };
@@ -121,6 +128,10 @@ final class Checkpoints {
     Map<String, String> asked = request();
     Set<String> names = new TreeSet<>(asked.keySet());
     names.addAll(checkpoint.request().keySet());
+    if (!checkpoint.request().containsKey(DATA)) {
+      // It was saved from Java. The state has a hash of its own, which resuming checks.
+      names.removeIf(name -> !name.startsWith("--"));
+    }
     for (String name : names) {
       String before = checkpoint.request().getOrDefault(name, "not given");
       String now = asked.getOrDefault(name, "not given");
@@ -136,11 +147,7 @@ final class Checkpoints {
     }
 
     holdsThisRun = true;
-    terminal.note(
-        "resuming from "
-            + file
-            + " at "
-            + Text.percent((double) state.step() / state.plan().steps()));
+    terminal.note("resuming from " + file + " at " + Text.percent(state.done()));
     return state;
   }
 
@@ -160,6 +167,11 @@ final class Checkpoints {
       }
       lastNanos = System.nanoTime();
     }
+  }
+
+  /** What to add to the command, to go on from this run's checkpoint. */
+  String resumeFlags() {
+    return displaced ? "--resume --checkpoint " + Text.shellWord(String.valueOf(file)) : "--resume";
   }
 
   /** Whether this run has read or written the file. */

@@ -12,6 +12,7 @@ import org.polytron.cli.console.Terminal;
 import org.polytron.cli.console.Text;
 import org.polytron.cli.summary.ModelSummary;
 import org.polytron.data.Schema;
+import org.polytron.internal.net.Model;
 import org.polytron.io.ModelFiles;
 import org.polytron.model.Classifier;
 import picocli.CommandLine.Command;
@@ -40,7 +41,9 @@ final class InfoCommand extends Subcommand {
     List<List<String>> classes = new ArrayList<>();
     classes.add(List.of("class", "neurons"));
     for (int k = 0; k < model.labels().size(); k++) {
-      classes.add(List.of(model.labels().get(k), Integer.toString(model.layout().count(k))));
+      classes.add(
+          List.of(
+              model.labels().get(k), Integer.toString(Model.of(model).lead().layout().count(k))));
     }
     terminal.print("\n" + Text.table(classes) + "\ntrained with\n");
     model.provenance().forEach((name, value) -> terminal.println(Text.fact("  " + name, value)));
@@ -52,7 +55,9 @@ final class InfoCommand extends Subcommand {
     json.put(
         "rows", rows.matches("\\d{1,18}") ? (Object) Long.valueOf(rows) : OptionalDouble.empty());
     json.put("labels", model.labels());
-    json.put("neurons_per_class", Arrays.stream(model.layout().counts()).boxed().toList());
+    json.put(
+        "neurons_per_class",
+        Arrays.stream(Model.of(model).lead().layout().counts()).boxed().toList());
     json.put("input", describe(model.schema()));
     if (model.schema() instanceof Schema.Table table) {
       json.put("feature_names", table.featureNames());

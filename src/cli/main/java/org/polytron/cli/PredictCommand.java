@@ -10,7 +10,6 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.polytron.cli.console.Terminal;
-import org.polytron.cli.console.Text;
 import org.polytron.cli.option.DataReader;
 import org.polytron.cli.option.ModelAndData;
 import org.polytron.cli.option.OutputFiles;
@@ -18,6 +17,8 @@ import org.polytron.cli.option.ThreadsOption;
 import org.polytron.cli.summary.PredictionFormat;
 import org.polytron.cli.summary.PredictionFormat.Columns;
 import org.polytron.data.Dataset;
+import org.polytron.internal.net.Predictor;
+import org.polytron.internal.setting.Setting;
 import org.polytron.io.AtomicFiles;
 import org.polytron.io.ModelFiles;
 import org.polytron.io.ReadOptions;
@@ -74,7 +75,7 @@ final class PredictCommand extends Subcommand {
     if (probabilities && !model.method().hasProbabilities()) {
       throw new InvalidSettingException(
           "a model of the method "
-              + Text.spell(model.method())
+              + Setting.spell(model.method())
               + " has no probabilities; use --class-scores or --top K, or train with --method cce");
     }
     boolean csv = String.valueOf(file).toLowerCase(Locale.ROOT).endsWith(".csv");
@@ -120,10 +121,11 @@ final class PredictCommand extends Subcommand {
     Consumer<Dataset> printer =
         rows -> {
           Map<Long, byte[]> batches = new ConcurrentSkipListMap<>();
-          model.scan(
-              rows,
-              threads.count(),
-              batch -> batches.put(batch.firstRow(), format.lines(batch).getBytes(UTF_8)));
+          Predictor.of(model)
+              .scan(
+                  rows,
+                  threads.count(),
+                  batch -> batches.put(batch.firstRow(), format.lines(batch).getBytes(UTF_8)));
           if (!begun[0]) {
             begun[0] = true;
             out.accept(format.header().getBytes(UTF_8));

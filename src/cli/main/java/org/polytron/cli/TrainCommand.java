@@ -4,12 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.cli.console.Failure;
 import org.polytron.cli.console.Terminal;
-import org.polytron.cli.console.Text;
 import org.polytron.cli.option.DataOptions;
 import org.polytron.cli.option.DataReader;
 import org.polytron.cli.option.OutputFiles;
@@ -18,14 +16,18 @@ import org.polytron.cli.option.ThreadsOption;
 import org.polytron.cli.report.LearningCurve;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.fit.RunState;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.recipe.Job;
+import org.polytron.internal.setting.Setting;
+import org.polytron.internal.setting.Settings;
 import org.polytron.io.Checkpoint;
 import org.polytron.io.ModelFiles;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluation;
 import org.polytron.model.Evaluator;
 import org.polytron.model.Method;
-import org.polytron.model.ProbabilisticClassifier;
-import org.polytron.train.InvalidSettingException;
+import org.polytron.train.TrainingListener;
 import org.polytron.train.TrainingState;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,10 +44,6 @@ import picocli.CommandLine.Parameters;
     })
 @SuppressWarnings("NullAway.Init")
 final class TrainCommand extends Subcommand {
-  /** The settings that a model fixes for whoever goes on from it. */
-  private static final List<String> FIXED_BY_MODEL =
-      List.of("scale", "neurons", "rows-per-neuron", "contrast", "init", "init-scale");
-
   @Parameters(paramLabel = "DATA", description = DataReader.HELP)
   Path dataFile;
 
@@ -105,8 +103,16 @@ final class TrainCommand extends Subcommand {
   @Override
   void run(Terminal terminal) throws IOException {
     Map<String, String> flags = settings.given(method);
-    TrainingJob job = new TrainingJob(method, flags, threads.count());
-    Checkpoints checkpoints = new Checkpoints(checkpointing, method, output, terminal);
+    Model start = startFile == null ? null : Model.of(ModelFiles.load(startFile));
+    Job job =
+        new Job(
+            method,
+            Settings.parse(method, flags),
+            threads.count(),
+            TrainingListener.NONE,
+            null,
+            start);
+    Checkpoints checkpoints = new Checkpoints(checkpointing, output, terminal);
     Path partial = partialFile();
     new OutputFiles(dataFile, testFile, validationFile, startFile)
         .check(output)
@@ -119,14 +125,13 @@ final class TrainCommand extends Subcommand {
     checkExists(testFile);
     checkExists(validationFile);
     Checkpoint checkpoint = checkpoints.load();
-    ProbabilisticClassifier start = startFile == null ? null : loadStart(startFile, flags);
 
     DataReader reader = new DataReader(terminal, threads.count());
-    Dataset data = columns.read(dataFile, start == null ? null : start.schema(), reader);
+    Dataset data = columns.read(dataFile, start == null ? null : start.encoder().schema(), reader);
     Dataset validation =
         validationFile == null ? null : reader.readLike(validationFile, data.schema());
     Dataset test = testFile == null ? null : reader.readLike(testFile, data.schema());
-    checkpoints.begin(flags, data, validation, start);
+    checkpoints.begin(method, flags, data, validation, start);
     TrainingState resumed = checkpoint == null ? null : checkpoints.accept(checkpoint);
     if (output == null) {
       terminal.note("the model will not be saved; add -o MODEL to keep it");
@@ -135,7 +140,10 @@ final class TrainCommand extends Subcommand {
     TrainingMonitor monitor = new TrainingMonitor(terminal, checkpoints, leadingFlags(), resumed);
     Classifier model;
     try (monitor) {
-      model = job.run(data, validation, start, resumed, monitor);
+      // A checkpoint has been held to the flags already, and has the settings.
+      Settings given = resumed == null ? job.given() : Settings.NONE;
+      Job watched = new Job(method, given, job.threads(), monitor, validation, start);
+      model = resumed == null ? watched.fit(data) : watched.resume(RunState.of(resumed), data);
     }
     if (monitor.wasStopped()) {
       throw new Failure(keepWorkSoFar(model, partial, checkpoints));
@@ -183,39 +191,11 @@ final class TrainCommand extends Subcommand {
     }
   }
 
-  private ProbabilisticClassifier loadStart(Path file, Map<String, String> flags)
-      throws IOException {
-    if (!method.hasProbabilities()) {
-      throw SettingFlags.notFor("--from", method, "cce, ce");
-    }
-    Classifier loaded = ModelFiles.load(file);
-    if (!(loaded instanceof ProbabilisticClassifier model)
-        || (method == Method.CE && model.method() != Method.CE)) {
-      throw new InvalidSettingException(
-          "--method "
-              + Text.spell(method)
-              + " cannot go on from "
-              + file
-              + ", whose method is "
-              + Text.spell(loaded.method()));
-    }
-    for (String name : FIXED_BY_MODEL) {
-      boolean implied = method == Method.CE && name.equals("neurons");
-      if (!implied
-          && flags.containsKey(name)
-          && !flags.get(name).equals(model.provenance().get(name))) {
-        throw new InvalidSettingException(
-            "--" + name + " cannot be changed with --from: the model has fixed it");
-      }
-    }
-    return model;
-  }
-
   /** What the printed settings need besides the trainer's own. */
   private Map<String, String> leadingFlags() {
     Map<String, String> lead = new LinkedHashMap<>();
     if (method != Method.CCE) {
-      lead.put("method", Text.spell(method));
+      lead.put("method", Setting.spell(method));
     }
     if (startFile != null) {
       lead.put("from", startFile.toString());
@@ -232,7 +212,11 @@ final class TrainCommand extends Subcommand {
       message += "; the model so far is in " + partial;
     }
     if (checkpoints.holdsThisRun()) {
-      message += "\nto go on from " + checkpoints.file() + ", repeat the command with --resume";
+      message +=
+          "\nto go on from "
+              + checkpoints.file()
+              + ", repeat the command with "
+              + checkpoints.resumeFlags();
     } else if (partial == null) {
       message += "; nothing was saved, because -o names no file";
     }

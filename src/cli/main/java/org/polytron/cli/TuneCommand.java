@@ -22,6 +22,7 @@ import org.polytron.cli.option.OutputFiles;
 import org.polytron.cli.option.SettingFlags;
 import org.polytron.cli.option.ThreadsOption;
 import org.polytron.data.Dataset;
+import org.polytron.internal.setting.Setting;
 import org.polytron.io.AtomicFiles;
 import org.polytron.model.Evaluator;
 import org.polytron.model.Method;
@@ -156,7 +157,8 @@ final class TuneCommand extends Subcommand {
   private void print(Terminal terminal, Tuner.Result result, Dataset data, double accuracy)
       throws IOException {
     Map<String, String> flags =
-        new LinkedHashMap<>(method == Method.CCE ? Map.of() : Map.of("method", Text.spell(method)));
+        new LinkedHashMap<>(
+            method == Method.CCE ? Map.of() : Map.of("method", Setting.spell(method)));
     flags.putAll(result.flags());
     if (json) {
       Map<String, Object> object = new LinkedHashMap<>();
@@ -214,7 +216,9 @@ final class TuneCommand extends Subcommand {
   }
 
   private static String outcome(Score score) {
-    return score.outcome() == Score.Outcome.CANCELLED ? "unfinished" : Text.spell(score.outcome());
+    return score.outcome() == Score.Outcome.CANCELLED
+        ? "unfinished"
+        : Setting.spell(score.outcome());
   }
 
   private static String describe(Map<String, String> changes) {

@@ -12,12 +12,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.polytron.cli.console.Text;
+import org.polytron.internal.fit.MemberState;
+import org.polytron.internal.fit.RunState;
+import org.polytron.internal.recipe.Job;
+import org.polytron.internal.setting.Setting;
 import org.polytron.io.Checkpoint;
 import org.polytron.io.ModelFiles;
 import org.polytron.model.Method;
-import org.polytron.train.TrainingRun;
-import org.polytron.train.TrainingState;
 
 /** Files of format version 1 always open, and mean what they meant. */
 class FormatVersionOneTest {
@@ -29,25 +30,40 @@ class FormatVersionOneTest {
   @ParameterizedTest
   @CsvSource({"CCE,table.csv", "CE,counts.libsvm", "AAMSE,images-idx3-ubyte", "LVQ,table.csv"})
   void aModelPredictsAsItDid(Method method, String data) throws IOException {
-    Path model = FILES.resolve(Text.spell(method) + ".model");
+    Path model = FILES.resolve(Setting.spell(method) + ".model");
     assertThat(ModelFiles.load(model).method()).isEqualTo(method);
-    assertPredicts(model, data, Text.spell(method));
+    assertPredicts(model, data, Setting.spell(method));
   }
 
   @Test
   void aCheckpointHoldsWhatItDid(@TempDir Path folder) throws IOException {
     Checkpoint checkpoint = Checkpoint.load(FILES.resolve("cce.checkpoint"));
-    TrainingState state = checkpoint.state();
+    RunState state = RunState.of(checkpoint.state());
+    MemberState member = state.members().get(0);
     assertThat(checkpoint.request()).isEqualTo(Map.of("--epochs", "6"));
-    assertThat(state.step()).isEqualTo(15);
-    assertThat(state.plan().steps()).isEqualTo(30);
-    assertThat(state.moments()).hasSize(2);
-    assertThat(state.best()).isNotNull();
+    assertThat(member.step()).isEqualTo(15);
+    assertThat(member.steps()).isEqualTo(30);
+    assertThat(member.arrays().matrices()).containsKeys("first-moment", "second-moment", "best.0");
     assertThat(state.history()).hasSize(3).allMatch(epoch -> epoch.validationLoss().isPresent());
-    try (TrainingRun run = new TrainingRun(state, 1)) {
-      ModelFiles.save(run.model(), folder.resolve("m"));
+    try (var run =
+        new org.polytron.internal.fit.Run(state.outline(), member, Job.learners(Method.CCE), 1)) {
+      ModelFiles.save(state.model(List.of(run.member(1))).classifier(), folder.resolve("m"));
     }
     assertPredicts(folder.resolve("m"), "table.csv", "checkpoint");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "cce,--epochs 6 --validation testdata/format-1/table.csv",
+    "metric,--recipe paper --epochs 6 --batch 8 --scale standard --metric whitened --optimizer adam --weight-decay 0.1 --noise 0.2 --temperature 2"
+  })
+  void aCheckpointResumesToTheModelThatItWouldHaveReached(
+      String name, String flags, @TempDir Path folder) throws IOException {
+    Files.copy(FILES.resolve(name + ".checkpoint"), folder.resolve("m.checkpoint"));
+    Run run =
+        Run.of("train", FILES.resolve("table.csv"), flags, "--resume -o", folder.resolve("m"));
+    assertThat(run.succeeded().err()).contains("resuming from");
+    assertPredicts(folder.resolve("m"), "table.csv", name + "-resumed");
   }
 
   private static void assertPredicts(Path model, String data, String name) throws IOException {

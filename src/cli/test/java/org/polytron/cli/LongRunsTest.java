@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.polytron.internal.fit.RunState;
 import org.polytron.io.Checkpoint;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.ModelFiles;
@@ -39,6 +40,8 @@ class LongRunsTest {
       strings = {
         "--epochs 3 --batch 128 --metric whitened",
         "--recipe paper --epochs 3 --batch 100 --weight-decay 0.1 --dropout 0.2",
+        "--method lvq --epochs 9",
+        "--method aamse --epochs 9",
         "--method ce --epochs 9 --batch 128 --rate 3 --validation-share 0.2 --patience 1"
       })
   void stoppingAfterEveryStepChangesNoByte(String flags) throws IOException {
@@ -48,7 +51,8 @@ class LongRunsTest {
     for (int step = 1; step < 8; step++) {
       Run run = Run.interrupted("train", TRAIN, flags, "--resume -o", model);
       assertThat(run.err()).contains("interrupted", "--resume");
-      assertThat(Checkpoint.load(checkpoint).state().step()).isEqualTo(step);
+      assertThat(RunState.of(Checkpoint.load(checkpoint).state()).members().get(0).step())
+          .isEqualTo(step);
     }
     Run last = Run.of("train", TRAIN, flags, "--threads 1 --json --resume -o", model);
     assertThat(last.json().get("epoch_ms")).hasSize(epochs);
@@ -65,7 +69,11 @@ class LongRunsTest {
     assertThat(run.err()).contains("the model so far is in " + partial);
     assertThat(model).hasContent("old");
     assertThat(Run.of("predict", partial, TEST).lines()).hasSize(300);
-    assertThat(Files.exists(checkpoint)).isEqualTo(method.equals("cce"));
+    byte[] unfinished = Files.readAllBytes(checkpoint);
+    assertThat(Run.interrupted("train", TRAIN, "--recipe paper --seed 1 -o", model).err())
+        .contains("--resume --checkpoint " + checkpoint + "-2");
+    Run.of("train", TRAIN, "--recipe paper --epochs 2 --checkpoint-every 0 -o", model).succeeded();
+    assertThat(checkpoint).hasBinaryContent(unfinished);
   }
 
   @Test

@@ -24,16 +24,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.polytron.cli.console.Csv;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
 import org.polytron.io.Datasets;
 import org.polytron.io.ModelFiles;
 import org.polytron.io.export.NumpyExport;
 import org.polytron.io.export.OnnxExport;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
-import org.polytron.model.Classifier;
 import org.polytron.model.Method;
-import org.polytron.model.ModelParts;
 
 /** predict, evaluate, info and export, on a model whose answers can be worked out by hand. */
 class ModelCommandsTest {
@@ -48,16 +49,14 @@ class ModelCommandsTest {
   static void writeFiles() throws IOException {
     model = folder.resolve("hand.model");
     ModelFiles.save(
-        Classifier.of(
-            new ModelParts(
-                Method.CCE,
+        Model.ofLayer(
+                new Rule(Method.CCE),
                 List.of("-1", "=a,\"é\""),
-                new Schema.Indexed(1, 1),
-                Scaling.identity(1, false),
+                new Encoder(new Schema.Indexed(1, 1), Scaling.identity(1, false)),
                 NeuronLayout.of(2, 1),
-                Matrix.of(new float[] {1, 0, -1}, new float[3]),
-                null,
-                Map.of("rows", "7"))),
+                Matrix.of(new float[] {1, 0, -1}, new float[3]))
+            .recording(Map.of("rows", "7"))
+            .classifier(),
         model);
     data = Files.writeString(folder.resolve("hand.libsvm"), "-1 1:0\n-1 1:-2\n5 1:1\n");
   }
@@ -159,16 +158,13 @@ class ModelCommandsTest {
     weights[0] = 1;
     Path wide = folder.resolve("wide.model");
     ModelFiles.save(
-        Classifier.of(
-            new ModelParts(
-                Method.CCE,
+        Model.ofLayer(
+                new Rule(Method.CCE),
                 List.of("a", "b"),
-                new Schema.Indexed(99, 1),
-                Scaling.identity(99, true),
+                new Encoder(new Schema.Indexed(99, 1), Scaling.identity(99, true)),
                 NeuronLayout.of(400, 400),
-                firstRowOnly(weights, 100),
-                null,
-                Map.of())),
+                firstRowOnly(weights, 100))
+            .classifier(),
         wide);
     List<String> lines = new ArrayList<>();
     for (int row = 0; row < rows; row++) {

@@ -106,7 +106,7 @@ class ProcessTest {
       process.destroyForcibly();
     }
     assertThat(model).hasBinaryContent(old);
-    assertThat(Checkpoint.load(folder.resolve("m.checkpoint")).state().step()).isPositive();
+    assertThat(Checkpoint.load(folder.resolve("m.checkpoint")).state().done()).isPositive();
     assertThat(ModelFiles.load(folder.resolve("m.partial")).labels()).hasSize(3);
   }
 }

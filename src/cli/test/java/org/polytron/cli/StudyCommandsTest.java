@@ -123,9 +123,12 @@ class StudyCommandsTest {
     Path data = xor("a.libsvm", 1);
     Path model = folder.resolve("model");
     JsonNode result =
-        Run.of("tune", data, "--recipe paper --rate 1 --time 1 --json --test", data, "-o", model)
+        Run.of("tune", data, "--recipe paper --rate 1 --time 3 --json --test", data, "-o", model)
             .json();
     assertThat(result.get("accuracy").asDouble()).isEqualTo(1);
+    assertThat(result.get("candidates").findValuesAsText("outcome"))
+        .filteredOn("scored"::equals)
+        .hasSizeGreaterThan(2);
     assertThat(Run.of("evaluate", model, data, "--json").json().get("accuracy").asDouble())
         .isEqualTo(1);
     assertThat(Files.readAllLines(folder.resolve("model.candidates.csv")))

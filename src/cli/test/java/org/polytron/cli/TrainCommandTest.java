@@ -6,19 +6,22 @@ import static org.polytron.cli.Run.TEST;
 import static org.polytron.cli.Run.TRAIN;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.polytron.cli.option.SettingFlags;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.setting.Setting;
 import org.polytron.io.Datasets;
 import org.polytron.io.ModelFiles;
 import org.polytron.kernel.Kernels;
@@ -42,7 +45,7 @@ class TrainCommandTest {
             .set(Map.of("recipe", "paper", "epochs", "2", "batch", "8"))
             .build()
             .fit(Datasets.read(TRAIN));
-    assertThat(weights(file)).isEqualTo(expected.parts().weights());
+    assertThat(weights(file)).isEqualTo(Model.of(expected).lead().layers().get(0));
     assertThat(json.get("accuracy").doubleValue())
         .isEqualTo(expected.evaluate(Datasets.read(TEST)).accuracy())
         .isEqualTo(Run.of("evaluate", file, TEST, "--json").json().get("accuracy").doubleValue());
@@ -82,8 +85,8 @@ class TrainCommandTest {
   void hasAFlagForExactlyTheSettingsOfEachTrainer(Method method) throws IOException {
     Path file = folder.resolve("m.model");
     Run.of("train", TRAIN, "--recipe paper --epochs 1 --method", method, "-o", file).succeeded();
-    List<String> flags = new ArrayList<>(List.of("rows", "version"));
-    SettingFlags.FLAGS.stream()
+    List<String> flags = new ArrayList<>(List.of("rows", "data-hash", "version"));
+    Setting.ALL.stream()
         .filter(flag -> flag.methods().contains(method))
         .forEach(flag -> flags.add(flag.name()));
     assertThat(ModelFiles.load(file).provenance().keySet())
@@ -94,7 +97,7 @@ class TrainCommandTest {
   void quotesSettingsForAShell() throws IOException {
     Path data = Files.writeString(folder.resolve("d.csv"), "x,label\n1,it's\n2,it's\n8,$b c\n");
     Run run = Run.of("train", data, QUICK, "--neurons", List.of("it's=2,$b c=1")).succeeded();
-    assertThat(run.err()).contains("--neurons 'it'\\''s=2,$b c=1'");
+    assertThat(run.err()).contains("--neurons '$b c=1,it'\\''s=2'");
   }
 
   @ParameterizedTest
@@ -111,7 +114,7 @@ class TrainCommandTest {
           --method lvq --batch 4          | --batch does not apply to --method lvq
           --outputs logistic              | it is for aamse
           --method ce --neurons 3         | one neuron a class
-          --method lvq --resume           | does not apply to --method lvq
+          --method lvq --resume | checkpoints need a place
           --resume                        | add -o MODEL or --checkpoint FILE
           --patience 2                    | needs validation data
           --neurons nothing=2             | no label 'nothing'
@@ -213,7 +216,17 @@ class TrainCommandTest {
     Run run = Run.of("train", TRAIN, QUICK, "--curve", curve);
     assumeTrue(run.exit() != 2 || !run.err().contains("font"), "this system has no fonts");
     run.succeeded();
-    assertThat(ImageIO.read(curve.toFile()).getWidth()).isPositive();
+    BufferedImage picture = ImageIO.read(curve.toFile());
+    // The legend is in the line's colour too, but only the line spans most of the picture.
+    long columnsWithLine =
+        IntStream.range(0, picture.getWidth())
+            .filter(
+                x ->
+                    IntStream.range(0, picture.getHeight())
+                        .map(y -> picture.getRGB(x, y))
+                        .anyMatch(rgb -> (rgb & 0xff) - (rgb >> 16 & 0xff) > 60))
+            .count();
+    assertThat(columnsWithLine).isGreaterThan(picture.getWidth() / 2);
   }
 
   @Test
@@ -229,12 +242,12 @@ class TrainCommandTest {
     assertThat(weights(third)).isEqualTo(weights(second));
 
     Run.of("train", TRAIN, "--from", first, "--neurons 9")
-        .refusedEarly("--neurons cannot be changed");
+        .refusedEarly("neurons cannot be changed");
     Run.of("train", TRAIN, "--from", first, "--method ce").refusedEarly("whose method is cce");
     Run.of("train", TRAIN, "--from", first, "-o", first).refusedEarly("it is the input");
   }
 
   private static Matrix weights(Path model) throws IOException {
-    return ModelFiles.load(model).parts().weights();
+    return Model.of(ModelFiles.load(model)).lead().layers().get(0);
   }
 }

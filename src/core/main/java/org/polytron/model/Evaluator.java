@@ -9,6 +9,7 @@ import java.util.OptionalDouble;
 import java.util.TreeMap;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.net.Predictor;
 
 /**
  * Builds an {@link Evaluation} from data that comes in pieces. Rows are scored in parallel and
@@ -57,20 +58,21 @@ public final class Evaluator {
     int[] predicted = new int[count];
     float[] confidences = new float[count];
     float[] losses = new float[count];
-    model.scan(
-        data,
-        threads,
-        scorer -> {
-          float[] scores = new float[known];
-          for (int row = 0, i = (int) scorer.firstRow(); row < scorer.size(); row++, i++) {
-            actual[i] = scorer.batch.classes()[row];
-            predicted[i] = scorer.classScores(row, scores);
-            if (model.method().hasProbabilities()) {
-              confidences[i] = scores[predicted[i]];
-              losses[i] = actual[i] < known ? scorer.loss(row, actual[i]) : 0;
-            }
-          }
-        });
+    Predictor.of(model)
+        .scan(
+            data,
+            threads,
+            scorer -> {
+              float[] scores = new float[known];
+              for (int row = 0, i = (int) scorer.firstRow(); row < scorer.size(); row++, i++) {
+                actual[i] = scorer.actualClass(row);
+                predicted[i] = scorer.classScores(row, scores);
+                if (model.method().hasProbabilities()) {
+                  confidences[i] = scores[predicted[i]];
+                  losses[i] = actual[i] < known ? scorer.loss(row, actual[i]) : 0;
+                }
+              }
+            });
     for (int i = 0; i < count; i++) {
       cells.computeIfAbsent((long) actual[i] * known + predicted[i], unused -> new long[1])[0]++;
       overconfidence[Math.min((int) (confidences[i] * BINS), BINS - 1)] +=

@@ -1,23 +1,21 @@
 package org.polytron.model;
 
-/** A model whose class scores are probabilities: CCE or CE. */
-public final class ProbabilisticClassifier extends Classifier {
-  ProbabilisticClassifier(ModelParts parts) {
-    super(parts);
-  }
+import org.polytron.internal.net.Predictor;
 
+/** A model whose class scores are probabilities: CCE or CE. */
+public sealed interface ProbabilisticClassifier extends Classifier permits Predictor.Probabilistic {
   /** The probability of each class, in the order of {@link #labels()}. */
-  public float[] probabilities(float[] row) {
+  default float[] probabilities(float[] row) {
     return classScores(row);
   }
 
   /** The same for a row of doubles. */
-  public float[] probabilities(double[] row) {
+  default float[] probabilities(double[] row) {
     return classScores(row);
   }
 
   /** The same for a sparse row. */
-  public float[] probabilities(int[] indices, float[] values) {
+  default float[] probabilities(int[] indices, float[] values) {
     return classScores(indices, values);
   }
 }

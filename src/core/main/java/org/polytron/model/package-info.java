@@ -1,7 +1,4 @@
-/**
- * Trained models, prediction and evaluation. Every method is one layer of weights and a rule that
- * turns its scores into a class.
- */
+/** Trained models, prediction and evaluation. */
 @NullMarked
 package org.polytron.model;
 

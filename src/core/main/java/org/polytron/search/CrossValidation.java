@@ -21,9 +21,16 @@ import org.polytron.train.Trainer;
 public final class CrossValidation {
   private final Folds folds;
   private final int threads;
+  private final boolean listsRefusals;
 
   /** Runs this many fits at once; so build each trainer with {@code threads(1)}. */
   public CrossValidation(Folds folds, int threads) {
+    this(folds, threads, false);
+  }
+
+  /** A search goes on past settings that the data rules out. */
+  CrossValidation(Folds folds, int threads, boolean listsRefusals) {
+    this.listsRefusals = listsRefusals;
     this.folds = folds;
     this.threads = Team.checkSize(threads);
   }
@@ -52,7 +59,13 @@ public final class CrossValidation {
             } catch (DivergenceException | Overflow ignored) {
               outcomes.set(c, Outcome.DIVERGED);
             } catch (CancellationException ignored) {
+              Team.checkInterrupt();
               outcomes.compareAndSet(c, Outcome.SCORED, Outcome.CANCELLED);
+            } catch (InvalidDataException refusal) {
+              if (!listsRefusals) {
+                throw refusal;
+              }
+              outcomes.set(c, Outcome.REFUSED);
             }
           });
     }

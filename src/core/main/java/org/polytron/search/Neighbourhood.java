@@ -1,19 +1,19 @@
 package org.polytron.search;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.polytron.data.Scale;
+import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.math.Seeds;
-import org.polytron.model.Classifier;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.setting.Setting;
+import org.polytron.internal.setting.Settings;
 import org.polytron.train.Metric;
+import org.polytron.train.Optimizer;
 
 /**
  * Proposes settings near the best so far, none twice: first by one move at a time, starting with
@@ -26,68 +26,53 @@ final class Neighbourhood {
   /** Past this, finding a metric can outlast the budget. */
   private static final int METRIC_FEATURES = 300;
 
-  /** A step that multiplies a setting. Below its least value the setting is 0, if it can be off. */
-  private record Move(String flag, double factor, double least, double most, Kind kind) {}
+  /** A setting's step, forwards or backwards. */
+  private record Move(Setting<?> setting, Setting.Step step, double factor) {}
 
-  private enum Kind {
-    COUNT,
-    NUMBER,
-    OPTIONAL
-  }
-
-  /** In the order in which they tend to matter. */
-  private static final List<Move> MOVES =
-      List.of(
-          new Move("neurons", 2, 1, 256, Kind.COUNT),
-          new Move("epochs", 2, 1, 5000, Kind.COUNT),
-          new Move("noise", 1.6, 0.05, 3, Kind.OPTIONAL),
-          new Move("rate", 2.5, 1e-12, 100, Kind.NUMBER),
-          new Move("weight-decay", 4, 1e-5, 1, Kind.OPTIONAL),
-          new Move("dropout", 1.4, 0.1, 0.9, Kind.OPTIONAL),
-          new Move("batch", 0.5, 1, 4096, Kind.COUNT),
-          new Move("init-scale", 2, 1e-3, 100, Kind.NUMBER),
-          new Move("temperature", 1.3, 0.05, 20, Kind.NUMBER));
-
-  private final Map<String, String> start;
-  private final List<Map.Entry<String, String>> choices = new ArrayList<>();
+  private final Settings start;
   private final long seed;
-  private final Set<Map<String, String>> tried = new HashSet<>(Set.of(Map.of()));
   private final List<Move> moves = new ArrayList<>();
-  private Map<String, String> best = Map.of();
+  private final List<Settings> choices = new ArrayList<>();
+  private final Set<Settings> tried = new HashSet<>(Set.of(Settings.NONE));
+  private Settings best = Settings.NONE;
   private long draws;
 
-  /** Varies those of a model's settings that are not fixed. */
-  Neighbourhood(Classifier model, Set<String> fixed, long seed) {
-    this.start = model.provenance();
+  /** Varies those settings of a model's leading member that are not fixed. */
+  Neighbourhood(Model model, Settings fixed, long seed) {
+    this.start = model.lead().design().settings();
     this.seed = seed;
-    boolean sparse = model.scaling().sparse();
-    if (!sparse && model.scaling().features() <= METRIC_FEATURES) {
-      addChoices("metric", fixed, Metric.values());
+    Settings open = start.only(setting -> !fixed.has(setting));
+    Scaling scaling = model.encoding(model.lead().design()).scaling();
+    if (!scaling.sparse() && scaling.features() <= METRIC_FEATURES) {
+      addChoices(open, Setting.METRIC, List.of(Metric.values()));
     }
     addChoices(
-        "scale",
-        fixed,
-        Scale.STANDARD,
-        Scale.ROBUST,
-        sparse ? Scale.TFIDF : Scale.SHARED,
-        Scale.MINMAX);
-    for (Move move : MOVES) {
-      boolean noBatches = move.flag.equals("batch") && "pa".equals(start.get("optimizer"));
-      if (start.containsKey(move.flag) && !fixed.contains(move.flag) && !noBatches) {
-        moves.add(move);
-        moves.add(new Move(move.flag, 1 / move.factor, move.least, move.most, move.kind));
+        open,
+        Setting.SCALE,
+        List.of(
+            Scale.STANDARD,
+            Scale.ROBUST,
+            scaling.sparse() ? Scale.TFIDF : Scale.SHARED,
+            Scale.MINMAX));
+    for (Setting<?> setting : open.list()) {
+      Setting.Step step = setting.step();
+      if (step != null
+          && !(setting.equals(Setting.BATCH) && start.is(Setting.OPTIMIZER, Optimizer.PA))) {
+        moves.add(new Move(setting, step, step.factor()));
+        moves.add(new Move(setting, step, 1 / step.factor()));
       }
     }
+    moves.sort(Comparator.comparingInt(move -> move.step.rank()));
   }
 
-  private void addChoices(String flag, Set<String> fixed, Enum<?>... values) {
-    for (int i = 0; i < values.length && start.containsKey(flag) && !fixed.contains(flag); i++) {
-      choices.add(Map.entry(flag, values[i].name().toLowerCase(Locale.ROOT)));
+  private <T> void addChoices(Settings open, Setting<T> setting, List<T> values) {
+    if (open.has(setting)) {
+      values.forEach(value -> choices.add(Settings.NONE.with(setting, value)));
     }
   }
 
   /** Makes a proposal the centre, and puts the moves that led to it first. */
-  void centreOn(Map<String, String> changes) {
+  void centreOn(Settings changes) {
     for (Move move : List.copyOf(moves)) {
       if (apply(move, best).equals(changes)) {
         moves.remove(move);
@@ -98,9 +83,9 @@ final class Neighbourhood {
   }
 
   /** The next proposal; empty if none is left. */
-  Optional<Map<String, String>> next() {
+  Optional<Settings> next() {
     for (Move move : List.copyOf(moves)) {
-      Map<String, String> proposal = apply(move, best);
+      Settings proposal = apply(move, best);
       if (tried.add(proposal)) {
         // Every move has its turn before one is tried again from a new centre.
         moves.remove(move);
@@ -108,14 +93,14 @@ final class Neighbourhood {
         return Optional.of(proposal);
       }
     }
-    for (Map.Entry<String, String> choice : choices) {
-      Map<String, String> proposal = with(best, choice.getKey(), choice.getValue());
+    for (Settings choice : choices) {
+      Settings proposal = choice.over(best).unlike(start);
       if (tried.add(proposal)) {
         return Optional.of(proposal);
       }
     }
     for (int attempt = 0; attempt < RANDOM_TRIES && !moves.isEmpty(); attempt++) {
-      Map<String, String> proposal = best;
+      Settings proposal = best;
       for (int step = 0; step < 2 + attempt % 3; step++) {
         proposal =
             apply(moves.get(Math.floorMod(Seeds.derive(seed, draws++), moves.size())), proposal);
@@ -127,28 +112,16 @@ final class Neighbourhood {
     return Optional.empty();
   }
 
-  private Map<String, String> apply(Move move, Map<String, String> changes) {
-    double value = Double.parseDouble(changes.getOrDefault(move.flag, start.get(move.flag)));
-    double moved = value * move.factor;
-    if (move.kind == Kind.OPTIONAL && moved < move.least) {
-      moved = move.factor > 1 ? move.least : 0;
-    } else if (move.factor > 1 ? moved > move.most : moved < move.least) {
-      moved = value;
-    }
-    if (moved == value) {
-      return changes;
-    }
-    BigDecimal rounded =
-        move.kind == Kind.COUNT
-            ? BigDecimal.valueOf(Math.round(moved))
-            : BigDecimal.valueOf(moved).round(new MathContext(2));
-    return with(changes, move.flag, rounded.stripTrailingZeros().toPlainString());
+  private Settings apply(Move move, Settings changes) {
+    return changes.over(start).map(move.setting, value -> moved(move, value)).unlike(start);
   }
 
-  private Map<String, String> with(Map<String, String> changes, String flag, String value) {
-    Map<String, String> changed = new LinkedHashMap<>(changes);
-    changed.put(flag, value);
-    changed.remove(flag, start.get(flag));
-    return changed;
+  /** Below its least value a setting is 0, if it can be off. Otherwise it stays within bounds. */
+  private static double moved(Move move, double value) {
+    double moved = value * move.factor;
+    if (move.step.canBeOff() && moved < move.step.least()) {
+      return move.factor > 1 ? move.step.least() : 0;
+    }
+    return (move.factor > 1 ? moved > move.step.most() : moved < move.step.least()) ? value : moved;
   }
 }

@@ -24,7 +24,9 @@ public record Score(Outcome outcome, double accuracy, OptionalDouble logLoss, do
     /** Its weights or its scores stopped being finite in some fold. */
     DIVERGED,
     /** Its trainer threw a {@link java.util.concurrent.CancellationException}. */
-    CANCELLED
+    CANCELLED,
+    /** In a search, settings that the data rules out, such as a layer that is too large. */
+    REFUSED
   }
 
   public boolean isScored() {

@@ -13,7 +13,11 @@ import java.util.function.Supplier;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.math.Maths;
+import org.polytron.internal.net.Model;
 import org.polytron.internal.parallel.Team;
+import org.polytron.internal.recipe.Job;
+import org.polytron.internal.setting.Setting;
+import org.polytron.internal.setting.Settings;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.train.DivergenceException;
@@ -66,19 +70,15 @@ public final class Tuner {
       int folds) {}
 
   private final Method method;
-  private final Map<String, String> fixed;
+  private final Settings fixed;
   private final int threads;
 
   /** A search that leaves the {@code fixed} flags as they are. */
   public Tuner(Method method, Map<String, String> fixed, int threads) {
     this.method = method;
-    this.fixed = new LinkedHashMap<>(fixed);
-    this.threads = Team.checkSize(threads);
-    if (method == Method.CE) {
-      this.fixed.put("neurons", "1");
-    }
-    // The builders check each value, so that a bad one is refused here.
-    var unused = Trainer.of(method, fixed, threads, TrainingListener.NONE);
+    this.fixed =
+        new Job(method, Settings.parse(method, fixed), threads, TrainingListener.NONE).given();
+    this.threads = threads;
   }
 
   public Result tune(Dataset data, Duration budget) {
@@ -108,14 +108,14 @@ public final class Tuner {
     }
 
     Result toEnd(Predicate<Candidate> observer) {
-      Classifier fallback = Trainer.of(method, fixed, threads, planRecorder()).fit(data);
+      Classifier fallback = new Job(method, fixed, threads, planRecorder()).fit(data);
       double fitSeconds = leftAtPlan - secondsLeft();
-      long seed = Long.parseLong(fixed.getOrDefault("seed", "0"));
+      long seed = fixed.over(Settings.paper(method)).get(Setting.SEED);
       double affordable = secondsLeft() / fitSeconds / ENOUGH_CANDIDATES;
       Folds folds =
           Folds.stratified(data, FOLDS, seed)
               .first((int) Math.max(affordable, Math.ceil(ENOUGH_ROWS * FOLDS / data.rows())));
-      search(folds, new Neighbourhood(fallback, fixed.keySet(), seed), fitSeconds, observer);
+      search(folds, new Neighbourhood(Model.of(fallback), fixed, seed), fitSeconds, observer);
       boolean comparable = !candidates.isEmpty() && candidates.get(0).score().isScored();
       candidates.sort(Comparator.comparing(Candidate::score, Score.BEST_FIRST));
       for (Candidate candidate : comparable ? candidates : List.<Candidate>of()) {
@@ -132,8 +132,9 @@ public final class Tuner {
                 candidate.changes(),
                 List.copyOf(candidates),
                 folds.count());
-          } catch (DivergenceException | CancellationException ignored) {
+          } catch (DivergenceException | CancellationException | InvalidDataException ignored) {
             // The next best takes its place.
+            Team.checkInterrupt();
           }
         }
       }
@@ -149,12 +150,12 @@ public final class Tuner {
         Neighbourhood neighbourhood,
         double fitSeconds,
         Predicate<Candidate> observer) {
-      CrossValidation validation = new CrossValidation(folds, threads);
+      CrossValidation validation = new CrossValidation(folds, threads, true);
       int atOnce =
           threads <= folds.count()
               ? (folds.count() % threads == 0 ? 1 : threads)
               : Maths.ceilDiv(threads, folds.count());
-      List<Map<String, String>> round = new ArrayList<>(List.of(Map.of()));
+      List<Settings> round = new ArrayList<>(List.of(Settings.NONE));
       Score best = null;
       boolean goOn = true;
       while (goOn) {
@@ -168,11 +169,11 @@ public final class Tuner {
         List<Score> scores =
             validation.score(
                 round.stream()
-                    .map(changes -> trainer(changes, 1, () -> secondsLeft() > reserve))
+                    .map(changes -> trainer(changes.flags(), 1, () -> secondsLeft() > reserve))
                     .toList());
         for (int i = 0; i < round.size(); i++) {
           Score score = scores.get(i);
-          candidates.add(new Candidate(round.get(i), score));
+          candidates.add(new Candidate(round.get(i).flags(), score));
           goOn &= observer.test(candidates.get(candidates.size() - 1));
           if (best == null
               || Score.BEST_FIRST.compare(score, best) < 0
@@ -192,10 +193,7 @@ public final class Tuner {
       return flags;
     }
 
-    /**
-     * A trainer that gives up once it is no longer in time, or if its layer is refused as too
-     * large.
-     */
+    /** A trainer that gives up once it is no longer in time. */
     private Trainer trainer(Map<String, String> changes, int cores, BooleanSupplier inTime) {
       TrainingListener watch =
           new TrainingListener() {
@@ -217,11 +215,7 @@ public final class Tuner {
         if (!inTime.getAsBoolean()) {
           throw new CancellationException();
         }
-        try {
-          return trainer.fit(rows);
-        } catch (InvalidDataException refused) {
-          throw new CancellationException(refused.getMessage());
-        }
+        return trainer.fit(rows);
       };
     }
 

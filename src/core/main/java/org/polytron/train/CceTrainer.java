@@ -2,15 +2,15 @@ package org.polytron.train;
 
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongPredicate;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
-import org.polytron.data.InvalidDataException;
-import org.polytron.data.Scale;
-import org.polytron.internal.encode.Scaling;
-import org.polytron.internal.parallel.Team;
-import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.internal.fit.RunState;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.recipe.Job;
+import org.polytron.internal.recipe.OnlineRecipe;
+import org.polytron.internal.setting.PerClass;
+import org.polytron.internal.setting.Setting;
+import org.polytron.model.Method;
 import org.polytron.model.ProbabilisticClassifier;
 
 /**
@@ -19,18 +19,10 @@ import org.polytron.model.ProbabilisticClassifier;
  * same weights on any number of threads and at any vector width.
  */
 public final class CceTrainer implements Trainer {
-  private final Settings given;
-  private final int threads;
-  private final TrainingListener listener;
-  private final @Nullable Dataset validation;
-  private final @Nullable ProbabilisticClassifier start;
+  private final Job job;
 
-  private CceTrainer(Builder builder) {
-    this.given = builder.settings;
-    this.threads = builder.threads;
-    this.listener = builder.listener;
-    this.validation = builder.validation;
-    this.start = builder.start;
+  private CceTrainer(Job job) {
+    this.job = job;
   }
 
   public static Builder builder() {
@@ -39,125 +31,48 @@ public final class CceTrainer implements Trainer {
 
   /** The settings that were given, by the names that {@link Builder#set} takes. */
   public Map<String, String> flags() {
-    return given.flags();
+    return job.given().flags();
   }
 
   @Override
   public ProbabilisticClassifier fit(Dataset data) {
-    Holdout holdout = Holdout.of(data, validation, given.over(Settings.PAPER));
-    Dataset training = weighted(holdout.training());
-    return new Fit(
-            prepare(training, training.rows()), training, holdout.validation(), listener, threads)
-        .toEnd();
+    return (ProbabilisticClassifier) job.fit(data);
   }
 
-  /**
-   * Finishes a run from a state that a {@link TrainingListener} took, with the same result as if it
-   * had never stopped. The settings are the state's; the data, validation included, must be the
-   * same.
-   */
+  /** Finishes a run as if it had never stopped. The data, validation included, must be the same. */
   public ProbabilisticClassifier resume(TrainingState state, Dataset data) {
-    Holdout holdout = Holdout.of(data, validation, Settings.from(state.parts().provenance()));
-    Dataset training = weighted(holdout.training());
-    if (new ColumnStatistics(training).fingerprint() != state.plan().fingerprint()) {
-      throw new InvalidDataException("the data is not the data that this run began with");
-    }
-    return new Fit(state, training, holdout.validation(), listener, threads).toEnd();
-  }
-
-  /**
-   * Chooses the settings, the scaling and the starting weights for a {@link TrainingRun} over
-   * {@code rows} rows, from a sample of them whose labels name every class.
-   */
-  public TrainingState prepare(Dataset sample, long rows) {
-    ClassTotals totals = ClassTotals.ofLearnable(sample);
-    ColumnStatistics statistics = new ColumnStatistics(sample);
-    long fingerprint = statistics.fingerprint();
-    boolean paper = given.is(Setting.RECIPE, Recipe.PAPER);
-    if (start != null) {
-      Settings before =
-          Settings.from(start.provenance())
-              .over(Settings.PAPER)
-              .with(Setting.TEMPERATURE, 1)
-              .with(Setting.METRIC, Metric.NONE)
-              .with(Setting.VALIDATION_SHARE, 0)
-              .with(Setting.PATIENCE, 0);
-      if (given.is(Setting.OPTIMIZER, Optimizer.PA)) {
-        before = before.with(Setting.BATCH, 1);
-      }
-      return Preparation.startAt(
-          start.parts(),
-          sample,
-          ClassTotals.of(Description.align(sample, start.labels())),
-          given.over(paper ? Settings.PAPER : before),
-          rows,
-          fingerprint);
-    }
-    DefaultRecipe recipe = new DefaultRecipe(given, statistics, totals, rows);
-    Settings settings = paper ? given.over(Settings.PAPER) : recipe.choose(listener, threads);
-    Scaling scaling = recipe.scaling(settings.choice(Setting.SCALE, Scale.class));
-    return Preparation.start(sample, totals, scaling, settings, rows, fingerprint);
+    return (ProbabilisticClassifier) job.resume(RunState.of(state), data);
   }
 
   /** Online learning of these classes. Unless told otherwise it is passive-aggressive. */
   public OnlineTrainer online(List<String> labels) {
-    return OnlineTrainer.fresh(given, labels, threads);
+    return new OnlineTrainer(new OnlineRecipe(job).fresh(labels), job.threads());
   }
 
-  /** Online learning that goes on from a model, with its classes and its scaling. */
+  /** Online learning that goes on from a model, with its classes and its encoder. */
   public OnlineTrainer online(ProbabilisticClassifier model) {
-    return OnlineTrainer.from(given, model, threads);
+    return new OnlineTrainer(new OnlineRecipe(job).from(Model.of(model)), job.threads());
   }
 
-  /** Leaves out rows of weight 0, which must shape neither the scaling nor the settings. */
-  private static Dataset weighted(Dataset data) {
-    LongPredicate counts = row -> data.weightOf(row) > 0;
-    long kept = LongStream.range(0, data.rows()).filter(counts).count();
-    return kept == data.rows() || kept == 0
-        ? data
-        : data.select(LongStream.range(0, data.rows()).filter(counts).toArray());
-  }
+  /** Collects settings. */
+  public static final class Builder extends Trainer.Builder<Builder> {
+    private @Nullable Model start;
 
-  /** Collects settings. Each method checks its value at once. */
-  public static final class Builder {
-    private Settings settings = Settings.NONE;
-    private int threads = Team.allCores();
-    private TrainingListener listener = TrainingListener.NONE;
-    private @Nullable Dataset validation;
-    private @Nullable ProbabilisticClassifier start;
-
-    private Builder() {}
-
-    /** Gives a setting by the name of its flag, such as {@code set("weight-decay", "0.01")}. */
-    public Builder set(String flag, String value) {
-      return with(Setting.named(flag), value);
-    }
-
-    /** Gives several settings by the names of their flags. */
-    public Builder set(Map<String, String> flags) {
-      flags.forEach(this::set);
-      return this;
-    }
-
-    public Builder recipe(Recipe recipe) {
-      return with(Setting.RECIPE, Setting.spell(recipe));
-    }
-
-    public Builder scale(Scale scale) {
-      return with(Setting.SCALE, Setting.spell(scale));
+    private Builder() {
+      super(Method.CCE);
     }
 
     public Builder metric(Metric metric) {
-      return with(Setting.METRIC, Setting.spell(metric));
+      return with(Setting.METRIC, metric);
     }
 
     public Builder neuronsPerClass(int neurons) {
-      return with(Setting.NEURONS, neurons);
+      return with(Setting.NEURONS, PerClass.of(neurons));
     }
 
     /** Neurons by label. A class that is not named gets six. */
     public Builder neuronsPerClass(Map<String, Integer> neurons) {
-      return with(Setting.NEURONS, PerClass.format(neurons));
+      return with(Setting.NEURONS, PerClass.of(neurons));
     }
 
     /** Gives a class at most one neuron for this many of its rows; 0 sets no such bound. */
@@ -171,7 +86,7 @@ public final class CceTrainer implements Trainer {
     }
 
     public Builder init(Init init) {
-      return with(Setting.INIT, Setting.spell(init));
+      return with(Setting.INIT, init);
     }
 
     /** See {@link Init}. */
@@ -180,21 +95,12 @@ public final class CceTrainer implements Trainer {
     }
 
     public Builder optimizer(Optimizer optimizer) {
-      return with(Setting.OPTIMIZER, Setting.spell(optimizer));
-    }
-
-    public Builder epochs(int epochs) {
-      return with(Setting.EPOCHS, epochs);
+      return with(Setting.OPTIMIZER, optimizer);
     }
 
     /** The rows in one step. */
     public Builder batch(int rows) {
       return with(Setting.BATCH, rows);
-    }
-
-    /** The first or the peak rate; for {@link Optimizer#PA}, the largest step. */
-    public Builder rate(double rate) {
-      return with(Setting.RATE, rate);
     }
 
     /** The steps of the biases, as a multiple of what the rate makes them. */
@@ -203,7 +109,7 @@ public final class CceTrainer implements Trainer {
     }
 
     public Builder schedule(Schedule schedule) {
-      return with(Setting.SCHEDULE, Setting.spell(schedule));
+      return with(Setting.SCHEDULE, schedule);
     }
 
     /** See {@link Schedule#GEOMETRIC}. */
@@ -236,68 +142,17 @@ public final class CceTrainer implements Trainer {
       return with(Setting.TEMPERATURE, temperature);
     }
 
-    /** Multiplies the weights of rows by label. A class that is not named keeps 1. */
-    public Builder classWeights(Map<String, Double> weights) {
-      return with(Setting.CLASS_WEIGHTS, PerClass.format(weights));
-    }
-
-    /** Gives every class the same total weight. */
-    public Builder balancedClasses() {
-      return with(Setting.CLASS_WEIGHTS, Setting.BALANCED);
-    }
-
-    /** Scores the model on this data after each epoch. */
-    public Builder validation(Dataset data) {
-      validation = data;
-      return this;
-    }
-
-    /** Holds this share of the rows out of training, as validation data. */
-    public Builder validationShare(double share) {
-      return with(Setting.VALIDATION_SHARE, share);
-    }
-
     /**
-     * Stops after this many epochs without a lower validation loss, and keeps the best; 0 is off.
-     */
-    public Builder patience(int epochs) {
-      return with(Setting.PATIENCE, epochs);
-    }
-
-    public Builder seed(long seed) {
-      return with(Setting.SEED, Long.toString(seed));
-    }
-
-    /**
-     * Goes on from a model: its weights, classes and scaling, and its settings where none is given.
+     * Goes on from a model: its weights, classes and encoder, and its settings where none is given.
      */
     public Builder startFrom(ProbabilisticClassifier model) {
-      start = model;
+      start = Model.of(model);
       return this;
     }
 
-    /** The most threads to use; by default one a core. Fewer are used whenever that is faster. */
-    public Builder threads(int count) {
-      threads = Team.checkSize(count);
-      return this;
-    }
-
-    public Builder listener(TrainingListener observer) {
-      listener = observer;
-      return this;
-    }
-
+    @Override
     public CceTrainer build() {
-      return new CceTrainer(this);
-    }
-
-    private Builder with(Setting setting, double value) {
-      return with(setting, Setting.plain(value));
-    }
-
-    private Builder with(Setting setting, String value) {
-      settings = settings.with(setting, value);
-      return this;
+      return new CceTrainer(job(start));
     }
   }
 }

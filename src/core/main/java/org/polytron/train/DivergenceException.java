@@ -6,7 +6,7 @@ public final class DivergenceException extends RuntimeException {
 
   private final int epoch;
 
-  DivergenceException(int epoch, double rate) {
+  public DivergenceException(int epoch, double rate) {
     super(
         "training diverged in epoch "
             + epoch

@@ -11,7 +11,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 
@@ -20,20 +23,17 @@ class ClassifierTest {
   private final Matrix weights =
       Matrix.of(new float[] {1, 0, 0}, new float[] {0, 1, 1}, new float[] {0.5f, 0, 0});
 
-  private ModelParts parts(Method method, List<String> labels, boolean sparse) {
-    return new ModelParts(
-        method,
+  private Model parts(Method method, List<String> labels, boolean sparse) {
+    return Model.ofLayer(
+        new Rule(method),
         labels,
-        new Schema.Plain(2),
-        Scaling.identity(2, sparse),
+        new Encoder(new Schema.Plain(2), Scaling.identity(2, sparse)),
         NeuronLayout.of(1, 2),
-        weights,
-        null,
-        Map.of());
+        weights);
   }
 
   private ProbabilisticClassifier model(boolean sparse) {
-    return (ProbabilisticClassifier) Classifier.of(parts(Method.CCE, List.of("a", "b"), sparse));
+    return (ProbabilisticClassifier) parts(Method.CCE, List.of("a", "b"), sparse).classifier();
   }
 
   @ParameterizedTest
@@ -68,15 +68,6 @@ class ClassifierTest {
               assertThat(model.neuronScores(new float[] {1, 0})).containsExactly(1.5f, 0, 0);
               assertThat(model.predict(new float[] {1, 0})).isEqualTo("a");
             });
-  }
-
-  @Test
-  void noCallerCanChangeAModel() {
-    ProbabilisticClassifier model = model(false);
-    weights.set(0, 0, 99);
-    model.parts().weights().set(0, 0, 99);
-    model.scaling().scales()[0] = 99;
-    assertThat(model.neuronScores(new float[] {1, 0})).containsExactly(1.5f, 0, 0);
   }
 
   @Test

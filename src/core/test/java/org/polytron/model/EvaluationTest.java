@@ -5,30 +5,29 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.polytron.Blobs;
 import org.polytron.data.Dataset;
 import org.polytron.data.DatasetBuilder;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 
 class EvaluationTest {
   /** Its one feature is the log of the odds of "yes". */
   private final Classifier odds =
-      Classifier.of(
-          new ModelParts(
-              Method.CE,
+      Model.ofLayer(
+              new Rule(Method.CE),
               List.of("yes", "no"),
-              new Schema.Plain(1),
-              Scaling.identity(1, false),
+              new Encoder(new Schema.Plain(1), Scaling.identity(1, false)),
               NeuronLayout.of(1, 1),
-              Matrix.of(new float[] {1, 0}, new float[] {0, 0}),
-              null,
-              Map.of()));
+              Matrix.of(new float[] {1, 0}, new float[] {0, 0}))
+          .classifier();
 
   private static Dataset rows(double[] chancesOfYes, String... labels) {
     double[][] rows = new double[labels.length][1];

@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.polytron.Parts;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Scale;
@@ -95,7 +96,7 @@ class CrossValidationTest {
     Trainer watched =
         rows -> {
           Classifier model = cce(1).fit(rows);
-          fitted.add(model.scaling());
+          fitted.add(Parts.scaling(model));
           return model;
         };
     new CrossValidation(folds, 2).score(List.of(watched));

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.polytron.Parts;
 import org.polytron.data.Dataset;
 import org.polytron.model.Method;
 import org.polytron.search.Tuner.Candidate;
@@ -38,19 +39,17 @@ class TunerTest {
     assertThat(result.changes()).isEqualTo(best.changes());
     assertThat(best.score().accuracy()).isGreaterThan(start.score().accuracy() + 0.1);
     assertThat(
-            Trainer.of(Method.CCE, result.flags(), 1, TrainingListener.NONE)
-                .fit(DATA)
-                .parts()
-                .weights())
-        .isEqualTo(result.model().parts().weights());
+            Parts.weights(
+                Trainer.of(Method.CCE, result.flags(), 1, TrainingListener.NONE).fit(DATA)))
+        .isEqualTo(Parts.weights(result.model()));
   }
 
   @Test
   void withNoTimeItReturnsTheDefaultModel() {
     Tuner.Result result = new Tuner(Method.LVQ, Map.of(), 1).tune(DATA, Duration.ZERO);
     assertThat(result.candidates()).isEmpty();
-    assertThat(result.model().parts().weights())
+    assertThat(Parts.weights(result.model()))
         .isEqualTo(
-            Trainer.of(Method.LVQ, Map.of(), 1, TrainingListener.NONE).fit(DATA).parts().weights());
+            Parts.weights(Trainer.of(Method.LVQ, Map.of(), 1, TrainingListener.NONE).fit(DATA)));
   }
 }

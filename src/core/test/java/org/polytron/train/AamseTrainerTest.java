@@ -8,12 +8,15 @@ import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.polytron.Parts;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Scale;
+import org.polytron.internal.fit.Randomness;
 import org.polytron.internal.math.Permutation;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
 import org.polytron.model.Classifier;
-import org.polytron.model.ModelParts;
 
 class AamseTrainerTest {
   private static final double RATE = 0.001;
@@ -52,7 +55,7 @@ class AamseTrainerTest {
             .selfConnections(connections)
             .build()
             .fit(data);
-    ModelParts parts = model.parts();
+    Model parts = Model.of(model);
 
     double[][][] expected = new double[3][features + 1][features];
     Permutation order = new Permutation(rows, Randomness.SHUFFLE.seed(0, 0));
@@ -63,7 +66,7 @@ class AamseTrainerTest {
       for (int i = 0; i < size; i++) {
         long row = order.applyAsLong(from + i);
         int k = data.classOf(row);
-        errors[k][i] = errors(expected[k], data.row(row), parts.logistic());
+        errors[k][i] = errors(expected[k], data.row(row), parts.rule().logistic());
         counts[k]++;
       }
       for (int i = 0; i < size; i++) {
@@ -79,19 +82,22 @@ class AamseTrainerTest {
         for (int j = 0; j < features; j++) {
           worst =
               Math.max(
-                  worst, Math.abs(parts.weights().get(f, k * features + j) - expected[k][f][j]));
+                  worst,
+                  Math.abs(Parts.weights(model).get(f, k * features + j) - expected[k][f][j]));
         }
       }
       // A thousand float steps on weights below 1, each rounded by at most 6e-8.
       assertThat(worst).isLessThan(1e-5);
       double error =
-          Arrays.stream(errors(expected[k], data.row(0), parts.logistic())).map(e -> e * e).sum()
+          Arrays.stream(errors(expected[k], data.row(0), parts.rule().logistic()))
+                  .map(e -> e * e)
+                  .sum()
               / features;
       assertThat((double) model.classScores(data.row(0))[k]).isCloseTo(error, within(1e-3 * error));
     }
   }
 
-  private static double[] errors(double[][] w, double[] x, ModelParts.LogisticRange range) {
+  private static double[] errors(double[][] w, double[] x, Rule.LogisticRange range) {
     double[] errors = new double[x.length];
     for (int j = 0; j < x.length; j++) {
       double z = w[x.length][j];

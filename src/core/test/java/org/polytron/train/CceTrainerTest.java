@@ -15,6 +15,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.polytron.Blobs;
+import org.polytron.Listeners;
+import org.polytron.Parts;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.kernel.Matrix;
@@ -26,7 +28,7 @@ class CceTrainerTest {
   private final Dataset data = Blobs.of(120, 6, 1).data();
 
   private Matrix weights(CceTrainer.Builder trainer) {
-    return trainer.build().fit(data).parts().weights();
+    return Parts.weights(trainer.build().fit(data));
   }
 
   @Test
@@ -41,18 +43,7 @@ class CceTrainerTest {
   void thePrintedFlagsRepeatTheRun(Recipe recipe, double density) {
     Dataset rows = Blobs.of(120, 30, density).data();
     Map<String, String> printed = new HashMap<>();
-    TrainingListener printer =
-        new TrainingListener() {
-          @Override
-          public boolean onEpoch(Epoch epoch) {
-            return true;
-          }
-
-          @Override
-          public void onPlan(Map<String, String> flags) {
-            printed.putAll(flags);
-          }
-        };
+    TrainingListener printer = Listeners.ofPlan(printed::putAll);
     Classifier model =
         CceTrainer.builder()
             .recipe(recipe)
@@ -63,28 +54,24 @@ class CceTrainerTest {
             .build()
             .fit(rows);
     Classifier again = CceTrainer.builder().set(printed).build().fit(rows);
-    assertThat(again.parts().weights()).isEqualTo(model.parts().weights());
-    assertThat(again.scaling()).isEqualTo(model.scaling());
+    assertThat(Parts.weights(again)).isEqualTo(Parts.weights(model));
+    assertThat(Parts.scaling(again)).isEqualTo(Parts.scaling(model));
   }
 
   @Test
   void neuronsAreCountedByLabelAndBoundedByRows() {
     Dataset awkward = Dataset.of(new float[][] {{1}, {2}, {3}}, new String[] {"a,b", "c=d", "e\\"});
     assertThat(
-            Blobs.trainer()
-                .neuronsPerClass(Map.of("a,b", 2, "e\\", 3))
-                .build()
-                .fit(awkward)
-                .layout()
+            Parts.layout(
+                    Blobs.trainer()
+                        .neuronsPerClass(Map.of("a,b", 2, "e\\", 3))
+                        .build()
+                        .fit(awkward))
                 .counts())
         .containsExactly(2, 6, 3);
     assertThat(
-            Blobs.trainer()
-                .set("neurons", "9,1=2")
-                .rowsPerNeuron(10)
-                .build()
-                .fit(data)
-                .layout()
+            Parts.layout(
+                    Blobs.trainer().set("neurons", "9,1=2").rowsPerNeuron(10).build().fit(data))
                 .counts())
         .containsExactly(4, 2, 4);
     assertThat(Blobs.trainer().neuronsPerClass(1).build().fit(data).method()).isEqualTo(Method.CE);
@@ -139,13 +126,22 @@ class CceTrainerTest {
         Blobs.trainer().epochs(1).rate(0.05).neuronsPerClass(2).build().fit(data);
     Dataset twoClasses = data.select(1, 2, 4, 5);
     Classifier still = CceTrainer.builder().startFrom(first).rate(1e-30).build().fit(twoClasses);
-    assertThat(still.parts().weights().row(0))
-        .containsExactly(first.parts().weights().row(0), within(1e-20f));
+    assertThat(Parts.weights(still).row(0))
+        .containsExactly(Parts.weights(first).row(0), within(1e-20f));
     assertThat(still.labels()).isEqualTo(first.labels());
-    assertThat(still.scaling()).isEqualTo(first.scaling());
+    assertThat(Parts.scaling(still)).isEqualTo(Parts.scaling(first));
     Classifier further = CceTrainer.builder().startFrom(first).epochs(5).build().fit(data);
     assertThat(further.evaluate(data).logLoss().orElseThrow())
         .isLessThan(first.evaluate(data).logLoss().orElseThrow());
+  }
+
+  @Test
+  void goingOnRecordsWhatTheModelFixedAndRefusesToChangeIt() {
+    ProbabilisticClassifier first = Blobs.trainer().contrast(2).build().fit(data);
+    assertThat(Blobs.trainer().startFrom(first).build().fit(data).provenance())
+        .containsEntry("contrast", "2");
+    refuses(
+        "contrast cannot be changed", () -> Blobs.trainer().startFrom(first).contrast(4).build());
   }
 
   @Test

@@ -11,8 +11,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.polytron.Parts;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
+import org.polytron.internal.fit.Randomness;
 import org.polytron.internal.math.Permutation;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.Classifier;
@@ -67,7 +69,7 @@ class LvqTrainerTest {
       rates[n] = Math.min(0.3, rates[n] / (1 + sign * rates[n]));
     }
 
-    Matrix weights = model.parts().weights();
+    Matrix weights = Parts.weights(model);
     for (int n = 0; n < PROTOTYPES; n++) {
       for (int f = 0; f < FEATURES; f++) {
         assertThat(weights.get(f, n) / 2.0).isCloseTo(prototypes[n][f], within(1e-4));
@@ -128,7 +130,7 @@ class LvqTrainerTest {
   @Test
   void givesNoClassMorePrototypesThanRows() {
     Dataset data = MethodContractTest.blobs(10, FEATURES, 1, 1);
-    assertThat(LvqTrainer.builder().neuronsPerClass(6).build().fit(data).layout().counts())
+    assertThat(Parts.layout(LvqTrainer.builder().neuronsPerClass(6).build().fit(data)).counts())
         .containsExactly(4, 3, 3);
   }
 }

@@ -9,11 +9,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.polytron.Listeners;
+import org.polytron.Parts;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.fit.RunState;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Predictor;
+import org.polytron.internal.recipe.Job;
+import org.polytron.internal.setting.Settings;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.model.ProbabilisticClassifier;
@@ -76,46 +84,35 @@ class MethodContractTest {
   @Test
   void learnsFromSparseRows() {
     Classifier model = fit(Map.of(), blobs(600, 60, 0.2, 1));
-    assertThat(model.scaling().sparse()).isTrue();
+    assertThat(Parts.scaling(model).sparse()).isTrue();
     assertThat(model.evaluate(blobs(150, 60, 0.2, 2)).accuracy()).isGreaterThan(0.85);
   }
 
   @Test
   void theSeedDecidesTheWeightsAndTheThreadsDoNot() {
     Dataset wide = blobs(300, 150, 1, 1);
-    var weights = fit(SHORT, wide).parts().weights();
-    assertThat(trainer(SHORT, 3, TrainingListener.NONE).fit(wide).parts().weights())
+    var weights = Parts.weights(fit(SHORT, wide));
+    assertThat(Parts.weights(trainer(SHORT, 3, TrainingListener.NONE).fit(wide)))
         .isEqualTo(weights);
-    assertThat(fit(shortWith("seed", "1"), wide).parts().weights()).isNotEqualTo(weights);
+    assertThat(Parts.weights(fit(shortWith("seed", "1"), wide))).isNotEqualTo(weights);
   }
 
   @Test
   void thePlannedFlagsRepeatTheRun() {
     Map<String, String> plan = new HashMap<>();
-    TrainingListener listener =
-        new TrainingListener() {
-          @Override
-          public boolean onEpoch(Epoch epoch) {
-            return true;
-          }
-
-          @Override
-          public void onPlan(Map<String, String> flags) {
-            plan.putAll(flags);
-          }
-        };
+    TrainingListener listener = Listeners.ofPlan(plan::putAll);
     Classifier model = trainer(Map.of(), 1, listener).fit(TRAIN);
-    assertThat(fit(plan, TRAIN).parts().weights()).isEqualTo(model.parts().weights());
+    assertThat(Parts.weights(fit(plan, TRAIN))).isEqualTo(Parts.weights(model));
   }
 
   @Test
   void aRowGetsTheSameClassAloneInABatchAndFromACopyOfTheModel() {
     Classifier model = fit(SHORT, TRAIN);
     String[] together = model.predict(TEST);
-    assertThat(Classifier.of(model.parts()).predict(TEST)).isEqualTo(together);
+    assertThat(Model.of(model).classifier().predict(TEST)).isEqualTo(together);
     for (int i = 0; i < together.length; i++) {
       assertThat(model.predict(TEST.row(i))).isEqualTo(together[i]);
-      assertThat(model.rank(model.classScores(TEST.row(i)), 1).get(0).label())
+      assertThat(Predictor.of(model).rank(model.classScores(TEST.row(i)), 1).get(0).label())
           .isEqualTo(together[i]);
     }
   }
@@ -135,6 +132,42 @@ class MethodContractTest {
     assertThat(epochs.get(epochs.size() - 1).validationLoss().isPresent())
         .isEqualTo(method.hasProbabilities());
     assertThat(model.evaluate(TEST).accuracy()).isGreaterThan(0.9);
+  }
+
+  @Test
+  void aRunGoesOnFromAnyStateToTheSameBits() {
+    List<TrainingState> states = new ArrayList<>();
+    Map<String, String> flags = shortWith("validation-share", "0.2");
+    flags.put("patience", "2");
+    Dataset data = blobs(4000, 6, 1, 1);
+    Classifier whole = trainer(flags, 1, Listeners.ofStates(states::add)).fit(data);
+    assertThat(states).hasSizeGreaterThan(3);
+    for (TrainingState state : states) {
+      Classifier resumed =
+          new Job(method, Settings.NONE, 2, TrainingListener.NONE).resume(RunState.of(state), data);
+      assertThat(Model.of(resumed)).isEqualTo(Model.of(whole));
+    }
+  }
+
+  @Test
+  void anInterruptEndsTheFitAndStaysSet() {
+    List<Epoch> epochs = new ArrayList<>();
+    TrainingListener interrupter =
+        epoch -> {
+          Thread.currentThread().interrupt();
+          return epochs.add(epoch);
+        };
+    assertThatThrownBy(() -> trainer(SHORT, 2, interrupter).fit(TRAIN))
+        .isInstanceOf(CancellationException.class);
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(epochs).hasSize(1);
+  }
+
+  @Test
+  void provenanceTellsOneDataSetFromAnother() {
+    assertThat(fit(SHORT, TRAIN).provenance().get("data-hash"))
+        .isEqualTo(fit(shortWith("seed", "1"), TRAIN).provenance().get("data-hash"))
+        .isNotEqualTo(fit(SHORT, TEST).provenance().get("data-hash"));
   }
 
   @Test

@@ -5,14 +5,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.polytron.Blobs;
+import org.polytron.Listeners;
+import org.polytron.Parts;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.fit.Run;
+import org.polytron.internal.fit.RunState;
+import org.polytron.internal.recipe.Job;
 import org.polytron.kernel.Matrix;
+import org.polytron.model.Method;
 
 class ResumeTest {
   @ParameterizedTest
@@ -29,13 +34,14 @@ class ResumeTest {
             .dropout(0.2)
             .temperature(2)
             .build();
-    Matrix expected = trainer.fit(data).parts().weights();
-    TrainingState state = trainer.prepare(data, data.rows());
-    while (state.step() < state.plan().steps()) {
-      assertThat(resume(state, data)).as("from step %d", state.step()).isEqualTo(expected);
-      try (TrainingRun run = new TrainingRun(state, 1)) {
-        run.advance(data, 1);
-        state = run.state();
+    Matrix expected = Parts.weights(trainer.fit(data));
+    RunState state = Parts.start(trainer, data);
+    while (state.done() < 1) {
+      assertThat(resume(state, data)).as("from %s", state.done()).isEqualTo(expected);
+      try (Run run =
+          new Run(state.outline(), state.members().get(0), Job.learners(Method.CCE), 1)) {
+        run.advance(run.source(data), 1);
+        state = state.with(List.of(run.state()), List.of());
       }
     }
     assertThat(resume(state, data)).isEqualTo(expected);
@@ -45,30 +51,17 @@ class ResumeTest {
   void aListenersStatesKeepTheSplitTheHistoryAndTheBestEpoch() {
     Dataset data = Blobs.of(60, 2, 1).data();
     List<TrainingState> states = new ArrayList<>();
-    TrainingListener keeper =
-        new TrainingListener() {
-          @Override
-          public boolean onEpoch(Epoch epoch) {
-            return true;
-          }
-
-          @Override
-          public boolean onProgress(double done, Supplier<TrainingState> state) {
-            return states.add(state.get());
-          }
-        };
     Matrix expected =
-        Blobs.trainer()
-            .rate(5)
-            .epochs(50)
-            .batch(4)
-            .validationShare(0.3)
-            .patience(2)
-            .listener(keeper)
-            .build()
-            .fit(data)
-            .parts()
-            .weights();
+        Parts.weights(
+            Blobs.trainer()
+                .rate(5)
+                .epochs(50)
+                .batch(4)
+                .validationShare(0.3)
+                .patience(2)
+                .listener(Listeners.ofStates(states::add))
+                .build()
+                .fit(data));
     assertThat(states.get(states.size() - 1).history()).hasSizeBetween(3, 49);
     assertThat(states).allSatisfy(state -> assertThat(resume(state, data)).isEqualTo(expected));
   }
@@ -76,7 +69,7 @@ class ResumeTest {
   @Test
   void otherDataIsRefused() {
     Blobs blobs = Blobs.of(30, 4, 1);
-    TrainingState state = Blobs.trainer().build().prepare(blobs.data(), 30);
+    TrainingState state = Parts.start(Blobs.trainer().build(), blobs.data());
     Dataset reversed = blobs.data().select(30, i -> 29 - i);
     blobs.rows()[7][1] += 0.01f;
     for (Dataset other : List.of(reversed, blobs.data())) {
@@ -86,7 +79,20 @@ class ResumeTest {
     }
   }
 
+  @Test
+  void otherSettingsAndOtherMethodsAreRefused() {
+    Dataset data = Blobs.of(30, 4, 1).data();
+    TrainingState state = Parts.start(Blobs.trainer().build(), data);
+    assertThat(Parts.weights(Blobs.trainer().build().resume(state, data)))
+        .isEqualTo(resume(state, data));
+    assertThatThrownBy(() -> Blobs.trainer().epochs(9).build().resume(state, data))
+        .isInstanceOf(InvalidSettingException.class)
+        .hasMessageContaining("epochs=9");
+    assertThatThrownBy(() -> LvqTrainer.builder().build().resume(state, data))
+        .hasMessageContaining("lvq cannot resume a run of cce");
+  }
+
   private static Matrix resume(TrainingState state, Dataset data) {
-    return CceTrainer.builder().build().resume(state, data).parts().weights();
+    return Parts.weights(CceTrainer.builder().build().resume(state, data));
   }
 }

@@ -65,7 +65,7 @@ public final class Fuzz {
       }
       check(Arrays.equals(file, Models.bytes(model)), "the model is saved as other bytes");
       check(
-          model.schema().featureNames().size() == model.scaling().features(),
+          model.schema().featureNames().size() == model.schema().features(),
           "the features and their names differ in number");
     }
   }

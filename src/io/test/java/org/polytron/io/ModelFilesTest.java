@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -45,10 +46,25 @@ class ModelFilesTest {
   @Test
   void refusesALaterVersionAndAWeightThatIsNotFinite() throws IOException {
     ByteBuffer changed = ByteBuffer.wrap(bytes.clone()).order(ByteOrder.LITTLE_ENDIAN);
-    assertRefused(Models.resealed(changed.putInt(8, 2).array()))
-        .hasMessageContaining("format version 2");
-    changed.putInt(8, 1).putFloat(bytes.length - 8, Float.NaN);
+    assertRefused(Models.resealed(changed.putInt(8, 3).array()))
+        .hasMessageContaining("format version 3");
+    // The last member's share, then the tag's length, stand between the weights and that tag.
+    int lastWeight = new String(bytes, StandardCharsets.ISO_8859_1).indexOf("provenance") - 12;
+    changed.putInt(8, 2).putFloat(lastWeight, Float.NaN);
     assertRefused(Models.resealed(changed.array())).hasMessageContaining("a weight is not finite");
+  }
+
+  @Test
+  void skipsAnUnknownSectionOnlyIfItsTagSaysSo() throws IOException {
+    String text = new String(bytes, StandardCharsets.ISO_8859_1);
+    byte[] optional =
+        Models.resealed(
+            text.replace("provenance", "proventure").getBytes(StandardCharsets.ISO_8859_1));
+    assertThat(ModelFiles.load(new ByteArrayInputStream(optional)).provenance()).isEmpty();
+    assertRefused(
+            Models.resealed(
+                text.replace("provenance", "Proventure").getBytes(StandardCharsets.ISO_8859_1)))
+        .hasMessageContaining("'Proventure' needs a newer Polytron");
   }
 
   @Test

@@ -11,12 +11,14 @@ import java.util.Map;
 import java.util.Random;
 import java.util.zip.CRC32C;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
-import org.polytron.model.ModelParts;
 
 /** Models of every method and schema with random parts, and their files' bytes. */
 final class Models {
@@ -51,16 +53,14 @@ final class Models {
     provenance.put("seed", Long.toString(seed));
     provenance.put("data", "größe.csv");
     boolean logistic = method == Method.AAMSE && random.nextBoolean();
-    return Classifier.of(
-        new ModelParts(
-            method,
+    return Model.ofLayer(
+            new Rule(method, logistic ? new Rule.LogisticRange(-1, 2) : null),
             labels,
-            schema,
-            scaling,
+            new Encoder(schema, scaling),
             layout,
-            weights,
-            logistic ? new ModelParts.LogisticRange(-1, 2) : null,
-            provenance));
+            weights)
+        .recording(provenance)
+        .classifier();
   }
 
   private static Schema schema(int kind, int size) {

@@ -24,6 +24,7 @@ import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
 import org.polytron.data.Dataset;
 import org.polytron.data.DatasetBuilder;
+import org.polytron.internal.net.Model;
 import org.polytron.io.internal.source.Decimals;
 import org.polytron.model.Classifier;
 
@@ -171,7 +172,7 @@ class RoundTripProperties {
     Classifier model = Models.random(seed, new Random(seed).nextInt(1, 120));
     Path file = folder.resolve("model");
     ModelFiles.save(model, file);
-    assertThat(ModelFiles.load(file).parts()).isEqualTo(model.parts());
+    assertThat(Model.of(ModelFiles.load(file))).isEqualTo(Model.of(model));
     Classifier streamed = ModelFiles.load(new ByteArrayInputStream(Models.bytes(model)));
     assertThat(streamed.provenance()).containsExactlyEntriesOf(model.provenance());
     assertThat(Models.bytes(streamed)).isEqualTo(Files.readAllBytes(file));

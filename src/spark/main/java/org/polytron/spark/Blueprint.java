@@ -1,15 +1,25 @@
 package org.polytron.spark;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.Serial;
 import java.io.Serializable;
-import java.util.ArrayList;
+import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.polytron.internal.cce.Layer;
+import org.polytron.internal.fit.MemberState;
+import org.polytron.internal.fit.NamedArrays;
+import org.polytron.internal.fit.Run;
+import org.polytron.internal.fit.RunState;
+import org.polytron.internal.recipe.Job;
+import org.polytron.io.Checkpoint;
+import org.polytron.io.internal.store.CheckpointCodec;
+import org.polytron.io.internal.store.Container;
 import org.polytron.kernel.Matrix;
-import org.polytron.model.Classifier;
-import org.polytron.model.ModelParts;
-import org.polytron.model.ProbabilisticClassifier;
-import org.polytron.train.TrainingState;
+import org.polytron.model.Method;
 
 /**
  * What stays the same through a run, which each executor gets once. What changes travels each round
@@ -18,39 +28,50 @@ import org.polytron.train.TrainingState;
 final class Blueprint implements Serializable {
   @Serial private static final long serialVersionUID = 1;
 
-  /** The weights and Adam's two moments. */
-  static final int MAX_PLANES = 3;
+  private final byte[] checkpoint;
+  private transient volatile @Nullable RunState start;
 
-  private final PortableClassifier start;
-  private final long steps;
-  private final float[][] basis;
-  private final float rowLength;
-  private final Float[] classWeights;
-  private final long fingerprint;
+  Blueprint(RunState start) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      Container.CHECKPOINT.write(
+          bytes, out -> CheckpointCodec.write(out, new Checkpoint(start, Map.of())));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    this.checkpoint = bytes.toByteArray();
+  }
 
-  Blueprint(ModelParts parts, TrainingState.Plan plan) {
-    this.start = new PortableClassifier(Classifier.of(parts));
-    this.steps = plan.steps();
-    Matrix given = plan.basis();
-    this.basis =
-        given == null
-            ? new float[0][]
-            : IntStream.range(0, given.rows()).mapToObj(given::row).toArray(float[][]::new);
-    this.rowLength = plan.rowLength();
-    this.classWeights = plan.classWeights().toArray(Float[]::new);
-    this.fingerprint = plan.fingerprint();
+  RunState start() {
+    RunState loaded = start;
+    if (loaded == null) {
+      try {
+        loaded =
+            RunState.of(
+                Container.CHECKPOINT
+                    .read(new ByteArrayInputStream(checkpoint), CheckpointCodec::read)
+                    .state());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      start = loaded;
+    }
+    return loaded;
   }
 
   /** A state's weights, with their decay applied, and its moments, all times a share. */
-  static float[] flatten(TrainingState state, double share) {
-    List<Matrix> planes = new ArrayList<>(state.moments());
-    planes.add(0, state.parts().weights());
+  static float[] flatten(MemberState state, double share) {
+    List<Matrix> planes =
+        Layer.PLANES.stream()
+            .filter(state.arrays()::has)
+            .map(state.arrays().matrices()::get)
+            .toList();
     int rows = planes.get(0).rows();
     int columns = planes.get(0).columns();
     float[] flat = new float[Math.multiplyExact(planes.size(), rows * columns)];
     int at = 0;
     for (Matrix plane : planes) {
-      float factor = (float) (at == 0 ? share * state.weightScale() : share);
+      float factor = (float) (at == 0 ? share * state.arrays().number(Layer.SCALE) : share);
       for (int row = 0; row < rows; row++, at += columns) {
         for (int column = 0, from = plane.offset(row); column < columns; column++) {
           flat[at + column] = factor * plane.array()[from + column];
@@ -61,33 +82,23 @@ final class Blueprint implements Serializable {
   }
 
   /** The run at a step, from its flat state. */
-  TrainingState restore(float[] flat, long step) {
-    ProbabilisticClassifier model = start.get();
-    List<Matrix> planes = new ArrayList<>();
-    for (int at = 0; at < flat.length; ) {
-      Matrix plane = Matrix.zeros(model.scaling().features() + 1, model.layout().neurons());
+  Run restore(float[] flat, long step, int threads) {
+    MemberState first = start().members().get(0);
+    NamedArrays arrays = new NamedArrays().putAll(first.arrays());
+    for (int at = 0, p = 0; at < flat.length; p++) {
+      Matrix plane =
+          Matrix.zeros(
+              start().outline().encoding(first.design()).inputs(),
+              first.design().layout().neurons());
       for (int row = 0; row < plane.rows(); row++, at += plane.columns()) {
         System.arraycopy(flat, at, plane.array(), plane.offset(row), plane.columns());
       }
-      planes.add(plane);
+      arrays.put(Layer.PLANES.get(p), plane);
     }
-    ModelParts parts =
-        new ModelParts(
-            model.method(),
-            model.labels(),
-            model.schema(),
-            model.scaling(),
-            model.layout(),
-            planes.remove(0),
-            null,
-            model.provenance());
-    TrainingState.Plan plan =
-        new TrainingState.Plan(
-            steps,
-            basis.length == 0 ? null : Matrix.of(basis),
-            rowLength,
-            List.of(classWeights),
-            fingerprint);
-    return new TrainingState(parts, 1, planes, null, plan, step, 0, List.of());
+    return new Run(
+        start().outline(),
+        new MemberState(first.design(), first.steps(), step, 0, arrays),
+        Job.learners(Method.CCE),
+        threads);
   }
 }

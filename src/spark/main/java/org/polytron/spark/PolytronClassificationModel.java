@@ -1,5 +1,7 @@
 package org.polytron.spark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -20,6 +22,7 @@ import org.apache.spark.ml.util.MLWritable;
 import org.apache.spark.ml.util.MLWriter;
 import org.apache.spark.sql.SparkSession;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.net.Model;
 import org.polytron.io.ModelFiles;
 import org.polytron.model.Classifier;
 import org.polytron.model.ProbabilisticClassifier;
@@ -35,8 +38,8 @@ public final class PolytronClassificationModel
   /** In a saved model's folder, an ordinary model file. */
   private static final String MODEL_FILE = "model.polytron";
 
-  /** The name in the model's provenance of {@link #numClasses}. */
-  static final String CLASSES = "spark-classes";
+  /** In a saved model's folder, {@link #numClasses} as text. */
+  private static final String CLASSES_FILE = "classes.txt";
 
   private final String uid;
   private final PortableClassifier classifier;
@@ -48,16 +51,16 @@ public final class PolytronClassificationModel
   /** Whether no column is centred, so that a sparse vector loses nothing as floats. */
   private final boolean keepsZeros;
 
-  PolytronClassificationModel(String uid, Classifier trained) {
-    this(new PendingUid(uid), trained);
+  PolytronClassificationModel(String uid, int classes, Classifier trained) {
+    this(new PendingUid(uid), classes, trained);
   }
 
-  private PolytronClassificationModel(PendingUid pending, Classifier trained) {
+  private PolytronClassificationModel(PendingUid pending, int classes, Classifier trained) {
     this.uid = pending.uid;
     this.classifier = new PortableClassifier(trained);
-    this.classes = Integer.parseInt(trained.provenance().get(CLASSES));
+    this.classes = classes;
     this.labels = trained.labels().stream().mapToInt(Integer::parseInt).toArray();
-    this.keepsZeros = Arrays.stream(trained.scaling().centres()).allMatch(centre -> centre == 0);
+    this.keepsZeros = Model.of(trained).encoder().keepsZeros();
   }
 
   /** The model in Polytron's own terms. Its labels are Spark's: "0", "1" and so on. */
@@ -77,7 +80,7 @@ public final class PolytronClassificationModel
 
   @Override
   public int numFeatures() {
-    return classifier().scaling().features();
+    return classifier().schema().features();
   }
 
   /** Log odds rank rows even where their probabilities have rounded to 1. */
@@ -108,7 +111,7 @@ public final class PolytronClassificationModel
 
   @Override
   public PolytronClassificationModel copy(ParamMap extra) {
-    return copyValues(new PolytronClassificationModel(uid, classifier()), extra)
+    return copyValues(new PolytronClassificationModel(uid, classes, classifier()), extra)
         .setParent(parent());
   }
 
@@ -126,7 +129,10 @@ public final class PolytronClassificationModel
       public void saveImpl(String folder) {
         DefaultParamsWriter.saveMetadata(PolytronClassificationModel.this, folder, sparkSession());
         Path file = new Path(folder, MODEL_FILE);
-        try (OutputStream out = fileSystem(file, sparkSession()).create(file)) {
+        try (OutputStream out = fileSystem(file, sparkSession()).create(file);
+            OutputStream count =
+                fileSystem(file, sparkSession()).create(new Path(folder, CLASSES_FILE))) {
+          count.write(Integer.toString(classes).getBytes(UTF_8));
           ModelFiles.save(classifier(), out);
         } catch (IOException e) {
           throw new UncheckedIOException(e);
@@ -145,7 +151,9 @@ public final class PolytronClassificationModel
                 folder, sparkSession(), PolytronClassificationModel.class.getName());
         Path file = new Path(folder, MODEL_FILE);
         try (InputStream in = fileSystem(file, sparkSession()).open(file)) {
-          var model = new PolytronClassificationModel(metadata.uid(), ModelFiles.load(in));
+          Classifier trained = ModelFiles.load(in);
+          int classes = readClasses(new Path(folder, CLASSES_FILE), sparkSession(), trained);
+          var model = new PolytronClassificationModel(metadata.uid(), classes, trained);
           metadata.getAndSetParams(model, Option.empty());
           return model;
         } catch (IOException e) {
@@ -158,6 +166,17 @@ public final class PolytronClassificationModel
   /** Loads a model that {@code save} wrote. */
   public static PolytronClassificationModel load(String folder) {
     return read().load(folder);
+  }
+
+  /** A folder of format version 1 has the number in its model's provenance instead. */
+  private static int readClasses(Path file, SparkSession spark, Classifier trained)
+      throws IOException {
+    if (!fileSystem(file, spark).exists(file)) {
+      return Integer.parseInt(trained.provenance().get("spark-classes"));
+    }
+    try (InputStream in = fileSystem(file, spark).open(file)) {
+      return Integer.parseInt(new String(in.readAllBytes(), UTF_8));
+    }
   }
 
   private float[] probabilities(Vector features) {

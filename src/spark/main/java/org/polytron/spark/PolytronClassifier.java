@@ -27,8 +27,13 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
 import org.polytron.internal.math.Maths;
+import org.polytron.internal.parallel.Team;
+import org.polytron.internal.recipe.Job;
+import org.polytron.internal.setting.Settings;
+import org.polytron.model.Method;
 import org.polytron.train.CceTrainer;
 import org.polytron.train.InvalidSettingException;
+import org.polytron.train.TrainingListener;
 import scala.Option;
 
 /**
@@ -157,7 +162,7 @@ public final class PolytronClassifier
 
   @Override
   public PolytronClassificationModel train(Dataset<?> data) {
-    CceTrainer trainer = trainer();
+    Job job = job();
     Dataset<Row> input =
         data.select(
             col(getLabelCol()).cast(DataTypes.DoubleType),
@@ -165,28 +170,29 @@ public final class PolytronClassifier
             col(getFeaturesCol()));
     Option<Object> declared = MetadataUtils.getNumClasses(data.schema().apply(getLabelCol()));
     try (Shards shards = new Shards(input, partitionsFor(input))) {
-      Rounds training =
-          StartingPoint.choose(trainer, shards, declared.isEmpty() ? 0 : (int) declared.get());
+      Rounds training = StartingPoint.choose(job, shards);
       return new PolytronClassificationModel(
-          uid, training.run(isSet(rounds) ? (int) getOrDefault(rounds) : training.defaultRounds()));
+          uid,
+          Math.max(training.classes, declared.isEmpty() ? 0 : (int) declared.get()),
+          training.run(isSet(rounds) ? (int) getOrDefault(rounds) : training.defaultRounds()));
     }
   }
 
-  private CceTrainer trainer() {
+  private Job job() {
     Map<String, String> flags = parse(isSet(settings) ? getOrDefault(settings) : new String[0]);
     for (Param<Object> param : List.of(neurons, epochs, rate, seed)) {
       if (isSet(param)) {
         flags.put(param.name(), getOrDefault(param).toString());
       }
     }
-    CceTrainer trainer = CceTrainer.builder().set(flags).build();
+    Settings given = Settings.parse(Method.CCE, flags);
     for (String flag : List.of("validation-share", "patience")) {
       if (Double.parseDouble(flags.getOrDefault(flag, "0")) != 0) {
         throw new InvalidSettingException(
             flag + ": a cluster does not validate as it trains; use TrainValidationSplit");
       }
     }
-    return trainer;
+    return new Job(Method.CCE, given, Team.allCores(), TrainingListener.NONE);
   }
 
   private Column weights(Dataset<?> data) {

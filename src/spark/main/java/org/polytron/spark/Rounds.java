@@ -1,13 +1,15 @@
 package org.polytron.spark;
 
+import java.util.List;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.polytron.internal.cce.Layer;
+import org.polytron.internal.fit.Run;
+import org.polytron.internal.fit.RunState;
 import org.polytron.internal.math.Maths;
 import org.polytron.model.ProbabilisticClassifier;
-import org.polytron.train.TrainingRun;
-import org.polytron.train.TrainingState;
 
 /**
  * Training as rounds. In each, every shard takes the same steps from the same state, and the states
@@ -24,10 +26,15 @@ final class Rounds {
   private final JavaSparkContext spark;
   private final int width;
   private final long rows;
-  private final TrainingState start;
+
+  /** One more than the largest label. */
+  final int classes;
+
+  private final RunState start;
 
   /** Rounds over {@code rows} rows in all, which {@code width} of the shards hold. */
-  Rounds(JavaRDD<Shard> shards, int width, long rows, TrainingState start) {
+  Rounds(JavaRDD<Shard> shards, int width, long rows, int classes, RunState start) {
+    this.classes = classes;
     this.shards = shards;
     this.spark = JavaSparkContext.fromSparkContext(shards.context());
     this.width = width;
@@ -36,19 +43,19 @@ final class Rounds {
   }
 
   int defaultRounds() {
-    return width == 1 ? 1 : Maths.clamp(start.plan().steps() / 2000, 20, 1000);
+    return width == 1 ? 1 : Maths.clamp(start.members().get(0).steps() / 2000, 20, 1000);
   }
 
   ProbabilisticClassifier run(int wanted) {
-    long steps = start.plan().steps();
+    long steps = start.members().get(0).steps();
     long rounds = Math.min(wanted, steps);
     float momentum =
         (float)
             (Math.min(1 - 1 / Math.sqrt(width), MAX_MOMENTUM)
                 * Math.min(1, (rounds - 1.0) / (MOMENTUM_ROUNDS - 1)));
-    Broadcast<Blueprint> blueprint = spark.broadcast(new Blueprint(start.parts(), start.plan()));
+    Broadcast<Blueprint> blueprint = spark.broadcast(new Blueprint(start));
     try {
-      float[] state = Blueprint.flatten(start, 1);
+      float[] state = Blueprint.flatten(start.members().get(0), 1);
       float[] velocity = new float[state.length];
       for (long round = 0; round < rounds; round++) {
         float[] mean = mean(blueprint, state, steps * round / rounds, steps * (round + 1) / rounds);
@@ -58,8 +65,8 @@ final class Rounds {
         }
         state = mean;
       }
-      try (TrainingRun end = new TrainingRun(blueprint.value().restore(state, steps), 1)) {
-        return end.model();
+      try (Run end = blueprint.value().restore(state, steps, 1)) {
+        return (ProbabilisticClassifier) start.model(List.of(end.member(1))).classifier();
       }
     } finally {
       blueprint.destroy(false);
@@ -77,14 +84,14 @@ final class Rounds {
                 if (shard.census.rows == 0) {
                   return new float[0];
                 }
-                TrainingState before = blueprint.value().restore(shared.value(), from);
+
                 int threads = Math.max(1, TaskContext.get().cpuAmount().intValue());
-                try (TrainingRun run = new TrainingRun(before, threads)) {
-                  run.advance(shard.data(), to - from);
+                try (Run run = blueprint.value().restore(shared.value(), from, threads)) {
+                  run.advance(run.source(shard.data()), to - from);
                   return Blueprint.flatten(run.state(), shard.census.rows / allRows);
                 }
               }),
-          Blueprint.MAX_PLANES * (long) start.parts().weights().array().length);
+          Layer.PLANES.size() * (long) state.length);
     } finally {
       shared.destroy(false);
     }

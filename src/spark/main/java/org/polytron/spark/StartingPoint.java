@@ -1,14 +1,18 @@
 package org.polytron.spark;
 
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.TreeMap;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.encode.Encoder;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.fit.MemberState;
+import org.polytron.internal.fit.RunState;
 import org.polytron.internal.math.Maths;
-import org.polytron.model.ModelParts;
-import org.polytron.train.CceTrainer;
-import org.polytron.train.TrainingState;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.recipe.Job;
+import org.polytron.internal.setting.Setting;
+import org.polytron.internal.setting.Settings;
 
 /**
  * Chooses the settings, the scaling and the one set of weights that every shard starts from.
@@ -25,65 +29,57 @@ final class StartingPoint {
 
   private StartingPoint() {}
 
-  /** The rounds that lead from the start to a model of at least {@code declaredClasses}. */
-  static Rounds choose(CceTrainer trainer, Shards shards, int declaredClasses) {
+  /** The rounds that lead from the start to the model. */
+  static Rounds choose(Job job, Shards shards) {
     List<Census> censuses = shards.shards().map(shard -> shard.census).collect();
     Census total = new Census();
     censuses.forEach(total::add);
     if (total.rows == 0) {
       throw new InvalidDataException("the data has no rows with a weight above 0");
     }
-    TrainingState single =
-        trainer.prepare(StratifiedSample.draw(shards, censuses, total), total.rows);
-    ModelParts parts = single.parts();
+    RunState single = job.prepare(StratifiedSample.draw(shards, censuses, total), total.rows);
     int width = (int) censuses.stream().filter(census -> census.rows > 0).count();
     long largest = censuses.stream().mapToLong(census -> census.rows).max().orElseThrow();
-
-    Map<String, String> settings = new LinkedHashMap<>(parts.provenance());
-    long batch = Math.min(largest, (long) number(settings, "batch"));
-    long epochs = (long) number(settings, "epochs");
-    if (!trainer.flags().containsKey("epochs")) {
-      epochs =
-          Math.max(
-              Math.round(epochs * Math.min(Math.sqrt(width), MAX_EPOCH_FACTOR)),
-              Math.min(single.plan().steps(), FEWEST_STEPS) / Maths.ceilDiv(largest, batch));
-    }
-    if (!trainer.flags().containsKey("rate")) {
-      double factor = Math.min(Math.sqrt(Math.sqrt(width)), MAX_RATE_FACTOR);
-      settings.put("rate", Float.toString((float) (number(settings, "rate") * factor)));
-    }
-    settings.put("batch", Long.toString(batch));
-    settings.put("epochs", Long.toString(epochs));
-    settings.put("spark-partitions", Integer.toString(width));
-    settings.put(
-        PolytronClassificationModel.CLASSES,
-        Integer.toString(Math.max(declaredClasses, total.classes())));
-
-    ModelParts start =
-        new ModelParts(
-            parts.method(),
-            parts.labels(),
-            parts.schema(),
-            RareFeatures.restore(parts.scaling(), shards.shards()),
-            parts.layout(),
-            parts.weights(),
-            null,
-            settings);
-    TrainingState.Plan plan =
-        new TrainingState.Plan(
-            epochs * Maths.ceilDiv(largest, batch),
-            single.plan().basis(),
-            single.plan().rowLength(),
-            single.plan().classWeights(),
-            single.plan().fingerprint());
+    Model sampled = single.outline();
+    Map<String, String> facts =
+        Map.of("rows", Long.toString(total.rows), "spark-partitions", Integer.toString(width));
+    Scaling scaling =
+        RareFeatures.restore(sampled.encoder().encodings().get(0).scaling(), shards.shards());
+    Model outline =
+        new Model(
+            sampled.labels(),
+            new Encoder(sampled.encoder().schema(), scaling),
+            List.of(),
+            sampled.rule(),
+            new TreeMap<>(facts));
+    List<MemberState> members =
+        single.members().stream()
+            .map(member -> spread(member, job.given(), width, largest))
+            .toList();
     return new Rounds(
         shards.shards(),
         width,
         total.rows,
-        new TrainingState(start, 1, List.of(), null, plan, 0, 0, List.of()));
+        total.classes(),
+        new RunState(outline, single.plan(), members, 0, List.of()));
   }
 
-  private static double number(Map<String, String> settings, String flag) {
-    return Double.parseDouble(Objects.requireNonNull(settings.get(flag), flag));
+  /** A member's start for {@code width} shards, the largest of which has so many rows. */
+  private static MemberState spread(MemberState single, Settings given, int width, long rows) {
+    Settings settings = single.design().settings();
+    int batch = (int) Math.min(rows, settings.get(Setting.BATCH));
+    long epochs =
+        Math.max(
+            Math.round(settings.get(Setting.EPOCHS) * Math.min(Math.sqrt(width), MAX_EPOCH_FACTOR)),
+            Math.min(single.steps(), FEWEST_STEPS) / Maths.ceilDiv(rows, batch));
+    double rate =
+        settings.get(Setting.RATE) * Math.min(Math.sqrt(Math.sqrt(width)), MAX_RATE_FACTOR);
+    Settings raised =
+        given.over(
+            settings
+                .with(Setting.EPOCHS, (int) epochs)
+                .with(Setting.RATE, Maths.shortest((float) rate)));
+    return MemberState.first(
+        single.design().with(raised.with(Setting.BATCH, batch)), rows, batch, single.arrays());
   }
 }

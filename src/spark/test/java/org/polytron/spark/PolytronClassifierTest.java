@@ -33,6 +33,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.polytron.internal.net.Model;
 import org.polytron.io.Datasets;
 import org.polytron.io.ModelFiles;
 import org.polytron.testing.DocExamples;
@@ -102,8 +103,9 @@ class PolytronClassifierTest {
                   return row;
                 });
     PolytronClassifier estimator = new PolytronClassifier().setPartitions(3).setRounds(2);
-    assertThat(estimator.fit(spark.createDataFrame(unreliable, data.schema())).classifier().parts())
-        .isEqualTo(estimator.fit(data).classifier().parts());
+    assertThat(
+            Model.of(estimator.fit(spark.createDataFrame(unreliable, data.schema())).classifier()))
+        .isEqualTo(Model.of(estimator.fit(data).classifier()));
     assertThat(FAILURES).hasPositiveValue();
   }
 
@@ -156,12 +158,13 @@ class PolytronClassifierTest {
     PolytronClassificationModel loaded =
         (PolytronClassificationModel)
             PipelineModel.load(folder.resolve("model").toString()).stages()[0];
-    assertThat(loaded.classifier().parts()).isEqualTo(model.classifier().parts());
+    assertThat(Model.of(loaded.classifier())).isEqualTo(Model.of(model.classifier()));
     assertThat(loaded.getPredictionCol()).isEqualTo("guess");
     assertThat(
-            ModelFiles.load(folder.resolve("model/stages/0_" + model.uid() + "/model.polytron"))
-                .parts())
-        .isEqualTo(model.classifier().parts());
+            Model.of(
+                ModelFiles.load(
+                    folder.resolve("model/stages/0_" + model.uid() + "/model.polytron"))))
+        .isEqualTo(Model.of(model.classifier()));
 
     estimator.setSeed(5).save(folder.resolve("estimator").toString());
     assertThat(PolytronClassifier.load(folder.resolve("estimator").toString()).explainParams())
@@ -211,7 +214,8 @@ class PolytronClassifierTest {
             .setPartitions(2)
             .setRounds(2)
             .fit(frame(rows, i -> Frames.row(i % 2, word.apply(i), 1)));
-    assertThat(model.classifier().scaling().sparse()).isTrue();
+    assertThat(Model.of(model.classifier()).encoder().encodings().get(0).scaling().sparse())
+        .isTrue();
     assertThat(IntStream.range(0, rows).filter(i -> model.predict(word.apply(i)) == i % 2).count())
         .isGreaterThan(rows * 95L / 100);
   }

@@ -27,6 +27,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.polytron.data.Scale;
 import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.net.Model;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.io.Datasets;
 import org.polytron.train.CceTrainer;
@@ -112,8 +113,8 @@ final class SparkComparison {
     var model = timed(result, () -> estimator.setPartitions(PARTITIONS).fit(data));
     result.put("accuracy", accuracy(model::predict, Form.SHUFFLED));
     result.put("settings", model.classifier().provenance());
-    result.put("neurons", model.classifier().layout().neurons());
-    result.put("weights_hash", model.classifier().parts().weights().hashCode());
+    result.put("neurons", Model.of(model.classifier()).lead().layout().neurons());
+    result.put("weights_hash", Model.of(model.classifier()).lead().layers().get(0).hashCode());
   }
 
   private void perceptron(int iterations, Map<String, Object> result) {

@@ -9,7 +9,6 @@ import java.io.InputStream;
 import java.io.Serial;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.net.Predictor;
 import org.polytron.io.ModelFiles;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
@@ -52,7 +52,7 @@ public final class PolytronModel extends Model<Label> {
       ProbabilisticClassifier classifier) {
     super(name, provenance, features, outputs, true);
     this.classifier = classifier;
-    this.centred = Arrays.stream(classifier.scaling().centres()).anyMatch(centre -> centre != 0);
+    this.centred = !Predictor.of(classifier).model().encoder().keepsZeros();
   }
 
   /** The model in Polytron's own terms. Its columns are Tribuo's features, in order of id. */
@@ -91,8 +91,8 @@ public final class PolytronModel extends Model<Label> {
    */
   @Override
   public Map<String, List<Pair<String, Double>>> getTopFeatures(int n) {
-    Matrix weights = classifier.parts().weights();
-    NeuronLayout layout = classifier.layout();
+    Matrix weights = Predictor.of(classifier).model().lead().layers().get(0);
+    NeuronLayout layout = Predictor.of(classifier).model().lead().layout();
     double[][] strongest = new double[layout.classes()][featureIDMap.size()];
     for (int j = 0; j < featureIDMap.size(); j++) {
       float[] row = weights.row(j);
@@ -154,7 +154,7 @@ public final class PolytronModel extends Model<Label> {
     InputStream in = message.unpack(BytesValue.class).getValue().newInput();
     ModelDataCarrier<?> data = ModelDataCarrier.deserialize(ModelDataProto.parseDelimitedFrom(in));
     if (!(ModelFiles.load(in) instanceof ProbabilisticClassifier classifier)
-        || classifier.scaling().features() != data.featureDomain().size()
+        || classifier.schema().features() != data.featureDomain().size()
         || !(data.outputDomain().getOutput(0) instanceof Label)) {
       throw new InvalidDataException(className + ": the weights do not fit Tribuo's metadata");
     }

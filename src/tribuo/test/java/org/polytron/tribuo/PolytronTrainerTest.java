@@ -22,7 +22,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.polytron.internal.net.Predictor;
 import org.polytron.io.Datasets;
+import org.polytron.model.Classifier;
 import org.polytron.testing.DocExamples;
 import org.polytron.testing.PublicData;
 import org.polytron.train.CceTrainer;
@@ -47,6 +49,10 @@ import org.tribuo.provenance.SimpleDataSourceProvenance;
 import org.tukaani.xz.XZInputStream;
 
 class PolytronTrainerTest {
+  private static org.polytron.internal.net.Model describe(Classifier classifier) {
+    return Predictor.of(classifier).model();
+  }
+
   private static final Path SHAPES = Path.of("testdata/shapes-train.libsvm");
   private static final Map<String, String> SETTINGS = Map.of("neurons", "8", "seed", "3");
 
@@ -65,14 +71,12 @@ class PolytronTrainerTest {
 
   @Test
   void trainsTheSameWeightsAsPolytronItself() throws IOException {
-    assertThat(model.classifier().parts().weights())
+    assertThat(describe(model.classifier()).lead().layers().get(0))
         .isEqualTo(
-            CceTrainer.builder()
-                .set(SETTINGS)
-                .build()
-                .fit(Datasets.read(SHAPES))
-                .parts()
-                .weights());
+            describe(CceTrainer.builder().set(SETTINGS).build().fit(Datasets.read(SHAPES)))
+                .lead()
+                .layers()
+                .get(0));
     assertThat(model.classifier().schema().featureNames()).containsExactly("0", "1", "2", "3");
     assertThat(shapes.accuracy(model)).isGreaterThan(0.9);
   }
@@ -101,8 +105,8 @@ class PolytronTrainerTest {
     try (ConfigurationManager manager = new ConfigurationManager()) {
       manager.addConfiguration(configuration);
       PolytronTrainer rebuilt = (PolytronTrainer) manager.lookup(configuration.get(0).getName());
-      assertThat(rebuilt.train(shapes.train()).classifier().parts())
-          .isEqualTo(model.classifier().parts());
+      assertThat(describe(rebuilt.train(shapes.train()).classifier()))
+          .isEqualTo(describe(model.classifier()));
     }
   }
 
@@ -119,7 +123,7 @@ class PolytronTrainerTest {
     for (Object other : List.of(Model.deserializeFromFile(file), read, model.copy())) {
       PolytronModel same = (PolytronModel) other;
       assertThat(same.getProvenance()).isEqualTo(model.getProvenance());
-      assertThat(same.classifier().parts()).isEqualTo(model.classifier().parts());
+      assertThat(describe(same.classifier())).isEqualTo(describe(model.classifier()));
       assertThat(same.predict(example).distributionEquals(model.predict(example))).isTrue();
     }
   }
@@ -144,7 +148,8 @@ class PolytronTrainerTest {
   @Test
   void sparseExamplesStaySparseAndNameTheirTopFeatures() {
     PolytronModel text = trainer.train(documents());
-    assertThat(text.classifier().scaling().sparse()).isTrue();
+    assertThat(describe(text.classifier()).encoder().encodings().get(0).scaling().sparse())
+        .isTrue();
     assertThat(text.predict(example("?", "topic1", 1)).getOutput().getLabel()).isEqualTo("c1");
     assertThat(text.getTopFeatures(3).get("c2"))
         .hasSize(3)

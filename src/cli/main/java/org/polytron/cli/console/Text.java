@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** Text for people, the same in every locale. */
 public final class Text {
@@ -19,11 +18,6 @@ public final class Text {
   /** A share from 0 to 1, as in {@code 96.51%}. */
   public static String percent(double share) {
     return decimal(100 * share, 2) + "%";
-  }
-
-  /** A constant as a flag's value spells it. */
-  public static String spell(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   /** One word as a POSIX shell would read it back. */

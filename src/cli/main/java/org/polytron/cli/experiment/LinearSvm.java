@@ -3,18 +3,19 @@ package org.polytron.cli.experiment;
 import de.bwaldvogel.liblinear.Feature;
 import de.bwaldvogel.liblinear.FeatureNode;
 import de.bwaldvogel.liblinear.Linear;
-import de.bwaldvogel.liblinear.Model;
 import de.bwaldvogel.liblinear.Parameter;
 import de.bwaldvogel.liblinear.Problem;
 import de.bwaldvogel.liblinear.SolverType;
 import java.util.Arrays;
-import java.util.Map;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.internal.encode.Batch;
+import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.ScaledData;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.rows.Limits;
 import org.polytron.kernel.Matrix;
@@ -22,7 +23,6 @@ import org.polytron.kernel.NeuronLayout;
 import org.polytron.kernel.SparseRows;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
-import org.polytron.model.ModelParts;
 import org.polytron.train.Trainer;
 
 /**
@@ -47,7 +47,7 @@ record LinearSvm(double cost, Scale scale, boolean bias) implements Trainer {
     Limits.checkWeights(data.features(), classes, 4);
     Scaling scaling = ScalingFitter.fit(scale, new ColumnStatistics(data));
     Problem problem = problem(new ScaledData(data, scaling));
-    Model model = Linear.train(problem, new Parameter(SolverType.L2R_L2LOSS_SVC, cost, TOLERANCE));
+    var model = Linear.train(problem, new Parameter(SolverType.L2R_L2LOSS_SVC, cost, TOLERANCE));
     Matrix weights = Matrix.zeros(data.features() + 1, classes);
     for (int k = 0; k < classes; k++) {
       weights.set(data.features(), k, ABSENT);
@@ -63,16 +63,13 @@ record LinearSvm(double cost, Scale scale, boolean bias) implements Trainer {
         weights.set(f, labels[c], (float) weight);
       }
     }
-    return Classifier.of(
-        new ModelParts(
-            Method.CE,
+    return Model.ofLayer(
+            new Rule(Method.CE),
             data.labels(),
-            data.schema(),
-            scaling,
+            new Encoder(data.schema(), scaling),
             NeuronLayout.uniform(classes, 1),
-            weights,
-            null,
-            Map.of()));
+            weights)
+        .classifier();
   }
 
   /** Our rows end in a bias input, which LIBLINEAR takes as one more feature. */

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
 import org.polytron.internal.math.Maths;
+import org.polytron.internal.net.Model;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluation;
@@ -55,7 +56,7 @@ public final class InspectionPage {
                     model.method(),
                     names.size(),
                     layout.classes(),
-                    model.layout().neurons(),
+                    Model.of(model).neurons(),
                     profiles.dead(),
                     profiles.rows(),
                     evaluation == null

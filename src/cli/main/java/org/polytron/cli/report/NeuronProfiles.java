@@ -6,6 +6,8 @@ import org.polytron.data.Dataset;
 import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.ScaledData;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Predictor;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.kernel.SparseRows;
@@ -32,15 +34,15 @@ public final class NeuronProfiles {
   private final double[] squares;
 
   public NeuronProfiles(Classifier model, Dataset data, int threads) {
-    int features = model.scaling().features();
+    int features = model.schema().features();
     this.model = model;
     this.layout =
         model.method() == Method.AAMSE
             ? NeuronLayout.uniform(model.labels().size(), 1)
-            : model.layout();
+            : Model.of(model).lead().layout();
     this.wins = new long[layout.neurons()];
     this.rows = data.rows();
-    this.centres = model.scaling().centres();
+    this.centres = Model.of(model).encoder().encodings().get(0).scaling().centres();
     this.sums = new double[wins.length][0];
     this.totals = new double[features];
     this.squares = new double[features];
@@ -48,7 +50,12 @@ public final class NeuronProfiles {
     Arrays.fill(ones, 1f);
     Scaling centring =
         new Scaling(
-            model.scaling().fills(), centres, ones, new float[0], false, model.scaling().sparse());
+            Model.of(model).encoder().encodings().get(0).scaling().fills(),
+            centres,
+            ones,
+            new float[0],
+            false,
+            Model.of(model).encoder().encodings().get(0).scaling().sparse());
     Batch batch = new Batch(centring, 1);
     for (long from = 0; from < rows; from += WINDOW) {
       long first = from;
@@ -64,16 +71,17 @@ public final class NeuronProfiles {
 
   private int[] winners(Dataset data, int threads) {
     int[] winners = new int[(int) data.rows()];
-    model.scan(
-        data,
-        threads,
-        scorer -> {
-          for (int row = 0; row < scorer.size(); row++) {
-            int predicted = scorer.predictedClass(row);
-            winners[(int) scorer.firstRow() + row] =
-                model.method() == Method.AAMSE ? predicted : highest(scorer.neuronScores(row));
-          }
-        });
+    Predictor.of(model)
+        .scan(
+            data,
+            threads,
+            scorer -> {
+              for (int row = 0; row < scorer.size(); row++) {
+                int predicted = scorer.predictedClass(row);
+                winners[(int) scorer.firstRow() + row] =
+                    model.method() == Method.AAMSE ? predicted : highest(scorer.neuronScores(row));
+              }
+            });
     return winners;
   }
 

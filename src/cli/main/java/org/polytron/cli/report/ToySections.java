@@ -14,6 +14,7 @@ import org.polytron.cli.experiment.Toy;
 import org.polytron.cli.experiment.ToyRuns;
 import org.polytron.cli.experiment.Toys;
 import org.polytron.data.Dataset;
+import org.polytron.internal.net.Model;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.Classifier;
 
@@ -100,7 +101,7 @@ final class ToySections {
   static Html weights(Toys toys) {
     List<Html> problems = new ArrayList<>();
     for (Toy toy : Toy.values()) {
-      Matrix weights = toys.aamse().get(toy.ordinal()).model().parts().weights();
+      Matrix weights = Model.of(toys.aamse().get(toy.ordinal()).model()).lead().layers().get(0);
       problems.add(
           tag(
               "div",

@@ -2,7 +2,8 @@ package org.polytron.cli.summary;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.polytron.cli.console.Text;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.setting.Setting;
 import org.polytron.model.Classifier;
 
 /** A model's method and size, as every command gives them. */
@@ -10,22 +11,22 @@ public final class ModelSummary {
   private ModelSummary() {}
 
   public static String line(Classifier model) {
-    return Text.spell(model.method())
+    return Setting.spell(model.method())
         + ", "
         + model.schema().features()
         + " features, "
         + model.labels().size()
         + " classes, "
-        + model.layout().neurons()
+        + Model.of(model).neurons()
         + " neurons";
   }
 
   public static Map<String, Object> members(Classifier model) {
     Map<String, Object> json = new LinkedHashMap<>();
-    json.put("method", Text.spell(model.method()));
+    json.put("method", Setting.spell(model.method()));
     json.put("features", model.schema().features());
     json.put("classes", model.labels().size());
-    json.put("neurons", model.layout().neurons());
+    json.put("neurons", Model.of(model).neurons());
     return json;
   }
 }

@@ -3,9 +3,11 @@ package org.polytron.cli.summary;
 import java.util.HashMap;
 import java.util.Map;
 import org.polytron.cli.console.Csv;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Predictor;
+import org.polytron.internal.net.Scorer;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
-import org.polytron.model.Scorer;
 
 /** What {@code predict} prints for a row. Many threads may format batches at once. */
 public final class PredictionFormat {
@@ -42,7 +44,7 @@ public final class PredictionFormat {
     return switch (columns) {
       case NONE -> 0;
       case CLASSES -> cells.length;
-      case NEURONS -> model.layout().neurons();
+      case NEURONS -> Model.of(model).neurons();
       case TOP -> 2 * top;
     };
   }
@@ -57,7 +59,7 @@ public final class PredictionFormat {
       }
       case CLASSES -> line.append("label,").append(String.join(",", cells));
       case NEURONS -> {
-        NeuronLayout layout = model.layout();
+        NeuronLayout layout = Model.of(model).lead().layout();
         line.append("label");
         for (int k = 0; k < cells.length; k++) {
           for (int n = 1; n <= layout.count(k); n++) {
@@ -87,7 +89,7 @@ public final class PredictionFormat {
         case TOP -> {
           batch.classScores(row, scores);
           String separator = "";
-          for (Classifier.Candidate candidate : model.rank(scores, top)) {
+          for (Classifier.Candidate candidate : Predictor.of(model).rank(scores, top)) {
             text.append(separator).append(cellOf.get(candidate.label()));
             text.append(',').append(candidate.score());
             separator = ",";

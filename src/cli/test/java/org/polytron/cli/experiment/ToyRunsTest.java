@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 import org.polytron.cli.experiment.ToyRuns.Variant;
+import org.polytron.internal.net.Model;
 import org.polytron.kernel.Matrix;
 
 /** The claims of both papers about their toy problems. */
@@ -42,6 +43,6 @@ class ToyRunsTest {
   }
 
   private static Matrix weights(Toy toy) {
-    return ToyRuns.aamse(toy, Variant.PAPER).model().parts().weights();
+    return Model.of(ToyRuns.aamse(toy, Variant.PAPER).model()).lead().layers().get(0);
   }
 }

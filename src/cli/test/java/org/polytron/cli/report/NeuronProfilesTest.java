@@ -4,16 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.awt.image.BufferedImage;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
-import org.polytron.model.ModelParts;
 
 class NeuronProfilesTest {
   /** Neuron 0 wins where the first feature is larger, neuron 2 where the second is, and 1 never. */
@@ -22,16 +23,13 @@ class NeuronProfilesTest {
         Matrix.of(
             new float[] {1, 0, 0}, new float[] {0, 0, 1}, new float[3], new float[] {0, -1, 0});
     Classifier model =
-        Classifier.of(
-            new ModelParts(
-                Method.CCE,
+        Model.ofLayer(
+                new Rule(Method.CCE),
                 List.of("0", "1"),
-                new Schema.Plain(3),
-                Scaling.identity(3, sparse),
+                new Encoder(new Schema.Plain(3), Scaling.identity(3, sparse)),
                 NeuronLayout.of(2, 1),
-                weights,
-                null,
-                Map.of()));
+                weights)
+            .classifier();
     return new NeuronProfiles(
         model, Dataset.of(new float[][] {{2, 0, 1}, {6, 0, 1}, {0, 3, 1}}, new int[] {0, 0, 1}), 1);
   }

@@ -3,6 +3,7 @@ package org.polytron.internal.encode;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.rows.Block;
 import org.polytron.kernel.Inputs;
+import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.SparseRows;
 
@@ -58,12 +59,17 @@ public final class Batch {
     return weights;
   }
 
-  /** A second matrix of the inputs' shape. */
-  Matrix spare(Matrix like) {
-    if (spare == null) {
-      spare = Matrix.zeros(like.rows(), like.columns());
+  /** Multiplies each dense row, bias input included, by a square matrix; null changes nothing. */
+  public Batch transform(@Nullable Matrix basis) {
+    if (basis != null && inputs instanceof Matrix x) {
+      Matrix before = spare == null ? Matrix.zeros(x.rows(), x.columns()) : spare;
+      spare = before;
+      for (int row = 0; row < size; row++) {
+        before.setRow(row, x, row);
+      }
+      Kernels.fastest().scores(before, basis, x, 0, size);
     }
-    return spare;
+    return this;
   }
 
   void begin(Scaling scaling, int count) {

@@ -1,13 +1,11 @@
 package org.polytron.internal.encode;
 
 import java.util.function.LongUnaryOperator;
-import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.internal.math.Permutation;
 import org.polytron.internal.rows.Block;
 import org.polytron.internal.rows.Storage;
 import org.polytron.internal.rows.StoredRows;
-import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.SparseRows;
 
@@ -18,16 +16,9 @@ import org.polytron.kernel.SparseRows;
 public final class ScaledData {
   private final StoredRows data;
   private final Scaler scaler;
-  private final @Nullable Matrix basis;
 
   /** Features past the scaling's are ignored, and those that the data lacks are zero. */
   public ScaledData(Dataset data, Scaling scaling) {
-    this(data, scaling, null);
-  }
-
-  /** The same, with each dense row and its bias input then multiplied by a square matrix. */
-  public ScaledData(Dataset data, Scaling scaling, @Nullable Matrix basis) {
-    this.basis = basis;
     this.data = StoredRows.of(data);
     this.scaler = new Scaler(scaling, this.data.storage.origins);
   }
@@ -55,11 +46,7 @@ public final class ScaledData {
       touch(batch, count);
     }
     if (batch.inputs() instanceof Matrix x) {
-      Matrix scaled = basis == null ? x : batch.spare(x);
-      loadDense(batch, scaled, count);
-      if (basis != null) {
-        Kernels.fastest().scores(scaled, basis, x, 0, count);
-      }
+      loadDense(batch, x, count);
     } else {
       loadSparse(batch, (SparseRows) batch.inputs(), count);
     }

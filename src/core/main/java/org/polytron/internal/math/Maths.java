@@ -1,8 +1,40 @@
 package org.polytron.internal.math;
 
-/** What {@link Math} has only since Java 18 and 21. */
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+
+/** What Java 17 lacks, or does in another way than later versions. */
 public final class Maths {
   private Maths() {}
+
+  /** The shortest text that gives this number back, with no needless fraction. */
+  public static String plain(double value) {
+    if (value == (long) value) {
+      return Long.toString((long) value);
+    }
+    for (int digits = 15; Double.isFinite(value); digits++) {
+      BigDecimal rounded = round(value, digits).stripTrailingZeros();
+      if (rounded.doubleValue() == value) {
+        return rounded.toString();
+      }
+    }
+    return Double.toString(value);
+  }
+
+  /** The shortest decimal, of two digits or more, that rounds to this finite float. */
+  public static double shortest(float value) {
+    int digits = 2;
+    while (round(value, digits).floatValue() != value) {
+      digits++;
+    }
+    return round(value, digits).doubleValue();
+  }
+
+  /** A finite number to so many significant digits. */
+  public static BigDecimal round(double value, int digits) {
+    return new BigDecimal(value).round(new MathContext(digits, RoundingMode.HALF_EVEN));
+  }
 
   public static int ceilDiv(int dividend, int divisor) {
     return -Math.floorDiv(-dividend, divisor);

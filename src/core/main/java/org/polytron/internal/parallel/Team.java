@@ -1,5 +1,6 @@
 package org.polytron.internal.parallel;
 
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
@@ -54,6 +55,17 @@ public final class Team implements AutoCloseable {
     return Runtime.getRuntime().availableProcessors();
   }
 
+  /** Throws if this thread has been interrupted, or the one that it helps. The status stays set. */
+  public static void checkInterrupt() {
+    Thread thread = Thread.currentThread();
+    while (thread instanceof Helper helper) {
+      thread = helper.owner;
+    }
+    if (thread.isInterrupted()) {
+      throw new CancellationException("training was interrupted");
+    }
+  }
+
   public int size() {
     return helpers.length;
   }
@@ -86,8 +98,7 @@ public final class Team implements AutoCloseable {
     for (int member = 1; member < used; member++) {
       if (helpers[member] == null) {
         int self = member;
-        Thread helper = new Thread(() -> serve(self), "polytron-" + member);
-        helper.setDaemon(true);
+        Thread helper = new Helper(() -> serve(self), member);
         helper.start();
         helpers[member] = helper;
       } else if (anyAsleep) {
@@ -124,6 +135,15 @@ public final class Team implements AutoCloseable {
     closed = true;
     for (Thread helper : helpers) {
       LockSupport.unpark(helper);
+    }
+  }
+
+  private static final class Helper extends Thread {
+    private final Thread owner = Thread.currentThread();
+
+    Helper(Runnable work, int member) {
+      super(work, "polytron-" + member);
+      setDaemon(true);
     }
   }
 
@@ -174,19 +194,14 @@ public final class Team implements AutoCloseable {
 
     void await() {
       long since = System.nanoTime();
-      boolean interrupted = false;
       while (unfinished.get() > 0) {
         if (callerSleeps) {
           LockSupport.park(this);
-          interrupted |= Thread.interrupted();
         } else if (System.nanoTime() - since < SPIN_NANOS) {
           Thread.onSpinWait();
         } else {
           callerSleeps = true;
         }
-      }
-      if (interrupted) {
-        caller.interrupt();
       }
       if (failure instanceof RuntimeException e) {
         throw e;

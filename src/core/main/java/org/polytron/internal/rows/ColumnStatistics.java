@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
 import org.polytron.internal.math.Seeds;
+import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.SparseRows;
 
 /** What one pass over a data set tells of its columns. Missing values count in nothing. */
@@ -45,6 +46,7 @@ public final class ColumnStatistics {
     SparseRows buffer = new SparseRows(data.features());
     Block.Scratch scratch = new Block.Scratch();
     for (long row = 0; row < data.rows(); row++) {
+      Team.checkInterrupt();
       int count = data.readSparse(row, buffer, scratch);
       add(buffer.indices(), buffer.values(), count);
       orderHash += (long) data.classOf(row) << 32 ^ Float.floatToRawIntBits(data.weightOf(row));
@@ -90,6 +92,14 @@ public final class ColumnStatistics {
   public long fingerprint() {
     return Seeds.derive(orderHash, Arrays.hashCode(data.storage.origins.offsets()))
         + data.labels().hashCode();
+  }
+
+  /**
+   * Whether a checkpoint's hash is this data's. Some of format version 1 hashed only the figures.
+   */
+  public boolean matches(long stored) {
+    return stored == fingerprint()
+        || stored == Seeds.derive(Arrays.hashCode(figures), data.rows()) + data.labels().hashCode();
   }
 
   public double nonZerosPerRow() {

@@ -207,12 +207,6 @@ public final class StoredRows implements Dataset {
 
   @Override
   public String toString() {
-    return "StoredRows["
-        + rows
-        + " rows, "
-        + features()
-        + " features, "
-        + labels.size()
-        + " classes]";
+    return "Dataset[" + rows + " rows, " + features() + " features, " + labels.size() + " classes]";
   }
 }

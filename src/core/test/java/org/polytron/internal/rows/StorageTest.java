@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.polytron.Blobs;
+import org.polytron.Parts;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.data.Schema;
@@ -167,14 +168,7 @@ class StorageTest {
   }
 
   private static Matrix weights(Dataset data) {
-    return Blobs.trainer()
-        .scale(Scale.STANDARD)
-        .batch(8)
-        .noise(0.1)
-        .dropout(0.1)
-        .build()
-        .fit(data)
-        .parts()
-        .weights();
+    return Parts.weights(
+        Blobs.trainer().scale(Scale.STANDARD).batch(8).noise(0.1).dropout(0.1).build().fit(data));
   }
 }

@@ -16,10 +16,12 @@ import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
 import org.polytron.io.AtomicFiles;
+import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
-import org.polytron.model.ModelParts;
 
 /**
  * Writes a model's arrays as an {@code .npz} archive, which {@code numpy.load} opens without
@@ -44,12 +46,13 @@ public final class NumpyExport {
 
   /** Writes the file whole or not at all. */
   public static void write(Classifier model, Path file) throws IOException {
-    AtomicFiles.write(file, out -> new NumpyExport(out).write(model.parts()));
+    AtomicFiles.write(file, out -> new NumpyExport(out).write(Model.of(model)));
   }
 
-  private void write(ModelParts model) throws IOException {
-    Scaling scaling = model.scaling();
-    NeuronLayout layout = model.layout();
+  private void write(Model model) throws IOException {
+    Scaling scaling = model.encoding(model.lead().design()).scaling();
+    NeuronLayout layout = model.lead().layout();
+    Matrix weights = model.lead().layers().get(0);
     int features = scaling.features();
     int neurons = layout.neurons();
     long[] owners = IntStream.range(0, neurons).mapToLong(layout::classOf).toArray();
@@ -58,19 +61,19 @@ public final class NumpyExport {
       fills = new double[features];
       Arrays.fill(fills, Double.NaN);
     }
-    text("method", List.of(model.method().name().toLowerCase(Locale.ROOT)));
-    array("weights", "<f4", Bytes.ofRows(model.weights(), features), features, neurons);
-    array("bias", "<f4", Bytes.of(model.weights().row(features)), neurons);
+    text("method", List.of(model.rule().method().name().toLowerCase(Locale.ROOT)));
+    array("weights", "<f4", Bytes.ofRows(weights, features), features, neurons);
+    array("bias", "<f4", Bytes.of(weights.row(features)), neurons);
     array("owners", "<i8", Bytes.of(owners), neurons);
     array("contrast", "<f4", Bytes.of(new float[] {layout.contrast()}));
     text("labels", model.labels(), layout.classes());
-    text("features", model.schema().featureNames(), features);
+    text("features", model.encoder().schema().featureNames(), features);
     array("fills", "<f8", Bytes.of(fills), features);
     array("centres", "<f8", Bytes.of(scaling.centres()), features);
     array("scales", "<f4", Bytes.of(scaling.scales()), features);
     array("gains", "<f4", Bytes.of(Arrays.copyOf(scaling.gains(), features)), features);
     array("unit_rows", "|b1", Bytes.of(new byte[] {(byte) (scaling.unitRows() ? 1 : 0)}));
-    ModelParts.LogisticRange range = model.logistic();
+    Rule.LogisticRange range = model.rule().logistic();
     if (range != null) {
       array("logistic_range", "<f4", Bytes.of(new float[] {range.low(), range.high()}), 2);
     }

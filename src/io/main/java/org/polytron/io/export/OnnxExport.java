@@ -10,11 +10,12 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
 import org.polytron.io.AtomicFiles;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
-import org.polytron.model.ModelParts;
 
 /**
  * Writes a model as an ONNX graph of standard operators, scaling included. Its input {@code input}
@@ -25,14 +26,14 @@ public final class OnnxExport {
   private static final long MAX_BYTES = Integer.MAX_VALUE;
 
   private final OnnxGraph graph = new OnnxGraph();
-  private final ModelParts model;
+  private final Model model;
   private final NeuronLayout layout;
   private final int features;
 
-  private OnnxExport(ModelParts model) {
+  private OnnxExport(Model model) {
     this.model = model;
-    this.layout = model.layout();
-    this.features = model.scaling().features();
+    this.layout = model.lead().layout();
+    this.features = model.encoder().schema().features();
   }
 
   /**
@@ -46,7 +47,7 @@ public final class OnnxExport {
 
   static void write(Classifier model, Path file, long maxBytes) throws IOException {
     refuseText(model.schema());
-    ProtoMessage message = new OnnxExport(model.parts()).build();
+    ProtoMessage message = new OnnxExport(Model.of(model)).build();
     if (message.size() > maxBytes) {
       throw new InvalidDataException(
           "as ONNX the model takes "
@@ -73,8 +74,11 @@ public final class OnnxExport {
 
   private ProtoMessage build() {
     String rows =
-        OnnxScaling.apply(graph, model.scaling(), graph.input("input", OnnxGraph.FLOAT, features));
-    Matrix weights = model.weights();
+        OnnxScaling.apply(
+            graph,
+            model.encoding(model.lead().design()).scaling(),
+            graph.input("input", OnnxGraph.FLOAT, features));
+    Matrix weights = model.lead().layers().get(0);
     String scores =
         graph.apply(
             "Gemm",
@@ -85,7 +89,7 @@ public final class OnnxExport {
     // A graph cannot throw. This is 0 for a row whose scores are all finite, and NaN otherwise.
     String total = graph.reduce("ReduceSum", scores, 1);
     String fault = graph.apply("Sub", total, total);
-    switch (model.method()) {
+    switch (model.rule().method()) {
       case CCE, CE -> {
         String probabilities = sharpened(perClass("ReduceSum", graph.alongRows("Softmax", scores)));
         outputLabel("ArgMax", probabilities, fault);
@@ -99,7 +103,7 @@ public final class OnnxExport {
       case LVQ -> outputLabel("ArgMax", perClass("ReduceMax", scores), fault);
     }
     Map<String, String> metadata = new LinkedHashMap<>(model.provenance());
-    metadata.put("method", model.method().name());
+    metadata.put("method", model.rule().method().name());
     for (int k = 0; k < layout.classes(); k++) {
       metadata.put("class." + k, model.labels().get(k));
     }
@@ -133,7 +137,7 @@ public final class OnnxExport {
   private String reconstructionErrors(String rows, String scores) {
     String targets = rows;
     String outputs = scores;
-    ModelParts.LogisticRange range = model.logistic();
+    Rule.LogisticRange range = model.rule().logistic();
     if (range != null) {
       String raised = graph.apply("Sub", rows, graph.scalar(range.low()));
       targets = graph.apply("Div", raised, graph.scalar(range.high() - range.low()));

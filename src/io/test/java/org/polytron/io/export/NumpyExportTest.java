@@ -16,10 +16,11 @@ import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule.LogisticRange;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
-import org.polytron.model.ModelParts.LogisticRange;
 
 class NumpyExportTest {
   private static final Charset UTF_32LE = Charset.forName("UTF-32LE");
@@ -30,7 +31,7 @@ class NumpyExportTest {
   void holdsEveryPartOfTheModel() throws IOException {
     Scaling scaling = RandomModels.everyStep(true);
     Classifier model = RandomModels.of(Method.CCE, PLAIN, scaling, null, 1, 2);
-    Matrix weights = model.parts().weights();
+    Matrix weights = Model.of(model).lead().layers().get(0);
     try (ZipFile zip = export(model)) {
       FloatBuffer rows = array(zip, "weights", "<f4", "5,3,").asFloatBuffer();
       for (int j = 0; j < 5; j++) {

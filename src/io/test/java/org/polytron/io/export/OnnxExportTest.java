@@ -29,12 +29,12 @@ import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule.LogisticRange;
 import org.polytron.internal.rows.StoredRows;
 import org.polytron.io.Datasets;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
-import org.polytron.model.ModelParts;
-import org.polytron.model.ModelParts.LogisticRange;
 import org.polytron.testing.DocExamples;
 import org.polytron.testing.PublicData;
 import org.polytron.train.CceTrainer;
@@ -81,23 +81,20 @@ class OnnxExportTest {
     int[] counts = IntStream.range(0, 1000).map(k -> k == 0 ? firstCount : 2).toArray();
     Classifier model = RandomModels.of(Method.CCE, PLAIN, everyStep(false), null, counts);
     assertAgrees(model, RandomModels.rows(100));
-    assertThat(Files.size(file)).isLessThan(60L * model.layout().neurons());
+    assertThat(Files.size(file)).isLessThan(60L * Model.of(model).lead().layout().neurons());
   }
 
   @Test
   void contrastSharpensTheProbabilities() throws Exception {
-    ModelParts plain = RandomModels.of(Method.CCE, PLAIN, everyStep(true), null, 4, 7, 4).parts();
-    ModelParts sharp =
-        new ModelParts(
-            Method.CCE,
+    Model plain = Model.of(RandomModels.of(Method.CCE, PLAIN, everyStep(true), null, 4, 7, 4));
+    Model sharp =
+        Model.ofLayer(
+            plain.rule(),
             plain.labels(),
-            PLAIN,
-            plain.scaling(),
-            plain.layout().withContrast(32),
-            plain.weights(),
-            null,
-            plain.provenance());
-    assertAgrees(Classifier.of(sharp), RandomModels.rows(200));
+            plain.encoder(),
+            plain.lead().layout().withContrast(32),
+            plain.lead().layers().get(0));
+    assertAgrees(sharp.classifier(), RandomModels.rows(200));
   }
 
   @Test
@@ -193,7 +190,7 @@ class OnnxExportTest {
 
   private Answers run(Classifier model, double[][] rows) throws Exception {
     OnnxExport.write(model, file);
-    int features = model.scaling().features();
+    int features = Model.of(model).encoder().encodings().get(0).scaling().features();
     FloatBuffer values = FloatBuffer.allocate(rows.length * features);
     for (double[] row : rows) {
       for (double value : row) {

@@ -5,12 +5,14 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
-import org.polytron.model.ModelParts;
 
 /** Models of five features with random weights, and rows for them. */
 final class RandomModels {
@@ -34,11 +36,7 @@ final class RandomModels {
   }
 
   static Classifier of(
-      Method method,
-      Schema schema,
-      Scaling scaling,
-      ModelParts.LogisticRange range,
-      int... counts) {
+      Method method, Schema schema, Scaling scaling, Rule.LogisticRange range, int... counts) {
     NeuronLayout layout = NeuronLayout.of(counts);
     Random random = new Random(counts.length);
     Matrix weights = Matrix.zeros(FEATURES + 1, layout.neurons());
@@ -47,16 +45,14 @@ final class RandomModels {
         weights.set(j, neuron, (float) random.nextGaussian());
       }
     }
-    return Classifier.of(
-        new ModelParts(
-            method,
+    return Model.ofLayer(
+            new Rule(method, range),
             IntStream.range(0, counts.length).mapToObj(k -> "é字 " + k).toList(),
-            schema,
-            scaling,
+            new Encoder(schema, scaling),
             layout,
-            weights,
-            range,
-            Map.of("seed", "1")));
+            weights)
+        .recording(Map.of("seed", "1"))
+        .classifier();
   }
 
   /** Rows for {@link #everyStep}, with a tenth of their values missing. */

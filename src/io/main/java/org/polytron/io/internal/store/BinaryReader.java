@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.rows.Limits;
 import org.polytron.io.internal.source.Text;
@@ -16,10 +18,14 @@ public final class BinaryReader {
   private final ByteBuffer buffer = Container.buffer(BinaryWriter.BUFFER).limit(0);
   private final InputStream in;
 
+  /** The format version of the body. */
+  final int version;
+
   /** The bytes of the body that are not yet in the buffer. */
   private long unread;
 
-  BinaryReader(InputStream in, long length) {
+  BinaryReader(InputStream in, long length, int version) {
+    this.version = version;
     this.in = in;
     this.unread = length;
   }
@@ -51,6 +57,11 @@ public final class BinaryReader {
     int count = getInt();
     require(count >= 0 && count <= remaining() / bytesEach, "a size is larger than the file");
     return count;
+  }
+
+  /** Refuses a size that promises more bytes than follow. */
+  void requireRoom(long bytes) {
+    require(bytes <= remaining(), "a size is larger than the file");
   }
 
   String getString() throws IOException {
@@ -92,13 +103,13 @@ public final class BinaryReader {
     return values;
   }
 
-  /** A matrix of at least one row, which must fit in the heap twice: a model takes its own copy. */
+  /** A matrix of at least one row, which must fit in the heap. */
   public Matrix getMatrix() throws IOException {
     int rows = getInt();
     require(rows > 0, "a matrix has no rows");
     int columns = getCount((long) rows * Float.BYTES);
     require(columns > 0, "a matrix has no columns");
-    Limits.checkWeights(rows - 1, columns, 2);
+    Limits.checkWeights(rows - 1, columns, 1);
     Matrix matrix = Matrix.zeros(rows, columns);
     for (int row = 0; row < rows; row++) {
       getFloats(matrix.array(), matrix.offset(row), columns);
@@ -113,6 +124,52 @@ public final class BinaryReader {
       buffer.position(buffer.position() + count * Float.BYTES);
       done += count;
     }
+  }
+
+  /** Reads the content of a section. It returns false, having read nothing, for an unknown tag. */
+  interface Sections {
+    boolean read(String tag) throws IOException;
+  }
+
+  /** Reads sections to the end. An unknown one is skipped only if its tag starts in lower case. */
+  void getSections(Sections sections) throws IOException {
+    while (remaining() > 0) {
+      String tag = getString();
+      long length = getLong();
+      require(
+          !tag.isEmpty() && length >= 0 && length <= remaining(),
+          "a section is larger than the file");
+      long end = remaining() - length;
+      if (!sections.read(tag)) {
+        require(
+            Character.isLowerCase(tag.charAt(0)),
+            "the section " + Text.quote(tag) + " needs a newer Polytron");
+        while (remaining() > end) {
+          int count = (int) Math.min(remaining() - end, have(1).remaining());
+          buffer.position(buffer.position() + count);
+        }
+      }
+      require(
+          remaining() == end,
+          "the section " + Text.quote(tag) + " has another length than it claims");
+    }
+  }
+
+  Map<String, String> getMap() throws IOException {
+    Map<String, String> map = new LinkedHashMap<>();
+    for (int left = getCount(2 * Integer.BYTES); left > 0; left--) {
+      require(map.put(getString(), getString()) == null, "a name is repeated");
+    }
+    return map;
+  }
+
+  /** A count, and then as many matrices. */
+  List<Matrix> getMatrices() throws IOException {
+    List<Matrix> matrices = new ArrayList<>();
+    for (int left = getCount(3 * Integer.BYTES); left > 0; left--) {
+      matrices.add(getMatrix());
+    }
+    return matrices;
   }
 
   void checkEnded() {

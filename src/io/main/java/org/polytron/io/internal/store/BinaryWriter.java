@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.kernel.Matrix;
 
@@ -74,6 +75,27 @@ public final class BinaryWriter {
     putInt(values.length);
     for (double value : values) {
       putDouble(value);
+    }
+  }
+
+  void putMap(Map<String, String> map) throws IOException {
+    putInt(map.size());
+    for (Map.Entry<String, String> entry : map.entrySet()) {
+      putString(entry.getKey());
+      putString(entry.getValue());
+    }
+  }
+
+  /** A tag, the length of the content, and the content. */
+  void putSection(String tag, Container.Encoder content) throws IOException {
+    BinaryWriter measure = new BinaryWriter(null);
+    content.encode(measure);
+    putString(tag);
+    putLong(measure.finish());
+    if (out == null) {
+      written += measure.written;
+    } else {
+      content.encode(this);
     }
   }
 

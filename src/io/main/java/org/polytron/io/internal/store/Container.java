@@ -29,7 +29,13 @@ import org.polytron.io.internal.source.Text;
  * @param kind what messages call such a file
  * @param magic its first eight bytes, a character each
  */
-public record Container(String kind, String magic, int version) {
+public record Container(String kind, String magic) {
+  public static final Container MODEL = new Container("model", "\u0089PLYMDL\n");
+  public static final Container CHECKPOINT = new Container("checkpoint", "\u0089PLYCKP\n");
+
+  /** The format version that is written. Every earlier one is read. */
+  private static final int VERSION = 2;
+
   private static final int HEADER = 20;
   private static final int PIECE = 1 << 22;
 
@@ -55,7 +61,7 @@ public record Container(String kind, String magic, int version) {
     checked.write(
         buffer(HEADER)
             .put(magic.getBytes(ISO_8859_1))
-            .putInt(version)
+            .putInt(VERSION)
             .putLong(measure.finish())
             .array());
     BinaryWriter writer = new BinaryWriter(checked);
@@ -92,7 +98,7 @@ public record Container(String kind, String magic, int version) {
     InputStream in = size < 0 ? new SequenceInputStream(Collections.enumeration(pieces)) : stream;
     CheckedInputStream checked = new CheckedInputStream(in, new CRC32C());
     checked.getChecksum().update(header);
-    BinaryReader reader = new BinaryReader(checked, length);
+    BinaryReader reader = new BinaryReader(checked, length, buffer(HEADER).put(header).getInt(8));
     T value;
     try {
       value = body.decode(reader);
@@ -115,14 +121,14 @@ public record Container(String kind, String magic, int version) {
       throw damaged(name, "it ends in its header");
     }
     ByteBuffer fields = buffer(HEADER).put(header);
-    if (fields.getInt(8) != version) {
+    if (fields.getInt(8) < 1 || fields.getInt(8) > VERSION) {
       throw new MalformedFileException(
           name,
           0,
           "the file has format version "
               + Integer.toUnsignedString(fields.getInt(8))
-              + " and this Polytron reads version "
-              + version
+              + " and this Polytron reads versions 1 to "
+              + VERSION
               + "; it needs a newer Polytron, or is damaged");
     }
     long length = fields.getLong(12);

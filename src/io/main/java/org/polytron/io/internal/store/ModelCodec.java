@@ -3,59 +3,97 @@ package org.polytron.io.internal.store;
 import static org.polytron.io.internal.store.BinaryReader.require;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Encoder;
+import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Design;
+import org.polytron.internal.net.Member;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
+import org.polytron.internal.setting.Settings;
 import org.polytron.io.internal.source.Text;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
+import org.polytron.model.Classifier;
 import org.polytron.model.Method;
-import org.polytron.model.ModelParts;
 
-/** The body of a model file, as docs/model-format.md lays it out. Each part has a pair here. */
+/** The sections of a model, as docs/model-format.md lays them out. An instance gathers them. */
 public final class ModelCodec {
-  private ModelCodec() {}
+  private final List<Encoding> encodings = new ArrayList<>();
+  private final List<Member> members = new ArrayList<>();
+  private @Nullable Rule rule;
+  private @Nullable Schema schema;
+  private List<String> labels = List.of();
+  private Map<String, String> provenance = Map.of();
 
-  public static void write(BinaryWriter out, ModelParts parts) throws IOException {
-    out.putString(parts.method().name());
-    writeMap(out, parts.provenance());
-    out.putStrings(parts.labels());
-    out.putInts(parts.layout().counts());
-    out.putFloat(parts.layout().contrast());
-    SchemaCodec.write(out, parts.schema());
-    writeScaling(out, parts.scaling());
-    ModelParts.LogisticRange logistic = parts.logistic();
+  ModelCodec() {}
+
+  public static void write(BinaryWriter file, Model model) throws IOException {
+    file.putSection("Rule", out -> writeRule(out, model.rule()));
+    file.putSection("Labels", out -> out.putStrings(model.labels()));
+    file.putSection("Schema", out -> SchemaCodec.write(out, model.encoder().schema()));
+    for (Encoding encoding : model.encoder().encodings()) {
+      file.putSection("Scaling", out -> writeScaling(out, encoding.scaling()));
+    }
+    for (Member member : model.members()) {
+      file.putSection("Member", out -> writeMember(out, member));
+    }
+    file.putSection("provenance", out -> out.putMap(model.provenance()));
+  }
+
+  public static Classifier read(BinaryReader in) throws IOException {
+    if (in.version == 1) {
+      return VersionOne.readModel(in).classifier();
+    }
+    ModelCodec codec = new ModelCodec();
+    in.getSections(tag -> codec.read(tag, in));
+    return codec.model().classifier();
+  }
+
+  boolean read(String tag, BinaryReader in) throws IOException {
+    switch (tag) {
+      case "Rule" -> rule = new Rule(readMethod(in), readRange(in));
+      case "Labels" -> labels = in.getStrings();
+      case "Schema" -> schema = SchemaCodec.read(in);
+      case "Scaling" -> encodings.add(new Encoding(readScaling(in)));
+      case "Member" -> members.add(new Member(readDesign(in), in.getMatrices(), in.getFloat()));
+      case "provenance" -> provenance = in.getMap();
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Model model() {
+    return new Model(
+        labels, new Encoder(present(schema), encodings), members, present(rule), provenance);
+  }
+
+  static <T> T present(@Nullable T section) {
+    require(section != null, "a section is absent or out of order");
+    return Objects.requireNonNull(section);
+  }
+
+  private static void writeRule(BinaryWriter out, Rule rule) throws IOException {
+    out.putString(rule.method().name());
+    Rule.LogisticRange logistic = rule.logistic();
     out.putBoolean(logistic != null);
     if (logistic != null) {
       out.putFloat(logistic.low());
       out.putFloat(logistic.high());
     }
-    out.putMatrix(parts.weights());
   }
 
-  public static ModelParts read(BinaryReader in) throws IOException {
-    Method method = readMethod(in);
-    Map<String, String> provenance = readMap(in);
-    List<String> labels = in.getStrings();
-    int[] counts = in.getInts();
-    float contrast = in.getFloat();
-    Schema schema = SchemaCodec.read(in);
-    Scaling scaling = readScaling(in);
-    ModelParts.LogisticRange logistic =
-        in.getBoolean() ? new ModelParts.LogisticRange(in.getFloat(), in.getFloat()) : null;
-    Matrix weights = in.getMatrix();
-    long neurons = 0;
-    for (int count : counts) {
-      neurons += Math.abs((long) count);
-    }
-    require(neurons == weights.columns(), "the neurons and the weights differ in number");
-    NeuronLayout layout = NeuronLayout.of(counts).withContrast(contrast);
-    return new ModelParts(method, labels, schema, scaling, layout, weights, logistic, provenance);
-  }
-
-  private static Method readMethod(BinaryReader in) throws IOException {
+  static Method readMethod(BinaryReader in) throws IOException {
     String name = in.getString();
     for (Method method : Method.values()) {
       if (method.name().equals(name)) {
@@ -65,20 +103,42 @@ public final class ModelCodec {
     throw new IllegalArgumentException("unknown method " + Text.quote(name));
   }
 
-  public static void writeMap(BinaryWriter out, Map<String, String> map) throws IOException {
-    out.putInt(map.size());
-    for (Map.Entry<String, String> entry : map.entrySet()) {
-      out.putString(entry.getKey());
-      out.putString(entry.getValue());
-    }
+  static Rule.@Nullable LogisticRange readRange(BinaryReader in) throws IOException {
+    return in.getBoolean() ? new Rule.LogisticRange(in.getFloat(), in.getFloat()) : null;
   }
 
-  public static Map<String, String> readMap(BinaryReader in) throws IOException {
-    Map<String, String> map = new LinkedHashMap<>();
-    for (int left = in.getCount(2 * Integer.BYTES); left > 0; left--) {
-      require(map.put(in.getString(), in.getString()) == null, "a name is repeated");
+  private static void writeMember(BinaryWriter out, Member member) throws IOException {
+    writeDesign(out, member.design());
+    out.putInt(member.layers().size());
+    for (Matrix layer : member.layers()) {
+      out.putMatrix(layer);
     }
-    return map;
+    out.putFloat(member.share());
+  }
+
+  static void writeDesign(BinaryWriter out, Design design) throws IOException {
+    out.putMap(design.settings().flags());
+    out.putInt(design.encoding());
+    out.putInts(design.layout().counts());
+    out.putFloat(design.layout().contrast());
+  }
+
+  Design readDesign(BinaryReader in) throws IOException {
+    return new Design(complete(in.getMap(), present(rule).method()), in.getInt(), readLayout(in));
+  }
+
+  /** A setting that did not exist when the file was written was off, as it is in the paper. */
+  static Settings complete(Map<String, String> stored, Method method) {
+    Settings paper = Settings.paper(method);
+    Map<String, String> known = new LinkedHashMap<>(stored);
+    known.keySet().retainAll(paper.flags().keySet());
+    return Settings.parse(method, known).over(paper);
+  }
+
+  static NeuronLayout readLayout(BinaryReader in) throws IOException {
+    int[] counts = in.getInts();
+    in.requireRoom(Arrays.stream(counts).asLongStream().map(Math::abs).sum() * Float.BYTES);
+    return NeuronLayout.of(counts).withContrast(in.getFloat());
   }
 
   private static void writeScaling(BinaryWriter out, Scaling scaling) throws IOException {
@@ -90,7 +150,7 @@ public final class ModelCodec {
     out.putBoolean(scaling.sparse());
   }
 
-  private static Scaling readScaling(BinaryReader in) throws IOException {
+  static Scaling readScaling(BinaryReader in) throws IOException {
     return new Scaling(
         in.getDoubles(),
         in.getDoubles(),

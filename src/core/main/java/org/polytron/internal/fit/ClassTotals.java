@@ -1,0 +1,98 @@
+package org.polytron.internal.fit;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.polytron.data.Dataset;
+import org.polytron.data.InvalidDataException;
+import org.polytron.internal.rows.StoredRows;
+import org.polytron.internal.setting.PerClass;
+import org.polytron.internal.setting.Setting;
+import org.polytron.internal.setting.Settings;
+
+/** The rows and the total weight of each class of some training data. */
+public record ClassTotals(long[] rows, double[] weights) {
+  /** The name of the {@link #classWeights} in a state. */
+  public static final String WEIGHTS = "class-weights";
+
+  public static ClassTotals of(Dataset data) {
+    checkLabelled(data);
+    long[] rows = new long[data.labels().size()];
+    double[] weights = new double[rows.length];
+
+    for (long row = 0; row < data.rows(); row++) {
+      int k = data.classOf(row);
+      rows[k]++;
+      weights[k] += data.weightOf(row);
+    }
+    return new ClassTotals(rows, weights);
+  }
+
+  /** The same, for data that a classifier can be learnt from. */
+  public static ClassTotals ofLearnable(Dataset data) {
+    ClassTotals totals = of(data);
+    if (data.features() == 0) {
+      throw new InvalidDataException("the data has no features");
+    }
+    List<String> present = new ArrayList<>();
+    for (int k = 0; k < totals.rows.length && present.size() < 2; k++) {
+      if (totals.weights[k] > 0) {
+        present.add(data.labels().get(k));
+      }
+    }
+    if (present.size() < 2) {
+      throw new InvalidDataException(
+          present.isEmpty()
+              ? "every row has the weight 0"
+              : "the data has only one class, '" + present.get(0) + "', and training needs two");
+    }
+    return totals;
+  }
+
+  /** Stands in where the rows are still to come. */
+  public static ClassTotals even(int classes) {
+    long[] rows = new long[classes];
+    double[] weights = new double[classes];
+    Arrays.fill(rows, 1);
+    Arrays.fill(weights, 1);
+    return new ClassTotals(rows, weights);
+  }
+
+  /** The data with exactly these classes. No row may have another. */
+  public static Dataset align(Dataset data, List<String> labels) {
+    checkLabelled(data);
+    return StoredRows.of(data).withOnlyLabels(labels);
+  }
+
+  static void checkLabelled(Dataset data) {
+    if (data.rows() == 0 || !data.isLabelled()) {
+      throw new InvalidDataException(
+          data.rows() == 0 ? "the data has no rows" : "training needs a label in every row");
+    }
+  }
+
+  /**
+   * Each class's factor on its rows' weights: as the settings ask, scaled to a mean weight of 1.
+   */
+  public double[] classWeights(Settings settings, List<String> labels) {
+    double[] factors = new double[labels.size()];
+    if (settings.is(Setting.CLASS_WEIGHTS, PerClass.BALANCED)) {
+      Arrays.setAll(factors, k -> weights[k] > 0 ? 1 / weights[k] : 0);
+    } else {
+      factors = settings.get(Setting.CLASS_WEIGHTS).resolve(Setting.CLASS_WEIGHTS, labels);
+    }
+    double count = 0;
+    double total = 0;
+    for (int k = 0; k < factors.length; k++) {
+      count += (double) rows[k];
+      total += weights[k] * factors[k];
+    }
+    if (!(total > 0)) {
+      throw new InvalidDataException("every row has the weight 0");
+    }
+    for (int k = 0; k < factors.length; k++) {
+      factors[k] = (float) (factors[k] * (count / total));
+    }
+    return factors;
+  }
+}

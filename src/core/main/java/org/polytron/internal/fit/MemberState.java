@@ -1,0 +1,28 @@
+package org.polytron.internal.fit;
+
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.net.Design;
+import org.polytron.internal.setting.Setting;
+
+/**
+ * All that one member needs, besides its data, to go on to the same bits.
+ *
+ * @param steps the steps that its schedule spans
+ * @param step the steps taken
+ * @param epochLoss the sum of the losses of the current epoch's rows so far
+ */
+public record MemberState(
+    Design design, long steps, long step, double epochLoss, NamedArrays arrays) {
+  /** Checks that the step lies within the schedule. */
+  public MemberState {
+    if (step < 0 || step > steps) {
+      throw NamedArrays.misfit("step");
+    }
+  }
+
+  /** The state before the first step of a run over so many rows. */
+  public static MemberState first(Design design, long rows, int stepRows, NamedArrays arrays) {
+    long steps = design.settings().get(Setting.EPOCHS) * Maths.ceilDiv(rows, stepRows);
+    return new MemberState(design, steps, 0, 0, arrays);
+  }
+}

@@ -1,0 +1,113 @@
+package org.polytron.internal.fit;
+
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+import org.polytron.data.Dataset;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.math.Permutation;
+import org.polytron.internal.net.Design;
+import org.polytron.internal.net.Member;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.parallel.Team;
+import org.polytron.internal.setting.Setting;
+import org.polytron.kernel.Matrix;
+import org.polytron.train.DivergenceException;
+
+/**
+ * One member's training, a stretch of steps at a time. {@link Fit}, online learning and a cluster
+ * schedule it. One thread at a time may use it.
+ */
+public final class Run implements AutoCloseable {
+  private final Model outline;
+  private final Design design;
+  private final long steps;
+  private final Learner learner;
+  private final Learner.Position position = new Learner.Position();
+
+  public Run(Model outline, MemberState state, Learner.Factory factory, int threads) {
+    this.outline = outline;
+    this.design = state.design();
+    this.steps = state.steps();
+    this.learner = factory.create(outline, state, threads);
+    position.step = state.step();
+    position.loss = state.epochLoss();
+  }
+
+  /** Data as this member's batches come from it, with its classes in the model's order. */
+  public ScaledData source(Dataset data) {
+    outline.encoder().schema().checkAccepts(data.schema());
+    return new ScaledData(
+        ClassTotals.align(data, outline.labels()), outline.encoding(design).scaling());
+  }
+
+  /**
+   * Takes more steps, up to the schedule's last. They go through the data epoch by epoch, each in
+   * its own shuffled order, from where a run that had this data from the start would be.
+   */
+  public void advance(ScaledData source, long count) {
+    long rows = source.data().rows();
+    long perEpoch = stepsFor(rows);
+    long end = position.step + Math.min(count, steps - position.step);
+    while (position.step < end) {
+      long epoch = position.step / perEpoch;
+      long first = position.step % perEpoch;
+      long last = Math.min(perEpoch, first + end - position.step);
+      position.loss = first == 0 ? 0 : position.loss;
+      Permutation order = new Permutation(rows, Randomness.SHUFFLE.seed(design.seed(), epoch));
+      learn(
+          source,
+          order,
+          first * learner.stepRows(),
+          Math.min(rows, last * learner.stepRows()),
+          epoch);
+    }
+  }
+
+  /** Learns from positions [from, to) of an order. */
+  public void learn(ScaledData source, LongUnaryOperator order, long from, long to, long epoch) {
+    Team.checkInterrupt();
+    learner.learn(source, order, from, to, epoch, position);
+    if (!Double.isFinite(position.loss)) {
+      throw new DivergenceException((int) epoch + 1, design.settings().get(Setting.RATE));
+    }
+  }
+
+  /** The steps that cover this many rows. */
+  public long stepsFor(long rows) {
+    return Maths.ceilDiv(rows, learner.stepRows());
+  }
+
+  long step() {
+    return position.step;
+  }
+
+  double done() {
+    return (double) position.step / steps;
+  }
+
+  double epochLoss() {
+    return position.loss;
+  }
+
+  /** A copy of the run as it stands. */
+  public MemberState state() {
+    return new MemberState(design, steps, position.step, position.loss, learner.arrays());
+  }
+
+  /** The member as it stands, in the given epoch. */
+  public Member member(int epoch) {
+    List<Matrix> layers = learner.layers();
+    for (Matrix layer : layers) {
+      if (!layer.isFinite()) {
+        throw new DivergenceException(epoch, design.settings().get(Setting.RATE));
+      }
+    }
+    return new Member(design, layers, 1);
+  }
+
+  @Override
+  public void close() {
+    learner.close();
+  }
+}

@@ -1,0 +1,66 @@
+package org.polytron.internal.fit;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.polytron.internal.net.Member;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.setting.Settings;
+import org.polytron.train.Epoch;
+import org.polytron.train.TrainingState;
+
+/**
+ * A whole run, between two steps.
+ *
+ * @param outline the model without its members; its provenance has the facts about the data
+ * @param plan the settings that repeat the run
+ * @param fingerprint a hash of the training data
+ */
+public record RunState(
+    Model outline, Settings plan, List<MemberState> members, long fingerprint, List<Epoch> history)
+    implements TrainingState {
+  /** The rows of an online run, which has no end. */
+  public static final long ENDLESS = Long.MAX_VALUE;
+
+  /** Copies the lists, and checks that the members fit the outline. */
+  public RunState {
+    members = List.copyOf(members);
+    history = List.copyOf(history);
+    if (members.isEmpty()) {
+      throw NamedArrays.misfit("members");
+    }
+    for (MemberState member : members) {
+      member.design().check(outline.labels(), outline.encoder(), outline.rule());
+    }
+  }
+
+  public static RunState of(TrainingState state) {
+    return (RunState) state;
+  }
+
+  /** The same run at a later point. */
+  public RunState with(List<MemberState> later, List<Epoch> epochs) {
+    return new RunState(outline, plan, later, fingerprint, epochs);
+  }
+
+  @Override
+  public double done() {
+    return members.stream()
+        .mapToDouble(member -> (double) member.step() / member.steps())
+        .max()
+        .orElse(0);
+  }
+
+  /** The model of these members, with a record of the settings that trained them. */
+  public Model model(List<Member> trained) {
+    Map<String, String> provenance =
+        new LinkedHashMap<>(trained.get(0).design().settings().flags());
+    provenance.putAll(outline.provenance());
+    provenance.put(
+        "version",
+        Objects.requireNonNullElse(
+            getClass().getPackage().getImplementationVersion(), "unreleased"));
+    return outline.with(trained).recording(provenance);
+  }
+}

@@ -1,0 +1,43 @@
+package org.polytron.internal.net;
+
+import static org.polytron.internal.net.Model.require;
+
+import java.util.List;
+import org.polytron.internal.encode.Encoder;
+import org.polytron.internal.encode.Encoding;
+import org.polytron.internal.setting.Setting;
+import org.polytron.internal.setting.Settings;
+import org.polytron.kernel.NeuronLayout;
+import org.polytron.model.Method;
+
+/**
+ * All of a member but its weights.
+ *
+ * @param settings complete for its method: what trains it, and what a run goes on with
+ * @param encoding the place, in the model's encoder, of the encoding that it reads
+ * @param layout which of the last layer's neurons belong to which class
+ */
+public record Design(Settings settings, int encoding, NeuronLayout layout) {
+  public Design with(Settings others) {
+    return new Design(others, encoding, layout);
+  }
+
+  /** The seed of this member's random choices. */
+  public long seed() {
+    return settings.get(Setting.SEED);
+  }
+
+  /** Checks that it fits a model's outline, and returns its encoding. */
+  public Encoding check(List<String> labels, Encoder encoder, Rule rule) {
+    require(encoding >= 0 && encoding < encoder.encodings().size(), "a member has no encoding");
+    require(
+        labels.size() == layout.classes(), "the labels and the neurons' classes differ in number");
+    for (int count : layout.counts()) {
+      require(
+          rule.method() != Method.AAMSE || count == encoder.schema().features(),
+          "AAMSE needs one neuron a feature in each class");
+      require(rule.method() != Method.CE || count == 1, "CE needs one neuron a class");
+    }
+    return encoder.encodings().get(encoding);
+  }
+}

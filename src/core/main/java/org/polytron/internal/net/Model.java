@@ -1,0 +1,116 @@
+package org.polytron.internal.net;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.polytron.data.InvalidDataException;
+import org.polytron.internal.encode.Encoder;
+import org.polytron.internal.encode.Encoding;
+import org.polytron.internal.rows.Labels;
+import org.polytron.internal.setting.Settings;
+import org.polytron.kernel.Matrix;
+import org.polytron.kernel.NeuronLayout;
+import org.polytron.model.Classifier;
+import org.polytron.model.ProbabilisticClassifier;
+
+/**
+ * A model: an encoder, members made of layers, and a decision rule. Training, prediction, files,
+ * export and the reports all go through this description. Nobody may change its matrices.
+ *
+ * @param members the weightiest first; none in the outline of a model that is still in training
+ * @param provenance a record of how it was trained, which nothing reads back
+ */
+public record Model(
+    List<String> labels,
+    Encoder encoder,
+    List<Member> members,
+    Rule rule,
+    Map<String, String> provenance) {
+  /** Checks that the parts fit each other. */
+  public Model {
+    labels = List.copyOf(labels);
+    members = List.copyOf(members);
+    provenance = Collections.unmodifiableMap(new LinkedHashMap<>(provenance));
+    require(new Labels(labels).size() == labels.size(), "a label is repeated");
+    require(
+        members.size() <= 1 || rule.method().hasProbabilities(), "only probabilities are averaged");
+    for (Member member : members) {
+      int inputs = member.design().check(labels, encoder, rule).inputs();
+      for (Matrix layer : member.layers()) {
+        require(layer.rows() == inputs, "a layer lacks a row for each input and the bias");
+        require(layer.isFinite(), "a weight is not finite");
+        inputs = layer.columns() + 1;
+      }
+      require(
+          !member.layers().isEmpty() && inputs - 1 == member.layout().neurons(),
+          "the neurons and the weights differ in number");
+    }
+  }
+
+  /** A model of one layer that none of our trainers made. */
+  public static Model ofLayer(
+      Rule rule, List<String> labels, Encoder encoder, NeuronLayout layout, Matrix weights) {
+    Design design = new Design(Settings.paper(rule.method()), 0, layout);
+    return new Model(
+        labels, encoder, List.of(new Member(design, List.of(weights), 1)), rule, Map.of());
+  }
+
+  /** The description behind a classifier. */
+  public static Model of(Classifier classifier) {
+    return Predictor.of(classifier).model();
+  }
+
+  /** This model, ready to predict; a {@link ProbabilisticClassifier} for CCE and CE. */
+  public Classifier classifier() {
+    require(!members.isEmpty(), "it has no members");
+    return rule.method().hasProbabilities()
+        ? new Predictor.Probabilistic(this)
+        : new Predictor(this);
+  }
+
+  /** The same model with another record. */
+  public Model recording(Map<String, String> record) {
+    return new Model(labels, encoder, members, rule, record);
+  }
+
+  /** The same outline with other members. */
+  public Model with(List<Member> others) {
+    return new Model(labels, encoder, others, rule, provenance);
+  }
+
+  /** The weightiest member. */
+  public Member lead() {
+    return members.get(0);
+  }
+
+  public Encoding encoding(Design design) {
+    return encoder.encodings().get(design.encoding());
+  }
+
+  /** The neurons of all members' last layers. */
+  public int neurons() {
+    int neurons = 0;
+    for (Member member : members) {
+      neurons += member.layout().neurons();
+    }
+    return neurons;
+  }
+
+  /** Tells one set of weights from another. */
+  public String weightsHash() {
+    int hash = 0;
+    for (Member member : members) {
+      for (Matrix layer : member.layers()) {
+        hash = 31 * hash + layer.hashCode();
+      }
+    }
+    return Integer.toHexString(hash);
+  }
+
+  static void require(boolean condition, String fault) {
+    if (!condition) {
+      throw new InvalidDataException("not a valid model: " + fault);
+    }
+  }
+}

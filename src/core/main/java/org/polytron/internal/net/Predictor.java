@@ -1,0 +1,222 @@
+package org.polytron.internal.net;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.Dataset;
+import org.polytron.data.Schema;
+import org.polytron.internal.encode.RowLoader;
+import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.parallel.Team;
+import org.polytron.model.Classifier;
+import org.polytron.model.Method;
+import org.polytron.model.ProbabilisticClassifier;
+import org.polytron.train.InvalidSettingException;
+
+/** Predicts from a {@link Model}, with scratch space for each thread. */
+public sealed class Predictor implements Classifier {
+  /** Below this many multiply-adds, starting threads costs more than it saves. */
+  private static final double PARALLEL_WORK = 5e7;
+
+  /** A predictor whose class scores are probabilities. */
+  public static final class Probabilistic extends Predictor implements ProbabilisticClassifier {
+    Probabilistic(Model model) {
+      super(model);
+    }
+  }
+
+  private final Model model;
+  private final RowLoader[] loaders;
+  private final ThreadLocal<Scorer> rowScorers;
+  private final ThreadLocal<Scorer> batchScorers;
+
+  Predictor(Model model) {
+    this.model = model;
+    this.loaders = new RowLoader[model.encoder().encodings().size()];
+    Arrays.setAll(loaders, e -> new RowLoader(model.encoder().encodings().get(e).scaling()));
+    this.rowScorers = ThreadLocal.withInitial(() -> new Scorer(model, 1));
+    this.batchScorers = ThreadLocal.withInitial(() -> new Scorer(model, Scorer.batchRows(model)));
+  }
+
+  public static Predictor of(Classifier classifier) {
+    return (Predictor) classifier;
+  }
+
+  public Model model() {
+    return model;
+  }
+
+  @Override
+  public Method method() {
+    return model.rule().method();
+  }
+
+  @Override
+  public List<String> labels() {
+    return model.labels();
+  }
+
+  @Override
+  public Schema schema() {
+    return model.encoder().schema();
+  }
+
+  @Override
+  public Map<String, String> provenance() {
+    return model.provenance();
+  }
+
+  @Override
+  public String predict(float[] row) {
+    return labels().get(scored(row).predictedClass(0));
+  }
+
+  @Override
+  public String predict(double[] row) {
+    return labels().get(scored(row).predictedClass(0));
+  }
+
+  @Override
+  public String predict(int[] indices, float[] values) {
+    return labels().get(scored(indices, values).predictedClass(0));
+  }
+
+  @Override
+  public String[] predict(float[][] rows) {
+    String[] predicted = new String[rows.length];
+    Scorer scorer = batchScorers.get();
+    int step = Scorer.batchRows(model);
+    for (int first = 0; first < rows.length; first += step) {
+      for (int e = 0; e < loaders.length; e++) {
+        loaders[e].load(scorer.batches[e], rows, first, Math.min(step, rows.length - first));
+      }
+      label(scorer.score(model, first), predicted);
+    }
+    return predicted;
+  }
+
+  @Override
+  public String[] predict(Dataset data) {
+    String[] predicted = new String[Math.toIntExact(data.rows())];
+    scan(data, Team.allCores(), scorer -> label(scorer, predicted));
+    return predicted;
+  }
+
+  @Override
+  public float[] classScores(float[] row) {
+    return classScores(scored(row));
+  }
+
+  @Override
+  public float[] classScores(double[] row) {
+    return classScores(scored(row));
+  }
+
+  @Override
+  public float[] classScores(int[] indices, float[] values) {
+    return classScores(scored(indices, values));
+  }
+
+  private float[] classScores(Scorer scorer) {
+    float[] scores = new float[labels().size()];
+    scorer.classScores(0, scores);
+    return scores;
+  }
+
+  @Override
+  public float[] neuronScores(float[] row) {
+    return scored(row).neuronScores(0);
+  }
+
+  @Override
+  public List<Candidate> top(float[] row, int k) {
+    return rank(classScores(row), k);
+  }
+
+  /** The k best classes for some class scores, best first. */
+  public List<Candidate> rank(float[] classScores, int k) {
+    if (k < 1) {
+      throw new InvalidSettingException("k: expected 1 or more, found " + k);
+    }
+    float sign = method().hasProbabilities() ? -1 : 1;
+    return IntStream.range(0, labels().size())
+        .boxed()
+        .sorted(Comparator.comparingDouble(c -> sign * classScores[c]))
+        .limit(k)
+        .map(c -> new Candidate(labels().get(c), classScores[c]))
+        .toList();
+  }
+
+  /**
+   * Scores every row, and hands each batch to the visitor. With one thread the batches come in
+   * order; with more, the visitor is called concurrently.
+   */
+  public void scan(Dataset data, int threads, Consumer<Scorer> visitor) {
+    schema().checkAccepts(data.schema());
+    ScaledData[] sources = new ScaledData[loaders.length];
+    Arrays.setAll(sources, e -> new ScaledData(data, model.encoder().encodings().get(e).scaling()));
+    int step = Maths.clamp(data.rows(), 1, Scorer.batchRows(model));
+    double work = (double) data.rows() * model.neurons() * Math.min(data.features() + 16, 1000);
+    try (Team team = new Team(work < PARALLEL_WORK ? Math.min(1, threads) : threads)) {
+      @Nullable Scorer[] scorers = new Scorer[team.size()];
+      team.run(
+          Math.toIntExact(Maths.ceilDiv(data.rows(), step)),
+          (index, member) -> {
+            Scorer scorer = scorers[member] == null ? new Scorer(model, step) : scorers[member];
+            scorers[member] = scorer;
+            long first = (long) index * step;
+            for (int e = 0; e < sources.length; e++) {
+              sources[e].load(scorer.batches[e], first, (int) Math.min(step, data.rows() - first));
+            }
+            visitor.accept(scorer.score(model, first));
+          });
+    }
+  }
+
+  private void label(Scorer scorer, String[] predicted) {
+    for (int row = 0; row < scorer.size(); row++) {
+      predicted[(int) scorer.firstRow() + row] = labels().get(scorer.predictedClass(row));
+    }
+  }
+
+  private Scorer scored(float[] row) {
+    Scorer scorer = rowScorers.get();
+    for (int e = 0; e < loaders.length; e++) {
+      loaders[e].load(scorer.batches[e], row);
+    }
+    return scorer.score(model, 0);
+  }
+
+  private Scorer scored(double[] row) {
+    Scorer scorer = rowScorers.get();
+    for (int e = 0; e < loaders.length; e++) {
+      loaders[e].load(scorer.batches[e], row);
+    }
+    return scorer.score(model, 0);
+  }
+
+  private Scorer scored(int[] indices, float[] values) {
+    Scorer scorer = rowScorers.get();
+    for (int e = 0; e < loaders.length; e++) {
+      loaders[e].load(scorer.batches[e], indices, values);
+    }
+    return scorer.score(model, 0);
+  }
+
+  @Override
+  public String toString() {
+    return method()
+        + "["
+        + schema().features()
+        + " features, "
+        + labels().size()
+        + " classes, "
+        + model.neurons()
+        + " neurons]";
+  }
+}
