@@ -28,7 +28,7 @@
   </modules>
 
   <properties>
-    <maven.compiler.release>25</maven.compiler.release>
+    <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
     <root>${maven.multiModuleProjectDirectory}</root>
@@ -36,7 +36,6 @@
     <polytron.data>${root}/../shared/data</polytron.data>
     <!-- The launcher builds into a folder of its own. -->
     <polytron.target>target</polytron.target>
-    <java.command>${java.home}/bin/java</java.command>
     <vector.module>--add-modules=jdk.incubator.vector</vector.module>
     <argLine>${vector.module}</argLine>
   </properties>
@@ -109,11 +108,21 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.0</version>
+        <executions>
+          <!-- Tests reach internals, so they compile and run on the class path. -->
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <useModulePath>false</useModulePath>
           <includes>
             <include>**/*Test.java</include>
             <include>**/*Properties.java</include>
@@ -148,37 +157,7 @@
   </build>
 
   <profiles>
-    <!-- Maven itself may run on an older JDK: it then finds a JDK 25 to compile and test with. -->
-    <profile>
-      <id>find-jdk</id>
-      <activation>
-        <jdk>(,25)</jdk>
-      </activation>
-      <properties>
-        <!-- A bare name is looked up in the toolchain. -->
-        <java.command>java</java.command>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-toolchains-plugin</artifactId>
-            <version>3.3.0</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>select-jdk-toolchain</goal>
-                </goals>
-                <configuration>
-                  <version>[25,26)</version>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- The formatter parses with the JDK that runs Maven, so that one must know Java 25. -->
+    <!-- The formatter runs inside Maven, and needs a newer JDK than the source does. -->
     <profile>
       <id>format</id>
       <activation>
@@ -217,9 +196,9 @@
       </build>
     </profile>
 
-    <!-- Checkstyle on all code, Error Prone with NullAway on the source. -Dquick leaves them out. -->
+    <!-- Checkstyle, on any JDK. -Dquick leaves it out, with the formatter and Error Prone. -->
     <profile>
-      <id>lint</id>
+      <id>checkstyle</id>
       <activation>
         <property>
           <name>!quick</name>
@@ -252,6 +231,21 @@
               </execution>
             </executions>
           </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Error Prone with NullAway, which need a newer compiler than the source does. -->
+    <profile>
+      <id>error-prone</id>
+      <activation>
+        <jdk>[25,)</jdk>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>

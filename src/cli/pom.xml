@@ -125,7 +125,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>${java.command}</executable>
+                  <executable>${java.home}/bin/java</executable>
                   <arguments>
                     <argument>-Dpolytron.kernels=scalar</argument>
                     <argument>-jar</argument>

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -15,9 +14,12 @@ import java.util.List;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
 
-/** Compiles and runs a page's Java examples in this JVM, whose folder must be the checkout. */
+/**
+ * Compiles a page's Java examples for Java 17, and runs them in this JVM, whose folder must be the
+ * checkout. Each is a whole program, in a class named {@code Example}.
+ */
 public final class DocExamples {
-  private static final Pattern FENCE = Pattern.compile("(?ms)^```java\\R(.*?)^```");
+  private static final Pattern FENCE = Pattern.compile("(?ms)^ *```java\\R(.*?)^ *```");
 
   private DocExamples() {}
 
@@ -44,15 +46,12 @@ public final class DocExamples {
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
     int status =
         ToolProvider.getSystemJavaCompiler()
-            .run(null, errors, errors, "-proc:none", source.toString());
+            .run(null, errors, errors, "-proc:none", "--release=17", source.toString());
     assertThat(status).as(errors.toString(UTF_8)).isZero();
     try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
-      Class<?> type = loader.loadClass("Example");
-      Constructor<?> constructor = type.getDeclaredConstructor();
-      Method main = type.getDeclaredMethod("main");
-      constructor.setAccessible(true);
+      Method main = loader.loadClass("Example").getMethod("main", String[].class);
       main.setAccessible(true);
-      main.invoke(constructor.newInstance());
+      main.invoke(null, (Object) new String[0]);
     }
   }
 }
