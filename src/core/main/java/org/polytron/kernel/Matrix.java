@@ -14,8 +14,8 @@ public final class Matrix implements Inputs {
   /** The most floats in one matrix, padding included. */
   public static final long MAX_SIZE = Integer.MAX_VALUE - 64;
 
-  /** With the 16-byte array header, this starts rows on cache lines if the array starts on one. */
-  private static final int LEAD = 12;
+  /** With the array's header, this starts rows on cache lines if the array starts on one. */
+  private static final int LEAD = BLOCK - Platform.arrayHeaderBytes() / Float.BYTES;
 
   final float[] data;
   final int start;

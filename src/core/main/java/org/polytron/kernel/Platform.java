@@ -41,6 +41,18 @@ final class Platform {
     return null;
   }
 
+  /** The bytes before the first element of a {@code float[]}. Only speed depends on it. */
+  static int arrayHeaderBytes() {
+    if (option("UseCompactObjectHeaders").equals("true")) {
+      return 12;
+    }
+    if (option("UseCompressedClassPointers").equals("false")) {
+      // Until Java 23, the elements began on a multiple of eight bytes.
+      return Runtime.version().feature() < 23 ? 24 : 20;
+    }
+    return 16;
+  }
+
   private static @Nullable HotSpotDiagnosticMXBean hotSpot() {
     return ModuleLayer.boot().findModule("jdk.management").isPresent()
             && !System.getProperty("java.vm.name", "").contains("J9")

@@ -157,7 +157,7 @@ final class VectorBackend implements Backend {
       float[] sums,
       int sumsAt) {
     float[] padding = layout.padding;
-    var zero = FloatVector.zero(FLOATS);
+    var zero = broadcast(FLOATS, 0f); // Here, Java 17 may put FloatVector.zero on the heap.
     var rounder = broadcast(FLOATS, Elementary.ROUNDER);
     for (int lane = 0; lane < BLOCK; lane += LANES) {
       var ownSum = zero;
