@@ -147,9 +147,6 @@
             <manifest>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
-            <manifestEntries>
-              <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
-            </manifestEntries>
           </archive>
         </configuration>
       </plugin>
@@ -291,7 +288,7 @@
       </build>
     </profile>
 
-    <!-- mvn -Prelease package adds a jar of sources and one of Javadoc to each artifact. -->
+    <!-- mvn -Prelease package adds a jar of sources and one of Javadoc to each library. -->
     <profile>
       <id>release</id>
       <build>
@@ -311,9 +308,8 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.11.2</version>
             <configuration>
-              <additionalOptions>${vector.module}</additionalOptions>
               <doclint>all,-missing</doclint>
-              <legacyMode>true</legacyMode>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
             </configuration>

@@ -3,6 +3,10 @@
     "https://checkstyle.org/dtds/configuration_1_3.dtd">
 <!-- Layout belongs to the formatter; these are the rules that it cannot apply. -->
 <module name="Checker">
+  <!-- Checkstyle cannot parse a module's declaration. -->
+  <module name="BeforeExecutionExclusionFileFilter">
+    <property name="fileNamePattern" value="module-info\.java$"/>
+  </module>
   <module name="FileLength">
     <property name="max" value="500"/>
     <property name="fileExtensions" value="java"/>

@@ -14,7 +14,7 @@
   <description>JMH benchmarks beside native and Java peers. The build compiles them; jmh/run runs them.</description>
 
   <properties>
-    <module.name>org.polytron.jmh</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>

@@ -15,7 +15,7 @@
   <description>The commands, their reports and the papers' experiments.</description>
 
   <properties>
-    <module.name>org.polytron.cli</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -15,7 +15,6 @@
   <description>Kernels, data in memory, models, trainers and evaluation. No run-time dependency.</description>
 
   <properties>
-    <module.name>org.polytron.core</module.name>
     <width.tests>org/polytron/kernel/*Test,org/polytron/kernel/*Properties,AllocationTest,SameBitsTest</width.tests>
   </properties>
 

@@ -14,10 +14,6 @@
   <name>Polytron I/O</name>
   <description>Readers for LIBSVM, CSV and IDX data, and the model file.</description>
 
-  <properties>
-    <module.name>org.polytron.io</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.polytron</groupId>

@@ -15,7 +15,8 @@
   <description>A spark.ml estimator that trains across a cluster, and its model.</description>
 
   <properties>
-    <module.name>org.polytron.spark</module.name>
+    <!-- Javadoc must not look for modules among Spark's jars. -->
+    <legacyMode>true</legacyMode>
   </properties>
 
   <dependencies>
@@ -47,6 +48,17 @@
 
   <build>
     <plugins>
+      <!-- Spark's jars share packages, so a module-info could not require them. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>org.polytron.spark</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

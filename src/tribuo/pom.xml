@@ -15,7 +15,6 @@
   <description>A Tribuo trainer and model on Polytron's kernels.</description>
 
   <properties>
-    <module.name>org.polytron.tribuo</module.name>
     <tribuo.version>4.3.2</tribuo.version>
   </properties>
 

@@ -10,4 +10,21 @@ module org.polytron.core {
   exports org.polytron.model;
   exports org.polytron.search;
   exports org.polytron.train;
+  exports org.polytron.internal.encode to
+      org.polytron.cli,
+      org.polytron.io,
+      org.polytron.spark,
+      org.polytron.tribuo;
+  exports org.polytron.internal.math to
+      org.polytron.cli,
+      org.polytron.io,
+      org.polytron.spark;
+  exports org.polytron.internal.parallel to
+      org.polytron.cli,
+      org.polytron.io;
+  exports org.polytron.internal.rows to
+      org.polytron.cli,
+      org.polytron.io,
+      org.polytron.spark,
+      org.polytron.tribuo;
 }

@@ -81,7 +81,7 @@ final class CompareCommand extends Subcommand {
       throw new InvalidSettingException(
           "the SVM takes no row weights; drop --weight, or add --methods lvq,aamse,ce,cce");
     }
-    var unused = new OutputFiles(trainFile, testFile);
+    new OutputFiles(trainFile, testFile); // Refuses to read standard input twice.
     DataReader reader = new DataReader(terminal, threads.count());
     Dataset train = columns.read(trainFile, null, reader);
     if (train.labels().size() < 2) {

@@ -1,6 +1,7 @@
 package org.polytron.cli;
 
 import java.io.IOException;
+import java.lang.module.ModuleDescriptor;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -131,6 +132,11 @@ public final class Main {
   }
 
   static String version() {
+    ModuleDescriptor module = Main.class.getModule().getDescriptor();
+    if (module != null) {
+      // On the module path, a package has no version.
+      return module.rawVersion().orElse("unreleased");
+    }
     return Objects.requireNonNullElse(
         Main.class.getPackage().getImplementationVersion(), "unreleased");
   }

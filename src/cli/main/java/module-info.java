@@ -1,0 +1,16 @@
+/** The command line. It has no API. */
+module org.polytron.cli {
+  requires com.fasterxml.jackson.core;
+  requires info.picocli;
+  requires java.desktop;
+  requires java.management;
+  requires liblinear;
+  requires org.knowm.xchart;
+  requires org.polytron.io;
+  requires static org.jspecify;
+
+  opens org.polytron.cli to
+      info.picocli;
+  opens org.polytron.cli.option to
+      info.picocli;
+}

@@ -1,0 +1,11 @@
+/** Data readers, model files and export. */
+module org.polytron.io {
+  requires transitive org.polytron.core;
+  requires ch.randelshofer.fastdoubleparser;
+  requires org.apache.commons.compress;
+  requires org.tukaani.xz;
+  requires static org.jspecify;
+
+  exports org.polytron.io;
+  exports org.polytron.io.export;
+}
