@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 @Command(
     description = {
       "Print a completion script for bash and zsh.",
-      "Load it with: source <(polytron completion)"
+      "Load it with: eval \"$(polytron completion)\""
     })
 final class CompletionCommand extends Subcommand {
   @Override

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -14,6 +15,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The launcher script in a mock checkout, with scripts that stand in for Java and Maven. */
 @DisabledOnOs(OS.WINDOWS)
@@ -35,14 +38,12 @@ class LauncherTest {
     write(checkout.resolve(OPTIONS), Files.readString(Run.ROOT.resolve(OPTIONS)));
     write(checkout.resolve("polytron"), Files.readString(Run.ROOT.resolve("polytron")));
     Files.createSymbolicLink(folder.resolve("link"), Path.of("my checkout/polytron"));
-    write(folder.resolve("jdk/release"), "JAVA_VERSION=\"25.0.1\"\n");
-    write(folder.resolve("jdk/bin/javac"), "");
-    write(folder.resolve("jdk/bin/java"), "#!/bin/sh\nprintf '%s\\n' \"$@\"; cat; exit 7\n");
+    jdk("jdk", "17.0.1");
     write(
         folder.resolve("jdk/bin/mvn"),
         """
         #!/bin/sh
-        cat; echo compiling; echo >>builds; sleep 0.3; [ ! -e broken ] || exit 1
+        cat; echo compiling; echo "$JAVA_HOME" >>builds; sleep 0.3; [ ! -e broken ] || exit 1
         mkdir -p src/cli/target/launcher/lib; touch src/cli/target/launcher/polytron.jar
         """);
   }
@@ -52,13 +53,54 @@ class LauncherTest {
     assertThat(Files.writeString(file, text).toFile().setExecutable(true)).isTrue();
   }
 
+  /** A JDK whose {@code java} prints its version, its arguments and its input. */
+  private Path jdk(String name, String version) throws IOException {
+    Path jdk = folder.resolve(name);
+    write(jdk.resolve("release"), "IMPLEMENTOR=\"A/B\"\nJAVA_VERSION=\"" + version + "\"\n");
+    write(jdk.resolve("bin/javac"), "");
+    write(
+        jdk.resolve("bin/java"),
+        """
+        #!/bin/sh
+        case $* in
+          *DumpLoadedClassList*) exit ;;
+          *-Xshare:dump*)
+            for word; do
+              case $word in -XX:SharedArchiveFile=*) echo "VERSION$_JAVA_OPTIONS" >"${word#*=}" ;; esac
+            done
+            exit ;;
+        esac
+        printf '%s\\n' VERSION "$@"; cat; exit 7
+        """
+            .replace("VERSION", version));
+    return jdk;
+  }
+
   private Process launch(String javaOptions) throws IOException {
+    return launch("JAVA_OPTS", javaOptions);
+  }
+
+  private Process launch(String variable, Object value) throws IOException {
     Path input = Files.writeString(Files.createTempFile(folder, "input", ""), "the input\n");
     ProcessBuilder builder = new ProcessBuilder("./link", "a b", "*").directory(folder.toFile());
+    builder.environment().put("HOME", folder.toString());
     builder.environment().put("JAVA_HOME", folder.resolve("jdk").toString());
-    builder.environment().put("JAVA_OPTS", javaOptions);
     builder.environment().put("PATH", folder.resolve("jdk/bin") + ":" + System.getenv("PATH"));
+    builder.environment().put(variable, value.toString());
     return builder.redirectInput(input.toFile()).start();
+  }
+
+  /** What the mock {@code java} printed. */
+  private List<String> started(String variable, Object value) throws Exception {
+    Run run = Run.of(launch(variable, value));
+    assertThat(run.exit()).as(run.err()).isEqualTo(7);
+    return run.out().lines().toList();
+  }
+
+  private static Path archive(List<String> flags) {
+    String prefix = "-XX:SharedArchiveFile=";
+    String flag = flags.stream().filter(f -> f.startsWith(prefix)).findFirst().orElseThrow();
+    return Path.of(flag.substring(prefix.length()));
   }
 
   private int builds() throws IOException {
@@ -94,5 +136,69 @@ class LauncherTest {
     Files.delete(checkout.resolve("broken"));
     assertThat(Run.of(launch("")).exit()).isEqualTo(7);
     assertThat(builds()).isEqualTo(3);
+  }
+
+  @Test
+  void takesTheNewestJdkUnlessJavaHomeWillDo() throws Exception {
+    jdk(".jdks/a", "99.0.9");
+    jdk(".jdks/b", "99.0.10");
+    jdk(".jdks/c", "98");
+    assertThat(started("JAVA_HOME", "")).startsWith("99.0.10");
+    assertThat(started("JAVA_HOME", folder.resolve("jdk"))).startsWith("17.0.1");
+    assertThat(started("JAVA_HOME", jdk("old", "16.0.2"))).startsWith("99.0.10");
+    assertThat(started("JAVA_HOME", jdk("older", "1.8.0_402"))).startsWith("99.0.10");
+  }
+
+  @Test
+  void buildsWithAnotherJdkWhenTheNewestHasNoCompiler() throws Exception {
+    Files.delete(jdk(".jdks/runtime", "99").resolve("bin/javac"));
+    Path full = jdk(".jdks/full", "98");
+    assertThat(started("JAVA_HOME", "")).startsWith("99");
+    assertThat(checkout.resolve("builds")).hasContent(full.toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"JAVA_OPTS", "JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"})
+  void givesWayToTheUsersCollector(String variable) throws Exception {
+    List<String> flags = started(variable, "-XX:+UseG1GC");
+    assertThat(flags).doesNotContain("-XX:+UseSerialGC");
+    assertThat(archive(flags)).as("made without the user's options").hasContent("17.0.1");
+    assertThat(started(variable, "-Xmx1g")).contains("-XX:+UseSerialGC");
+  }
+
+  @Test
+  void keepsAClassArchiveForEachJdk() throws Exception {
+    Path first = archive(started("JAVA_HOME", jdk("jdk", "17.0.1")));
+    Path other = archive(started("JAVA_HOME", jdk("other", "25")));
+    assertThat(first).hasContent("17.0.1");
+    assertThat(archive(started("JAVA_HOME", jdk("jdk", "17.0.2")))).hasContent("17.0.2");
+    assertThat(first).doesNotExist();
+    assertThat(other).hasContent("25");
+  }
+
+  @Test
+  void thisJvmTakesEveryOptionWithoutAWord() throws Exception {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    started("JAVA_HOME", jdk("jdk", Runtime.version().feature() + ".0.1")).stream()
+        .filter(flag -> flag.matches("-[-XD].*") && !flag.contains("SharedArchiveFile"))
+        .forEach(command::add);
+    command.add("--version");
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().keySet().removeIf(name -> name.contains("JAVA"));
+    Run run = Run.of(builder.start()).succeeded();
+    assertThat(run.err().lines()).allMatch(line -> line.contains("Using incubator modules"));
+    assertThat(run.lines()).hasSize(3);
+  }
+
+  /** Bash 3 reads nothing from {@code source <(...)}. */
+  @Test
+  void theAdvisedCommandLoadsCompletion() throws Exception {
+    String advice = "eval \"$(polytron completion)\"";
+    assertThat(Run.of("completion --help").out()).contains(advice);
+    Files.writeString(folder.resolve("script"), Run.of("completion").succeeded().out());
+    String session = "polytron() { cat script; }; " + advice + "; complete -p polytron";
+    Process bash = new ProcessBuilder("bash", "-c", session).directory(folder.toFile()).start();
+    assertThat(Run.of(bash).succeeded().out()).contains("_complete_polytron");
   }
 }
