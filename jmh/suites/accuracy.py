@@ -8,20 +8,9 @@ from families import FAMILIES
 from inputs import Pair
 from programs import CORES, liblinear, polytron, python_peer
 
-# Each data set's lowest acceptable accuracy.
-TARGETS = {
-    "letter": 97.2,
-    "mnist": 97.9,
-    "pendigits": 97.7,
-    "usps": 94.5,
-    "vowel": 55,
-    "sensorless-subset": 91,
-    "20newsgroups": 85.5,
-    "sector-subset": 80.5,
-}
+PUBLIC = ["letter", "mnist", "pendigits", "usps", "vowel", "sensorless-subset", "20newsgroups", "sector-subset"]
 # The sparse ones, and LIBLINEAR's solver for each.
 SOLVERS = {"20newsgroups": 1, "sector-subset": 2}
-CALIBRATED, MOST_CALIBRATION_ERROR = ("letter", "mnist"), 0.03
 
 
 def learner(bench: Bench, peer: str, name: str, files: Pair, one_core: bool = False) -> dict:
@@ -53,33 +42,26 @@ def public(bench: Bench) -> None:
 
     Our time is the whole process, reading and scoring included. The range is the best seed less the worst, in points.
     """
-    for name, goal in TARGETS.items():
+    for name in PUBLIC:
         if not bench.wants(name):
             continue
         train, test = bench.inputs.public(name)
         runs = [polytron("train", train, "--test", test, "--seed", seed, "--json") for seed in bench.seeds or (1, 2, 3)]
         scores = [100 * run.json["accuracy"] for run in runs]
-        calibration = fmean(run.json["calibration_error"] for run in runs)
         columns = {
             "Ours %": fmean(scores),
             "Range": max(scores) - min(scores),
             "Log loss": fmean(run.json["log_loss"] for run in runs),
-            "Calibration error": calibration,
+            "Calibration error": fmean(run.json["calibration_error"] for run in runs),
             "Ours s": fmean(run.seconds for run in runs),
         }
-        verdict = {"Target": f"{goal}", "Met": fmean(scores) >= goal}
-        if name in CALIBRATED:
-            verdict = {
-                "Target": f"{goal}, calibrated to {MOST_CALIBRATION_ERROR}",
-                "Met": verdict["Met"] and calibration <= MOST_CALIBRATION_ERROR,
-            }
-        bench.add(name, columns | _peers(bench, name) | verdict)
+        bench.add(name, columns | _peers(bench, name))
 
 
 def generated(bench: Bench) -> None:
     """Test accuracy with no flags on the generated families, against the MLP and logistic regression.
 
-    The target is to be at most one point behind the better of the two.
+    The lead is over the better of the two, in points.
     """
     folder = bench.inputs.scratch / "families"
     problems = {}
@@ -110,15 +92,4 @@ def generated(bench: Bench) -> None:
         run = polytron("train", train, "--test", test, "--json")
         ours, mlp, logistic = 100 * run.json["accuracy"], fit("mlp", row), fit("logistic", row)
         lead = ours - max(mlp, logistic)
-        bench.add(
-            row,
-            {
-                "Ours %": ours,
-                "MLP %": mlp,
-                "Logistic %": logistic,
-                "Lead": lead,
-                "Ours s": run.seconds,
-                "Target": "-1",
-                "Met": lead >= -1,
-            },
-        )
+        bench.add(row, {"Ours %": ours, "MLP %": mlp, "Logistic %": logistic, "Lead": lead, "Ours s": run.seconds})

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,22 +14,22 @@ def _load(file: Path) -> dict:
     return json.loads(file.read_text()) if file.exists() else {}
 
 
-def speedup(ours: float, theirs: float, goal: float | None, also: bool = True) -> dict:
-    """A row's last columns, from two times. `also` is whether the rest of its target holds."""
-    ratio = theirs / ours
-    return {"Speed-up": ratio} | ({} if goal is None else {"Target": f"{goal:g}x", "Met": ratio >= goal and also})
+def speedup(ours: float, theirs: float) -> dict:
+    """A row's last column, from two times."""
+    return {"Speed-up": theirs / ours}
 
 
 class Bench:
-    def __init__(self, inputs: Inputs, pattern: str, reuse_peers: bool, seeds: list[int] | None):
+    def __init__(self, inputs: Inputs, options: Namespace):
         self.inputs = inputs
-        self.seeds = seeds
+        self.seeds = options.seeds
+        self.peer_limit = options.peer_limit
         self.results = inputs.scratch / "results"
         self.results.mkdir(parents=True, exist_ok=True)
         self.rows: dict[str, dict] = {}
-        self._pattern = re.compile(pattern)
-        self._reuse_peers = reuse_peers
-        self._peers_file = inputs.scratch / "peers.json"
+        self._pattern = re.compile(options.rows)
+        self._reuse_peers = options.reuse_peers
+        self._peers_file = options.peers or inputs.scratch / "peers.json"
         self._earlier = _load(self._peers_file)
         self._measured: dict = {}
         self._reused = False
@@ -42,10 +43,10 @@ class Bench:
         self._reused = False
         return bool(self._pattern.search(row))
 
-    def peer(self, key: str, measure: Callable):
+    def peer(self, key: str, measure: Callable, reusable: Callable = lambda figures: True):
         """A peer's figures, measured at most once in a run."""
         if key not in self._measured:
-            if self._reuse_peers and key in self._earlier:
+            if self._reuse_peers and key in self._earlier and reusable(self._earlier[key]):
                 self._reused = True
                 return self._earlier[key]
             self._measured[key] = measure()

@@ -1,7 +1,6 @@
-"""Draws every saved speed-up and accuracy in one picture: chart.py RESULTS PICTURE."""
+"""Draws saved speed-ups and accuracies in one picture: chart.py RESULTS PICTURE [SUITE...]."""
 
 import json
-import re
 import sys
 from pathlib import Path
 
@@ -10,8 +9,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 SPEED_SUITES = ["grid", "shapes", "kernels", "predict", "aamse", "threads", "process"]
-PEERS = {"MLP %": "s", "RBF SVM %": "^", "Logistic %": "v", "LIBLINEAR %": "x", "LIBLINEAR on tf-idf %": "+"}
-OURS, MISSED, NEUTRAL = "#1f6fb2", "#d9822b", "#777777"
+ACCURACY_SUITES = ["accuracy", "tables", "families"]
+PEERS = {
+    "MLP %": "s",
+    "RBF SVM %": "^",
+    "Logistic %": "v",
+    "LIBLINEAR %": "x",
+    "LIBLINEAR on tf-idf %": "+",
+    "CatBoost %": "D",
+    "LightGBM %": "<",
+    "XGBoost %": ">",
+}
+OURS, SLOWER, NEUTRAL = "#1f6fb2", "#d9822b", "#777777"
 
 
 def load(results: Path, suites: list[str], column: str) -> dict[str, dict]:
@@ -36,21 +45,17 @@ def frame(axes: Axes, rows: dict, title: str) -> None:
 def speed(axes: Axes, rows: dict[str, dict]) -> None:
     for y, row in enumerate(rows.values()):
         ratio = row["Speed-up"]
-        axes.barh(y, ratio - 1, left=1, color={True: OURS, False: MISSED, None: NEUTRAL}[row.get("Met")])
-        goal = re.match(r"([\d.]+)x", row.get("Target", ""))
-        if goal:
-            axes.plot(float(goal[1]), y, "|", color="black")
-        end = max(ratio, 1, float(goal[1]) if goal else 0)
-        axes.annotate(f"{ratio:.2f}x", (end, y), (4, 0), textcoords="offset points", va="center")
+        axes.barh(y, ratio - 1, left=1, color=OURS if ratio >= 1 else SLOWER)
+        axes.annotate(f"{ratio:#.3g}x", (max(ratio, 1), y), (4, 0), textcoords="offset points", va="center")
     axes.set_xscale("log", base=2)
     axes.xaxis.set_major_formatter("{x:g}x")
-    axes.margins(x=0.15)
-    frame(axes, rows, "Speed-up over the peer. A tick is the target; orange rows miss theirs")
+    axes.margins(x=0.2)
+    frame(axes, rows, "Speed-up over the peer. In orange rows the peer is faster")
 
 
 def accuracy(axes: Axes, rows: dict[str, dict]) -> None:
     for column, marker in (PEERS | {"Ours %": "o"}).items():
-        points = [(row[column], y) for y, row in enumerate(rows.values()) if column in row]
+        points = [(row[column], y) for y, row in enumerate(rows.values()) if row.get(column) is not None]
         if points:
             ours = column == "Ours %"
             axes.plot(
@@ -65,10 +70,12 @@ def accuracy(axes: Axes, rows: dict[str, dict]) -> None:
     frame(axes, rows, "Test accuracy with no flags, %")
 
 
-def main(results: Path, picture: Path) -> None:
+def main(results: Path, picture: Path, chosen: list[str]) -> None:
     rcParams.update({"font.size": 8, "svg.fonttype": "none", "svg.hashsalt": "polytron"})
-    speeds = load(results, SPEED_SUITES, "Speed-up")
-    accuracies = load(results, ["accuracy", "families"], "Ours %")
+    speeds, accuracies = (
+        load(results, [suite for suite in suites if suite in chosen or not chosen], column)
+        for suites, column in ((SPEED_SUITES, "Speed-up"), (ACCURACY_SUITES, "Ours %"))
+    )
     figure = Figure((13, 1.5 + 0.17 * max(len(speeds), len(accuracies))), layout="constrained")
     left, right = figure.subplots(1, 2)
     speed(left, speeds)
@@ -77,4 +84,4 @@ def main(results: Path, picture: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])

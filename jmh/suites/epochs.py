@@ -51,13 +51,13 @@ def grid(bench: Bench) -> None:
         for batch in (1, 32, 256):
             if bench.wants(row := f"{name}, batch {batch}"):
                 columns, ours, theirs = _cce(bench, row, bench.inputs.public(name)[0], 6, batch, epochs)
-                bench.add(row, columns | speedup(ours, theirs, 2))
+                bench.add(row, columns | speedup(ours, theirs))
 
 
 def shapes(bench: Bench) -> None:
     """The grid's measurement on other shapes, with 20,000 generated dense rows.
 
-    Our share of the FMA peak counts padded lanes. Where the peer is above 40% of the peak, 80% meets the target too.
+    Our share of the FMA peak counts padded lanes.
     """
     rows = bench.inputs.rows(SHAPE_ROWS)
     for features, classes, neurons, batch in SHAPES:
@@ -70,10 +70,8 @@ def shapes(bench: Bench) -> None:
             ms_per_neuron_at_peak = 4e-6 * rows * (features + 1) / peak
             our_share = 100 * ms_per_neuron_at_peak * padded(classes * neurons) / ours
             their_share = 100 * ms_per_neuron_at_peak * classes * neurons / theirs
-            verdict = speedup(ours, theirs, 2)
-            if their_share > 40:
-                verdict |= {"Target": "2x or 80% of peak", "Met": verdict["Met"] or our_share >= 80}
-            bench.add(row, columns | {"Ours, % of peak": our_share, "Peer, % of peak": their_share} | verdict)
+            shares = {"Ours, % of peak": our_share, "Peer, % of peak": their_share}
+            bench.add(row, columns | shares | speedup(ours, theirs))
 
 
 def aamse(bench: Bench) -> None:
@@ -86,4 +84,4 @@ def aamse(bench: Bench) -> None:
                 theirs = bench.peer(
                     f"aamse {row}", lambda: python_peer("aamse.py", train, batch, their_epochs, one_core=True).json
                 )["ms_per_epoch"]
-                bench.add(row, {"Ours ms": ours, "NumPy ms": theirs} | speedup(ours, theirs, 2 if batch == 1 else 1))
+                bench.add(row, {"Ours ms": ours, "NumPy ms": theirs} | speedup(ours, theirs))

@@ -1,6 +1,7 @@
 """The suites' data files: public, converted from those, or generated."""
 
 import gzip
+import json
 import lzma
 import struct
 from collections.abc import Callable
@@ -35,11 +36,25 @@ class Inputs:
         self.smoke = smoke
         self._data = data
 
+    def _folder(self, name: str) -> Path:
+        if self._data is None or not (self._data / name).is_dir():
+            raise ValueError(f"this suite needs --data DIR, with the folder {name} in it")
+        return self._data.resolve() / name
+
+    def tables(self) -> dict[str, Pair]:
+        """Each table's training and test file, by its name."""
+        trains = sorted(self._folder("tables").glob("*/train.csv.xz"))
+        return {train.parent.name: (train, train.with_name("test.csv.xz")) for train in trains}
+
+    def is_beyond(self, peer: str, table: str) -> bool:
+        """Whether the folder's record of earlier results, if it has one, lists the table without this peer."""
+        record = self._folder("tables") / "peers.json"
+        earlier = json.loads(record.read_text()) if record.exists() else {}
+        return table in earlier and peer not in earlier[table]
+
     def public(self, name: str) -> Pair:
         """The training and the test file, as they are published."""
-        if self._data is None:
-            raise ValueError(f"this suite needs --data DIR, with the folder {name} in it")
-        folder = self._data.resolve() / name
+        folder = self._folder(name)
         if name == "mnist":
             return folder / "train-images-idx3-ubyte.gz", folder / "t10k-images-idx3-ubyte.gz"
         return folder / "train.libsvm.xz", folder / "test.libsvm.xz"

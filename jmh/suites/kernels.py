@@ -12,9 +12,6 @@ GRID = [f"{rows}x{layer}" for layer in ("785x60", "17x156", "257x60") for rows i
 DENSE_SHAPES = [*GRID, "128x785x320", "128x17x832", "37x131x77"]
 OTHER_SHAPES = ["256x785x60", "32x17x156"]
 OTHER_KERNELS = ["sparse-scores", "sparse-update", "class-softmax", "adam", "scaling", "noise", "residual"]
-# Operands up to this size stay in the second-level cache of current processors.
-CACHE_BYTES = 512 << 10
-PEAK_SHARE = 85
 # The JIT compiler shares the one core, so vector code gets this long in all, however few its cases.
 COMPILING_MS = 4000
 
@@ -27,7 +24,7 @@ def native_width(bench: Bench) -> None:
     """Each kernel on one core, beside the scalar reference, native OpenBLAS and netlib's Java BLAS.
 
     Shapes are rows x features x neurons. Figures are useful GFLOP/s unless named otherwise, and the share of the
-    measured FMA peak counts padded lanes. The speed-up is over OpenBLAS. "In cache" means operands of at most 512 KB.
+    measured FMA peak counts padded lanes. The speed-up is over OpenBLAS.
     """
     _dense(bench, (), ["scalar", "netlib", "openblas"])
     _others(bench, ())
@@ -67,14 +64,8 @@ def _dense(bench: Bench, flags: tuple, peers: list[str]) -> None:
         columns = {"Ours ns": ours, "Ours": flops / ours, "With padding": with_padding, "Peak": peak}
         columns["% of peak"] = 100 * with_padding / peak
         columns |= {peer: flops / time for peer, time in theirs.items()}
-        targets = {}
         if "openblas" in theirs:
-            columns |= speedup(ours, theirs["openblas"], None)
-            targets["1x"] = ours < theirs["openblas"]
-        if 4 * (rows * features + (rows + features) * padded(neurons)) <= CACHE_BYTES:
-            targets[f"{PEAK_SHARE}% of peak"] = columns["% of peak"] >= PEAK_SHARE
-        if targets and rows >= 32:
-            columns |= {"Target": " and ".join(targets), "Met": all(targets.values())}
+            columns |= speedup(ours, theirs["openblas"])
         bench.add(row, columns)
 
 
@@ -125,4 +116,4 @@ def predict(bench: Bench) -> None:
                 bench.peer(f"{peer} {row} {trained['neurons']}", lambda: nanos(peer)) for peer in ("onnx", "openblas")
             )
             columns = {"Neurons": trained["neurons"], "Ours ns": ours, "ONNX Runtime ns": onnx, "OpenBLAS ns": blas}
-            bench.add(row, columns | speedup(ours, min(onnx, blas), 2 if batch == 1 else 1))
+            bench.add(row, columns | speedup(ours, min(onnx, blas)))

@@ -12,6 +12,7 @@ import epochs
 import kernels
 import process
 import size
+import tables
 import threads
 from bench import Bench
 from inputs import Inputs
@@ -31,6 +32,7 @@ SUITES = {
     "large": size.large,
     "accuracy": accuracy.public,
     "families": accuracy.generated,
+    "tables": tables.tables,
 }
 
 
@@ -51,9 +53,17 @@ def parse() -> argparse.Namespace:
     )
     add("--rows", metavar="REGEX", default="", help="measure only the rows whose names match")
     add("--reuse-peers", action="store_true", help="take the peers' figures from earlier runs; such rows are marked")
+    add("--peers", type=Path, metavar="FILE", help="where the peers' figures are kept (default: in the scratch folder)")
+    add(
+        "--peer-limit",
+        type=float,
+        metavar="SECONDS",
+        default=900,
+        help="stop a peer of the tables suite after this long (default: %(default)s)",
+    )
     add("--seeds", type=int, nargs="+", metavar="S", help="of accuracy (default: 1 2 3) and of families (default: 1)")
     add("--saved", action="store_true", help="print the saved tables and measure nothing")
-    add("--chart", type=Path, metavar="FILE", help="draw all saved results, as .png or .svg")
+    add("--chart", type=Path, metavar="FILE", help="draw the saved results of the named suites, or of all, as .png or .svg")
     add("--smoke", action="store_true", help="tiny generated data and short timings, to try the scripts")
     options = parser.parse_args()
     if not options.suites and not options.chart:
@@ -77,17 +87,18 @@ def measure(name: str, bench: Bench) -> bool:
 def main() -> None:
     options = parse()
     scratch = options.scratch.resolve() / "smoke" if options.smoke else options.scratch.resolve()
-    bench = Bench(Inputs(options.data, scratch, options.smoke), options.rows, options.reuse_peers, options.seeds)
+    bench = Bench(Inputs(options.data, scratch, options.smoke), options)
     failed = []
     if options.suites and not options.saved:
         polytron("--version")  # Builds now, and not inside a timing.
-    for name in SUITES if "all" in options.suites else options.suites:
+    names = list(SUITES) if "all" in options.suites else options.suites
+    for name in names:
         bench.begin(name)
         if not options.saved and not measure(name, bench):
             failed.append(name)
         print_table(name, SUITES[name].__doc__, bench.saved() if options.saved else bench.rows)
     if options.chart:
-        draw_chart(bench.results, options.chart)
+        draw_chart(bench.results, options.chart, names)
     if failed:
         sys.exit("failed: " + ", ".join(failed))
 

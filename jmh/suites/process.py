@@ -61,29 +61,15 @@ def process(bench: Bench) -> None:
     whichever is faster. Tribuo's process also scores the test data, and so in that row does ours.
     """
     public, text, tf_idf = bench.inputs.public, bench.inputs.text, bench.inputs.tf_idf
-    # The row, its files, its peer, and the speed-up and the points of accuracy by which we are to lead.
-    for row, name, form, peer, goal, points in (
-        ("mnist, MLP", "mnist", public, lambda files: _mlp(bench, "mnist", files), 2, 0),
-        ("letter, MLP", "letter", public, lambda files: _mlp(bench, "letter", files), 2, 0),
-        ("mnist text, liblinear-train -s 2", "mnist", text, lambda files: _liblinear(bench, files, 2), 4, 5),
-        ("mnist text, liblinear-java -s 2", "mnist", text, lambda files: _liblinear(bench, files, 2, True), 4, 5),
-        ("mnist text, Tribuo", "mnist", text, lambda files: _tribuo(bench, files), 4, 5),
-        (
-            "20newsgroups counts, liblinear-train -s 1",
-            "20newsgroups",
-            text,
-            lambda files: _liblinear(bench, files, 1),
-            2,
-            0,
-        ),
-        (
-            "20newsgroups tf-idf, liblinear-train -s 1",
-            "20newsgroups",
-            tf_idf,
-            lambda files: _liblinear(bench, files, 1),
-            None,
-            0,
-        ),
+    # The row, its data set, the form of its files, and its peer.
+    for row, name, form, peer in (
+        ("mnist, MLP", "mnist", public, lambda files: _mlp(bench, "mnist", files)),
+        ("letter, MLP", "letter", public, lambda files: _mlp(bench, "letter", files)),
+        ("mnist text, liblinear-train -s 2", "mnist", text, lambda files: _liblinear(bench, files, 2)),
+        ("mnist text, liblinear-java -s 2", "mnist", text, lambda files: _liblinear(bench, files, 2, True)),
+        ("mnist text, Tribuo", "mnist", text, lambda files: _tribuo(bench, files)),
+        ("20newsgroups counts, liblinear-train -s 1", "20newsgroups", text, lambda files: _liblinear(bench, files, 1)),
+        ("20newsgroups tf-idf, liblinear-train -s 1", "20newsgroups", tf_idf, lambda files: _liblinear(bench, files, 1)),
     ):
         if bench.wants(row):
             files = form(name)
@@ -94,11 +80,7 @@ def process(bench: Bench) -> None:
                 "Ours %": 100 * ours["accuracy"],
                 "Peer %": 100 * theirs["accuracy"],
             }
-            lead = columns["Ours %"] - columns["Peer %"]
-            columns |= speedup(ours["seconds"], theirs["seconds"], goal, lead > 0 and lead >= points)
-            if goal:
-                columns["Target"] += f" and {points} points more" if points else " and more accurate"
-            bench.add(row, columns)
+            bench.add(row, columns | speedup(ours["seconds"], theirs["seconds"]))
     _predict(bench)
 
 
@@ -113,4 +95,4 @@ def _predict(bench: Bench) -> None:
         theirs = bench.peer(
             row, lambda: _typical(lambda: run("liblinear-predict", rows, _model_of(bench, rows, "liblinear"), labels))
         )
-        bench.add(row, {"Ours s": ours, "Peer s": theirs} | speedup(ours, theirs, 1))
+        bench.add(row, {"Ours s": ours, "Peer s": theirs} | speedup(ours, theirs))

@@ -29,7 +29,18 @@ class Run:
         return json.loads(self.output)
 
 
-def run(*command, one_core: bool = False, watch: bool = False, env: dict | None = None, cwd: Path | None = None) -> Run:
+class TimedOut(Exception):
+    """A process was stopped at its limit."""
+
+
+def run(
+    *command,
+    one_core: bool = False,
+    watch: bool = False,
+    env: dict | None = None,
+    cwd: Path | None = None,
+    limit: float | None = None,
+) -> Run:
     words = [str(word) for word in (*(ONE_CORE if one_core else ()), *command)]
     peaks = {"VmHWM": 0.0, "RssAnon": 0.0}
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
@@ -40,7 +51,12 @@ def run(*command, one_core: bool = False, watch: bool = False, env: dict | None 
             for name, kilobytes in re.findall(r"(VmHWM|RssAnon):\s+(\d+)", status):
                 peaks[name] = max(peaks[name], int(kilobytes) / 1024)
             time.sleep(0.02)
-        code = child.wait()
+        try:
+            code = child.wait(limit)
+        except subprocess.TimeoutExpired:
+            child.kill()
+            child.wait()
+            raise TimedOut(" ".join(words)) from None
         seconds = time.perf_counter() - began
         out.seek(0)
         err.seek(0)
@@ -70,9 +86,5 @@ def liblinear(trainer: list, solver: int, train: Path, test: Path, model: Path) 
     return {"seconds": seconds, "accuracy": int(right) / int(rows)}
 
 
-def draw_chart(results: Path, picture: Path) -> None:
-    """Matplotlib gets an environment of its own, so that installing it changes no peer."""
-    python = Path(f"{sys.prefix}-charts") / "bin" / "python"
-    if not python.exists():
-        run("micromamba", "create", "-y", "-q", "-p", python.parents[1], "-c", "conda-forge", "matplotlib-base")
-    run(python, Path(__file__).with_name("chart.py"), results, picture)
+def draw_chart(results: Path, picture: Path, suites: list[str]) -> None:
+    run(sys.executable, Path(__file__).with_name("chart.py"), results, picture, *suites)

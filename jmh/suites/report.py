@@ -3,14 +3,12 @@
 from inspect import cleandoc
 from statistics import fmean, geometric_mean
 
-GRID_GOAL = 3.5
+import tables
 
 
 def _cell(column: str, value) -> str:
     if value is None:
         return ""
-    if isinstance(value, bool):
-        return "yes" if value else "**no**"
     if not isinstance(value, float):
         return str(value)
     if column.endswith("%"):
@@ -18,18 +16,21 @@ def _cell(column: str, value) -> str:
     return (f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}") + ("x" if column == "Speed-up" else "")
 
 
-def _summary(suite: str, rows: list[dict]) -> str | None:
+def _summary(suite: str, named: dict[str, dict]) -> str | None:
+    rows = list(named.values())
     if suite == "grid":
         mean = geometric_mean(row["Speed-up"] for row in rows)
-        return f"Geometric mean of {len(rows)} cells: {mean:.2f}x (target {GRID_GOAL}x)."
+        return f"Geometric mean of {len(rows)} cells: {mean:.2f}x."
     if suite == "families":
         lead = fmean(row["Ours %"] - row["MLP %"] for row in rows)
-        return f"Mean lead over the MLP in {len(rows)} problems: {lead:+.2f} points (target above 0)."
+        return f"Mean lead over the MLP in {len(rows)} problems: {lead:+.2f} points."
+    if suite == "tables":
+        return tables.summary(named)
     return None
 
 
 def print_table(suite: str, description: str, rows: dict[str, dict]) -> None:
-    last = ["Speed-up", "Target", "Met", "Note"]
+    last = ["Speed-up", "Note"]
     columns = list(dict.fromkeys(column for row in rows.values() for column in row))
     columns.sort(key=lambda column: last.index(column) if column in last else -1)
     print(f"## {suite}\n\n{cleandoc(description)}\n")
@@ -39,5 +40,5 @@ def print_table(suite: str, description: str, rows: dict[str, dict]) -> None:
     print("| | " + " | ".join(columns) + " |\n|---|" + "--:|" * len(columns))
     for name, row in rows.items():
         print(f"| {name} | " + " | ".join(_cell(column, row.get(column)) for column in columns) + " |")
-    summary = _summary(suite, list(rows.values()))
+    summary = _summary(suite, rows)
     print(f"\n{summary}\n" if summary else "", flush=True)

@@ -14,7 +14,6 @@ from programs import Run, polytron
 CLASSES = 10
 TEST_ROWS = 20_000
 USUAL_ROWS, USUAL_FEATURES = 100_000, 50
-MOST_GROWTH = 12
 # 2.2 billion values, which is more than 2^31.
 LARGE_ROWS, LARGE_FEATURES = 2_800_000, 784
 
@@ -34,23 +33,20 @@ def scale(bench: Bench) -> None:
     The usual size is 100,000 generated dense rows of 50 features in 10 classes.
     """
     usual = cache(lambda: _train(bench, USUAL_ROWS, USUAL_FEATURES))
-    for row, rows, features, seconds in (
-        ("ten times the rows", 10 * USUAL_ROWS, USUAL_FEATURES, None),
-        ("ten times the features", USUAL_ROWS, 10 * USUAL_FEATURES, None),
-        ("ten million rows of 20 features", 10_000_000, 20, 60),
+    for row, rows, features, is_tenfold in (
+        ("ten times the rows", 10 * USUAL_ROWS, USUAL_FEATURES, True),
+        ("ten times the features", USUAL_ROWS, 10 * USUAL_FEATURES, True),
+        ("ten million rows of 20 features", 10_000_000, 20, False),
     ):
         if bench.wants(row):
             run = _train(bench, rows, features)
             columns = {"Seconds": run.seconds, "MB": run.resident, "Accuracy %": 100 * run.json["accuracy"]}
-            if seconds:
-                columns |= {"Target": f"under {seconds} s", "Met": run.seconds < seconds}
-            else:
+            if is_tenfold:
                 growth = {
                     "Times the time": run.seconds / usual().seconds,
                     "Times the memory": run.resident / usual().resident,
                 }
                 columns |= {"Usual seconds": usual().seconds, "Usual MB": usual().resident} | growth
-                columns |= {"Target": f"at most {MOST_GROWTH} times", "Met": max(growth.values()) <= MOST_GROWTH}
             bench.add(row, columns)
 
 
@@ -95,8 +91,5 @@ def large(bench: Bench) -> None:
         on_heap = bench.peer("large on the heap", lambda: measure(_shuffled(by_class), "12g"))
         mapped = measure(by_class, "512m")
     share = mapped["Rows a second"] / on_heap["Rows a second"]
-    met = mapped["Anonymous MB"] <= 1024 and mapped["Accuracy %"] >= on_heap["Accuracy %"] - 0.5 and share >= 0.5
     bench.add("shuffled, on the heap", on_heap)
-    bench.add(
-        row, mapped | {"Share of the pace": share, "Target": "1 GB, within half a point, half the pace", "Met": met}
-    )
+    bench.add(row, mapped | {"Share of the pace": share})

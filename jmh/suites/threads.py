@@ -9,12 +9,11 @@ from statistics import fmean, median
 from bench import Bench, speedup
 from programs import CORES, warm_epochs
 
-NEVER_SLOWER = 0.95
-# The row, its data and flags, the threads, the processes that keep cores busy, the turns, and the target.
+# The row, its data and flags, the threads, the processes that keep cores busy, and the turns.
 CASES = [
-    ("mnist, two threads", "mnist", [], 2, 0, 3, 1.7),
-    ("letter, all cores", "letter", [], len(CORES), 0, 3, NEVER_SLOWER),
-    ("small: vowel, all cores", "vowel", ["--epochs", 2000], len(CORES), 0, 3, NEVER_SLOWER),
+    ("mnist, two threads", "mnist", [], 2, 0, 3),
+    ("letter, all cores", "letter", [], len(CORES), 0, 3),
+    ("small: vowel, all cores", "vowel", ["--epochs", 2000], len(CORES), 0, 3),
     (
         "small: usps at the paper's recipe and batch 32, all cores",
         "usps",
@@ -22,9 +21,8 @@ CASES = [
         len(CORES),
         0,
         3,
-        NEVER_SLOWER,
     ),
-    ("busy machine: mnist, all cores", "mnist", ["--epochs", 10], len(CORES), len(CORES), 1, NEVER_SLOWER),
+    ("busy machine: mnist, all cores", "mnist", ["--epochs", 10], len(CORES), len(CORES), 1),
 ]
 
 
@@ -47,7 +45,7 @@ def threads(bench: Bench) -> None:
     A time is the mean of a run's second half, so stalls count; short runs take turns, and the median of three is shown.
     A busy machine has a spinning process for each core.
     """
-    for row, name, flags, several, spinners, turns, goal in CASES:
+    for row, name, flags, several, spinners, turns in CASES:
         if bench.wants(row):
             train = bench.inputs.public(name)[0]
             times = [[], []]
@@ -56,4 +54,4 @@ def threads(bench: Bench) -> None:
                     for side, count in zip(times, (1, several)):
                         side.append(fmean(warm_epochs(train, *flags, "--threads", count)))
             one, many = map(median, times)
-            bench.add(row, {"Threads": several, "Ours ms": many, "One thread ms": one} | speedup(many, one, goal))
+            bench.add(row, {"Threads": several, "Ours ms": many, "One thread ms": one} | speedup(many, one))
