@@ -15,7 +15,7 @@
   <description>The commands, their reports and the papers' experiments.</description>
 
   <properties>
-    <module.name>org.polytron.cli</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>
@@ -125,7 +125,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>${java.command}</executable>
+                  <executable>${java.home}/bin/java</executable>
                   <arguments>
                     <argument>-Dpolytron.kernels=scalar</argument>
                     <argument>-jar</argument>
