@@ -27,4 +27,23 @@ module org.polytron.core {
       org.polytron.io,
       org.polytron.spark,
       org.polytron.tribuo;
+  exports org.polytron.internal.cce to
+      org.polytron.io,
+      org.polytron.spark;
+  exports org.polytron.internal.fit to
+      org.polytron.cli,
+      org.polytron.io,
+      org.polytron.spark;
+  exports org.polytron.internal.net to
+      org.polytron.cli,
+      org.polytron.io,
+      org.polytron.spark,
+      org.polytron.tribuo;
+  exports org.polytron.internal.recipe to
+      org.polytron.cli,
+      org.polytron.spark;
+  exports org.polytron.internal.setting to
+      org.polytron.cli,
+      org.polytron.io,
+      org.polytron.spark;
 }

@@ -23,6 +23,9 @@ public record RunState(
   /** The rows of an online run, which has no end. */
   public static final long ENDLESS = Long.MAX_VALUE;
 
+  /** An empty array of this name marks a state that was migrated from format version 1. */
+  public static final String VERSION_ONE = "version-1";
+
   /** Copies the lists, and checks that the members fit the outline. */
   public RunState {
     members = List.copyOf(members);

@@ -10,10 +10,12 @@ import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.autoassociator.AamseLearner;
 import org.polytron.internal.cce.LayerLearner;
+import org.polytron.internal.encode.ScalingFitter;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.Fit;
 import org.polytron.internal.fit.Holdout;
 import org.polytron.internal.fit.Learner;
+import org.polytron.internal.fit.MemberState;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.lvq.LvqLearner;
 import org.polytron.internal.net.Model;
@@ -100,10 +102,31 @@ public record Job(
           "a run is resumed with its own settings, and these differ: " + changed);
     }
     Holdout holdout = split(data, settings);
-    if (!new ColumnStatistics(holdout.training()).matches(state.fingerprint())) {
+    ColumnStatistics statistics = new ColumnStatistics(holdout.training());
+    if (statistics.fingerprint() != state.fingerprint() && !scalesAlike(state, statistics)) {
       throw new InvalidDataException("the data is not the data that this run began with");
     }
-    return new Fit(state, learners(method), holdout, listener, threads).toEnd();
+    RunState checked =
+        new RunState(
+            state.outline(),
+            state.plan(),
+            state.members(),
+            statistics.fingerprint(),
+            state.history());
+    return new Fit(checked, learners(method), holdout, listener, threads).toEnd();
+  }
+
+  /**
+   * Format version 1 left its hash open, so there data also passes that scales alike to the bit.
+   */
+  private static boolean scalesAlike(RunState state, ColumnStatistics statistics) {
+    MemberState member = state.members().get(0);
+    return member.arrays().has(RunState.VERSION_ONE)
+        && state
+            .outline()
+            .encoding(member.design())
+            .scaling()
+            .equals(ScalingFitter.fit(member.design().settings().get(Setting.SCALE), statistics));
   }
 
   /** The start of a run over {@code rows} rows, from a sample of them that names every class. */

@@ -94,14 +94,6 @@ public final class ColumnStatistics {
         + data.labels().hashCode();
   }
 
-  /**
-   * Whether a checkpoint's hash is this data's. Some of format version 1 hashed only the figures.
-   */
-  public boolean matches(long stored) {
-    return stored == fingerprint()
-        || stored == Seeds.derive(Arrays.hashCode(figures), data.rows()) + data.labels().hashCode();
-  }
-
   public double nonZerosPerRow() {
     return (double) nonZeros / Math.max(1, data.rows());
   }

@@ -54,7 +54,8 @@ final class VersionOne {
     request.remove("the version of Polytron");
     Model held = readModel(in);
     require(held.rule().method().hasProbabilities(), "only CCE and CE have checkpoints");
-    NamedArrays arrays = new NamedArrays().put(Layer.SCALE, in.getDouble());
+    NamedArrays arrays =
+        new NamedArrays().put(RunState.VERSION_ONE).put(Layer.SCALE, in.getDouble());
     arrays.put(Layer.PLANES.get(0), held.lead().layers().get(0));
     put(arrays, Layer.PLANES.subList(1, 3), in.getMatrices());
     put(arrays, List.of(EarlyStopping.BEST + ".0"), in.getMatrices());
