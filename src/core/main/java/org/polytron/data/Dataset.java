@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import org.polytron.internal.rows.StoredRows;
 
 /**
@@ -73,7 +74,7 @@ public sealed interface Dataset permits StoredRows {
   /** The name of each class. A selection keeps them all, even those that it has no row of. */
   List<String> labels();
 
-  /** Whether every row has a label. */
+  /** Whether each of these rows has a label. */
   boolean isLabelled();
 
   /** A row's place in {@link #labels()}, or -1 if it has no label. */
@@ -81,7 +82,10 @@ public sealed interface Dataset permits StoredRows {
 
   float weightOf(long row);
 
-  /** A dense copy of one row, as it was added, with NaN for a missing value. */
+  /**
+   * A dense copy of one row, as it was added, with NaN for a missing value. The values of a
+   * training file are rounded to float, except in a column with a large offset.
+   */
   double[] row(long row);
 
   /** The number of rows of each class. */
@@ -99,6 +103,17 @@ public sealed interface Dataset permits StoredRows {
   /** The same rows with these weights, one a row. */
   Dataset withWeights(float[] rowWeights);
 
-  /** The same rows with their classes numbered as in {@code first}; labels that it lacks follow. */
+  /** The same rows in these groups, one a row. Validation never splits a group's rows. */
+  Dataset withGroups(long[] rowGroups);
+
+  /** The same for groups that are numbered by ints. */
+  default Dataset withGroups(int[] rowGroups) {
+    return withGroups(IntStream.of(rowGroups).asLongStream().toArray());
+  }
+
+  /**
+   * The same rows with their classes numbered as in {@code first}; labels that it lacks follow. A
+   * label is taken for the one there that differs from it only in letter case or a last period.
+   */
   Dataset withLabels(List<String> first);
 }

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.polytron.internal.encode.Rows;
@@ -43,7 +45,7 @@ class DatasetTest {
   }
 
   @Test
-  void spellingsOfAWholeNumberAreOneClassUnderTheFirst() {
+  void spellingsOfAWholeNumberAreOneClass() {
     Labels labels =
         new Labels(
             List.of("+1", "1", "1.0", "1e0", "1.1", "1.10", "007", "7", "-0", "0", "A", "a"));
@@ -54,9 +56,42 @@ class DatasetTest {
 
   @Test
   void classesAreSortedByValueOnlyIfAllAreNumbers() {
-    assertThat(new Labels(List.of("10", "-1", "9.5")).sortedNames())
-        .containsExactly("-1", "9.5", "10");
-    assertThat(new Labels(List.of("9", "x", "10")).sortedNames()).containsExactly("10", "9", "x");
+    assertThat(labelled("10", "-1", "9.5").labels()).containsExactly("-1", "9.5", "10");
+    assertThat(labelled("9", "x", "10").labels()).containsExactly("10", "9", "x");
+  }
+
+  private static Dataset labelled(String... labels) {
+    return Dataset.of(new float[labels.length][1], labels);
+  }
+
+  @Test
+  void spellingsOfOneClassTakeTheCommonestNameInAnyOrder() {
+    List<String> labels =
+        Arrays.asList("TRUE", "True", "True", "no", "NO.", ">5K.", ">5K", "CO", "Co", "a", "A");
+    for (int seed = 0; seed < 5; seed++) {
+      Collections.shuffle(labels, new Random(seed));
+      Dataset spelt = labelled(labels.toArray(new String[0]));
+      assertThat(spelt.labels()).containsExactly(">5K", "A", "CO", "Co", "True", "a", "no");
+      assertThat(spelt.classCounts()).containsExactly(2, 1, 1, 1, 3, 1, 2);
+    }
+  }
+
+  @Test
+  void aLabelFindsTheOneClassThatItIsAnotherSpellingOf() {
+    Dataset test = labelled("CAT.", "Co.", "co", "a", "FALSE");
+    assertThat(Rows.labels(test.withLabels(List.of("cat", "CO", "Co", "A", "false"))))
+        .containsExactly("cat", "Co", "co", "a", "false");
+  }
+
+  @Test
+  void aSelectionIsLabelledIfItsOwnRowsAre() {
+    DatasetBuilder builder = new DatasetBuilder();
+    builder.add(new float[] {1}, "a", 1);
+    builder.add(new float[] {2}, null, 1);
+    Dataset partly = builder.build();
+    assertThat(partly.isLabelled()).isFalse();
+    assertThat(partly.select(0).isLabelled()).isTrue();
+    assertThat(partly.select(1).isLabelled()).isFalse();
   }
 
   @Test
@@ -83,12 +118,12 @@ class DatasetTest {
     refuses("limit", () -> Limits.checkWeights(Limits.MAX_FEATURES, 1000, 1));
     refuses("limit", () -> Limits.checkWeights(Limits.MAX_FEATURES, Long.MAX_VALUE, 1));
     refuses("-Xmx", () -> Limits.checkWeights(1_000_000, 1000, 100_000));
-    Labels labels = new Labels(List.of());
+    DatasetBuilder builder = new DatasetBuilder();
     refuses(
         "an id",
         () -> {
           for (int k = 0; k <= Limits.MAX_CLASSES; k++) {
-            labels.add("c" + k);
+            builder.add(new float[0], "c" + k, 1);
           }
         });
   }

@@ -22,6 +22,7 @@ public final class ReadOptions {
   private @Nullable Schema schema;
   private @Nullable String label;
   private @Nullable String weight;
+  private @Nullable String group;
   private List<String> ignored = List.of();
   private List<String> categories = List.of();
   private boolean labelsRequired = true;
@@ -54,6 +55,13 @@ public final class ReadOptions {
   public ReadOptions withWeight(@Nullable String column) {
     ReadOptions copy = copy();
     copy.weight = column;
+    return copy;
+  }
+
+  /** The column of a table whose equal cells mark rows that validation must not split. */
+  public ReadOptions withGroup(@Nullable String column) {
+    ReadOptions copy = copy();
+    copy.group = column;
     return copy;
   }
 
@@ -113,6 +121,10 @@ public final class ReadOptions {
     return weight;
   }
 
+  public @Nullable String group() {
+    return group;
+  }
+
   public List<String> ignored() {
     return ignored;
   }
@@ -145,6 +157,7 @@ public final class ReadOptions {
     copy.schema = schema;
     copy.label = label;
     copy.weight = weight;
+    copy.group = group;
     copy.ignored = ignored;
     copy.categories = categories;
     copy.labelsRequired = labelsRequired;

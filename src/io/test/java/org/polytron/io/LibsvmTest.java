@@ -75,10 +75,10 @@ class LibsvmTest extends ReadingFixture {
   @Test
   void mergesOnlySpellingsOfOneWholeNumber() throws IOException {
     Dataset data = read("+1 1:1\n1 1:1\n1.0 1:1\n1.1 1:1\n1.10 1:1\n-1 1:1\n007 1:1\n7 1:1\n");
-    assertThat(data.labels()).containsExactly("-1", "+1", "1.1", "1.10", "007", "7");
+    assertThat(data.labels()).containsExactly("-1", "1", "1.1", "1.10", "007", "7");
     assertThat(data.classCounts()).containsExactly(1, 3, 1, 1, 1, 1);
     Dataset test = read("1e0 1:1\n9 1:1\n", predicting(data.schema())).withLabels(data.labels());
-    assertThat(rows(test)).containsExactly("+1: 1.0", "9: 1.0");
+    assertThat(rows(test)).containsExactly("1: 1.0", "9: 1.0");
   }
 
   @Test

@@ -5,6 +5,7 @@ import com.oracle.labs.mlrg.olcut.provenance.Provenance;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -129,14 +130,14 @@ public final class PolytronTrainer implements Trainer<Label>, WeightedExamples {
     if (examples.getOutputInfo().getUnknownCount() > 0) {
       throw new InvalidDataException("training needs a label in every example");
     }
-    Labels classes = new Labels(List.of());
+    Map<String, String> classes = new HashMap<>();
     for (int id = 0; id < outputs.size(); id++) {
       String label = outputs.getOutput(id).getLabel();
-      int k = classes.add(label);
-      if (k != id) {
+      String twin = classes.putIfAbsent(Labels.key(label), label);
+      if (twin != null) {
         throw new InvalidDataException(
-            "the labels '%s' and '%s' spell one number and are two classes to Tribuo; rename one"
-                .formatted(classes.names().get(k), label));
+            "the labels '%s' and '%s' spell one class and are two to Tribuo; rename one"
+                .formatted(twin, label));
       }
     }
   }

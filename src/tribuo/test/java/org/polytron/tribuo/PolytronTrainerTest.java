@@ -187,7 +187,7 @@ class PolytronTrainerTest {
     assertThatThrownBy(() -> new PolytronTrainer(Map.of("epochs", "0")))
         .hasMessageContaining("epochs: expected");
     assertThatThrownBy(() -> trainer.train(data(4, i -> example(i < 2 ? "1" : "1.0", "x", i))))
-        .hasMessageContaining("spell one number");
+        .hasMessageContaining("spell one class");
     assertThatThrownBy(() -> trainer.train(data(4, i -> example("c" + i, "x", 1.0 / (i - 2)))))
         .hasMessageContaining("example 2: value");
     assertThatThrownBy(

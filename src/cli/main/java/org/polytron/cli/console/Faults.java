@@ -8,6 +8,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.rows.CacheFile;
 import org.polytron.train.DivergenceException;
 import org.polytron.train.InvalidSettingException;
 import picocli.CommandLine.ParameterException;
@@ -21,7 +22,9 @@ public final class Faults {
   private Faults() {}
 
   public static int report(Throwable fault, Terminal terminal) {
-    if (fault instanceof UncheckedIOException wrapper && wrapper.getCause() != null) {
+    if (fault instanceof UncheckedIOException wrapper
+        && !(fault instanceof CacheFile.Unusable)
+        && wrapper.getCause() != null) {
       return report(wrapper.getCause(), terminal);
     }
     if (fault instanceof Terminal.ClosedPipe) {
@@ -50,6 +53,7 @@ public final class Faults {
       return outOfMemory();
     } else if (isBadInput(fault)
         || fault instanceof DivergenceException
+        || fault instanceof CacheFile.Unusable
         || fault instanceof Failure) {
       return Objects.requireNonNullElse(fault.getMessage(), fault.toString());
     }

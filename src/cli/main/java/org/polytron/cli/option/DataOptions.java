@@ -40,6 +40,13 @@ public final class DataOptions {
       description = "The CSV column of each row's weight. Default: every row weighs 1.")
   public @Nullable String weight;
 
+  @Option(
+      names = "--group",
+      paramLabel = "COLUMN",
+      description =
+          "The CSV column that names each row's group, such as a patient. Validation keeps a group's rows together. It is not a feature.")
+  public @Nullable String group;
+
   /** Reads training data; with a schema, as data for that model. */
   public Dataset read(Path file, @Nullable Schema schema, DataReader reader) throws IOException {
     return reader.read(
@@ -49,6 +56,7 @@ public final class DataOptions {
             .withLabel(label)
             .withIgnored(ignored)
             .withCategories(categorical)
-            .withWeight(weight));
+            .withWeight(weight)
+            .withGroup(group));
   }
 }

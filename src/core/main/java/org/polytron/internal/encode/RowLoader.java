@@ -1,7 +1,6 @@
 package org.polytron.internal.encode;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.rows.Origins;
 import org.polytron.internal.rows.RowsBuilder;
@@ -13,17 +12,14 @@ import org.polytron.kernel.SparseRows;
  */
 public final class RowLoader {
   private final Scaler scaler;
-  private final Scaler centredScaler;
+  private final Origins origins;
   private final int features;
 
   /** A loader, which threads may share. */
   public RowLoader(Scaling scaling) {
     this.features = scaling.features();
-    this.scaler = new Scaler(scaling, Origins.NONE);
-    int[] centred = IntStream.range(0, features).filter(j -> scaling.centres[j] != 0).toArray();
-    double[] centres = IntStream.of(centred).mapToDouble(j -> scaling.centres[j]).toArray();
-    this.centredScaler =
-        centred.length == 0 ? scaler : new Scaler(scaling, new Origins(centred, centres));
+    this.scaler = new Scaler(scaling);
+    this.origins = scaler.origins;
   }
 
   /** Fills the batch with one dense row. */
@@ -40,16 +36,21 @@ public final class RowLoader {
     }
   }
 
-  /** Fills the batch with one dense row, which is centred before it is rounded to float. */
+  /** Fills the batch with one dense row. */
   public void load(Batch batch, double[] row) {
     checkLength(row.length);
     batch.begin(scaler.scaling, 1);
     int at = beginRow(batch, 0);
     float[] values = values(batch);
     for (int j = 0; j < features; j++) {
-      values[at + j] = (float) (row[j] - scaler.scaling.centres[j]);
+      values[at + j] = (float) row[j];
     }
-    finishDense(centredScaler, batch, 0, at);
+    double[] exact = batch.scratch.exact(origins);
+    for (int o = 0; o < origins.size(); o++) {
+      exact[o] = row[origins.columns()[o]];
+    }
+    origins.subtract(exact, values, at);
+    finishDense(batch, 0, at);
   }
 
   /** Fills the batch with one sparse row. Its indices ascend from 0; unknown ones are ignored. */
@@ -58,9 +59,19 @@ public final class RowLoader {
     batch.begin(scaler.scaling, 1);
     if (batch.inputs() instanceof SparseRows x) {
       int at = x.reserve(known + scaler.extraEntries());
-      System.arraycopy(indices, 0, x.indices(), at, known);
-      System.arraycopy(values, 0, x.values(), at, known);
-      scaler.finish(x, at + known, hasNonFinite(values, 0, known));
+      int end = at;
+      for (int p = 0; p < known; p++) {
+        x.indices()[end] = indices[p];
+        x.values()[end] = values[p];
+        end += values[p] == 0 ? 0 : 1;
+      }
+      double[] exact = batch.scratch.exact(origins);
+      for (int o = 0; o < origins.size(); o++) {
+        int p = Arrays.binarySearch(indices, origins.columns()[o]);
+        exact[o] = p < 0 ? 0 : values[p];
+      }
+      end = origins.subtract(exact, x, end);
+      scaler.finish(x, end, hasNonFinite(x.values(), at, end));
       return;
     }
     int at = beginRow(batch, 0);
@@ -69,14 +80,14 @@ public final class RowLoader {
     for (int p = 0; p < known; p++) {
       dense[at + indices[p]] = values[p];
     }
-    finishDense(scaler, batch, 0, at);
+    finishFloats(batch, 0, at);
   }
 
   private void put(Batch batch, int i, float[] row) {
     checkLength(row.length);
     int at = beginRow(batch, i);
     System.arraycopy(row, 0, values(batch), at, features);
-    finishDense(scaler, batch, i, at);
+    finishFloats(batch, i, at);
   }
 
   /** Where row i's dense values go in {@link #values}. */
@@ -90,12 +101,22 @@ public final class RowLoader {
     return batch.inputs() instanceof SparseRows x ? x.values() : ((Matrix) batch.inputs()).array();
   }
 
-  private void finishDense(Scaler with, Batch batch, int i, int at) {
+  private void finishFloats(Batch batch, int i, int at) {
+    float[] values = values(batch);
+    double[] exact = batch.scratch.exact(origins);
+    for (int o = 0; o < origins.size(); o++) {
+      exact[o] = values[at + origins.columns()[o]];
+    }
+    origins.subtract(exact, values, at);
+    finishDense(batch, i, at);
+  }
+
+  private void finishDense(Batch batch, int i, int at) {
     if (batch.inputs() instanceof SparseRows x) {
       int end = x.putNonZeros(at, x.values(), at, features);
-      with.finish(x, end, hasNonFinite(x.values(), at, end));
+      scaler.finish(x, end, hasNonFinite(x.values(), at, end));
     } else {
-      with.finish((Matrix) batch.inputs(), i, hasNonFinite(values(batch), at, at + features));
+      scaler.finish((Matrix) batch.inputs(), i, hasNonFinite(values(batch), at, at + features));
     }
   }
 

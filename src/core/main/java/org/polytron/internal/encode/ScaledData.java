@@ -20,7 +20,7 @@ public final class ScaledData {
   /** Features past the scaling's are ignored, and those that the data lacks are zero. */
   public ScaledData(Dataset data, Scaling scaling) {
     this.data = StoredRows.of(data);
-    this.scaler = new Scaler(scaling, this.data.storage.origins);
+    this.scaler = new Scaler(scaling);
   }
 
   public Dataset data() {
@@ -89,6 +89,9 @@ public final class ScaledData {
       blocks[batch.blocks[i]].readDense(
           batch.blockRows[i], x.array(), x.offset(i), x.columns() - 1, batch.scratch);
     }
+    for (int i = 0; i < count && scaler.origins.size() > 0; i++) {
+      scaler.origins.subtract(exact(batch, i), x.array(), x.offset(i));
+    }
     for (int i = 0; i < count; i++) {
       scaler.finish(x, i, data.storage.hasMissing);
     }
@@ -100,7 +103,13 @@ public final class ScaledData {
       int end =
           blocks[batch.blocks[i]].readSparse(
               batch.blockRows[i], x, x.columns() - 1, scaler.extraEntries(), batch.scratch);
+      end = scaler.origins.size() == 0 ? end : scaler.origins.subtract(exact(batch, i), x, end);
       scaler.finish(x, end, data.storage.hasMissing);
     }
+  }
+
+  private double[] exact(Batch batch, int i) {
+    return data.storage.blocks[batch.blocks[i]].exact(
+        batch.blockRows[i], scaler.origins, batch.scratch);
   }
 }

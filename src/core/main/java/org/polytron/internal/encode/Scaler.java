@@ -10,8 +10,9 @@ import org.polytron.kernel.RowKernels;
 import org.polytron.kernel.SparseRows;
 
 /**
- * Applies a {@link Scaling} in place to rows that are stored less some {@link Origins}, and appends
- * the bias input. It is immutable, so threads share one.
+ * Applies a {@link Scaling} in place to rows of floats, and appends the bias input. The caller
+ * first takes the scaling's {@link #origins} from their columns, so a row's inputs depend on its
+ * values and the scaling alone. It is immutable, so threads share one.
  */
 final class Scaler {
   private static final RowKernels KERNELS = Kernels.fastest().rows();
@@ -25,9 +26,9 @@ final class Scaler {
   /** The columns whose zeros do not stay zeros, ascending. */
   private final int[] shifted;
 
-  Scaler(Scaling scaling, Origins origins) {
+  Scaler(Scaling scaling) {
     this.scaling = scaling;
-    this.origins = origins;
+    this.origins = Origins.ofScaling(scaling.centres, scaling.scales);
     this.features = scaling.features();
     this.scales = Arrays.copyOf(scaling.scales, Matrix.padded(features));
     this.shifts = new float[scales.length];
@@ -37,9 +38,11 @@ final class Scaler {
     this.shifted = IntStream.range(0, features).filter(j -> shifts[j] != 0).toArray();
   }
 
-  /** The entries that {@link #finish(SparseRows, int, boolean)} may add to a row. */
+  /**
+   * The entries that the origins and {@link #finish(SparseRows, int, boolean)} may add to a row.
+   */
   int extraEntries() {
-    return shifted.length + 1;
+    return origins.size() + shifted.length + 1;
   }
 
   void finish(Matrix x, int row, boolean mayBeMissing) {

@@ -5,13 +5,15 @@ import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.SparseRows;
 
 /**
  * Consecutive rows in one immutable buffer, on the heap or mapped, in the smallest form that holds
- * them exactly: dense or sparse, bytes or floats, 16- or 32-bit indices.
+ * them: dense or sparse, bytes or floats, 16- or 32-bit indices. What few readers need lies apart:
+ * the digits that rounding to float took, and the rows' groups.
  */
 public final class Block {
   /** A row's header: its first entry, its label and its weight. A last one ends the entries. */
@@ -23,6 +25,13 @@ public final class Block {
   public static final class Scratch {
     private final Widener widener = new Widener();
     private final SparseRows row = new SparseRows(0);
+    private double[] exact = new double[0];
+
+    /** Room for a row's value in each column that has an origin. */
+    public double[] exact(Origins origins) {
+      exact = exact.length < origins.size() ? new double[origins.size()] : exact;
+      return exact;
+    }
   }
 
   /** How the buffer is laid out: headers, then values, then indices if the block is sparse. */
@@ -48,7 +57,13 @@ public final class Block {
   public final Form form;
 
   /** The numbering that this block's labels are in. */
-  final Labels labels;
+  final Spellings labels;
+
+  /** Each row's group, or empty. */
+  final LongBuffer groups;
+
+  /** For each entry, the doubles that lie between its float and its value; or empty. */
+  private final IntBuffer remainders;
 
   private final ByteBuffer indexBytes;
   private final int averageEntries;
@@ -58,8 +73,10 @@ public final class Block {
   final CharBuffer shortIndices;
   final IntBuffer longIndices;
 
-  Block(Form form, Labels labels, ByteBuffer buffer) {
+  Block(Form form, Spellings labels, ByteBuffer buffer, ByteBuffer remainders, ByteBuffer groups) {
     this.form = form;
+    this.remainders = part(remainders, 0, remainders.capacity()).asIntBuffer();
+    this.groups = part(groups, 0, groups.capacity()).asLongBuffer();
     this.indexBytes = part(buffer, form.indicesAt(), form.size());
     this.averageEntries = form.entries() / form.rows();
     this.labels = labels;
@@ -107,6 +124,50 @@ public final class Block {
       sum += first + at < entries.limit() ? entries.get(first + at) : 0;
     }
     return sum;
+  }
+
+  /** The remainder of a value. One that is too small for a float's full precision has none. */
+  static int remainder(double value) {
+    long steps = Double.doubleToRawLongBits(value) - Double.doubleToRawLongBits((float) value);
+    return Math.abs(value) >= Float.MIN_NORMAL ? (int) steps : 0;
+  }
+
+  /** One value, with all the digits that were kept. */
+  double value(int row, int column) {
+    int at = form.sparse() ? find(row, column) : column < form.width() ? start(row) + column : -1;
+    if (at < 0) {
+      return 0;
+    }
+    double rounded = form.bytes() ? byteValues.get(at) & 0xff : floatValues.get(at);
+    return remainders.limit() == 0
+        ? rounded
+        : Double.longBitsToDouble(Double.doubleToRawLongBits(rounded) + remainders.get(at));
+  }
+
+  private int find(int row, int column) {
+    int low = start(row);
+    int high = start(row + 1);
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      int index = form.shortIndices() ? shortIndices.get(middle) : longIndices.get(middle);
+      if (index == column) {
+        return middle;
+      } else if (index < column) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return -1;
+  }
+
+  /** A row's values in the columns that have an origin. */
+  public double[] exact(int row, Origins origins, Scratch scratch) {
+    double[] exact = scratch.exact(origins);
+    for (int o = 0; o < origins.size(); o++) {
+      exact[o] = value(row, origins.columns()[o]);
+    }
+    return exact;
   }
 
   /** Overwrites out[at] onwards with a row's first {@code features} features, padded to a block. */

@@ -2,56 +2,52 @@ package org.polytron.internal.rows;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.InvalidDataException;
 
 /**
- * Numbers class labels in the order that they are met. Spellings of one whole number ({@code +1},
- * {@code 1}, {@code 1.0}, {@code 1e0}) are one class, under the first; all other text stays apart.
+ * A list of classes, and the rules by which a label finds its class. One class has the spellings of
+ * one whole number ({@code +1}, {@code 1}, {@code 1.0}), a label with and without a last period,
+ * and true, false, yes or no in any letter case. Failing those, a label finds the one class that
+ * differs from it only in letter case or width, unless it is a single letter.
  */
 public final class Labels {
   private static final int MAX_NUMBER_LENGTH = 80;
+  private static final List<String> TRUTHS = List.of("true", "false", "yes", "no");
 
   private final List<String> names = new ArrayList<>();
-  private final Map<String, Integer> bySpelling = new HashMap<>();
 
-  /** Starts with the given labels as classes 0, 1 and so on, if they are all different. */
+  /** The class under each kind of key, from strict to loose; -1 if several share the key. */
+  private final Map<String, Integer> byValue = new HashMap<>();
+
+  private final Map<String, Integer> byKey = new HashMap<>();
+  private final Map<String, Integer> byCaselessKey = new HashMap<>();
+
+  /** Takes the labels as classes 0, 1 and so on. Only spellings of one number count as repeats. */
   public Labels(List<String> known) {
     for (String label : known) {
-      add(label);
+      if (byValue.putIfAbsent(value(label), names.size()) == null) {
+        Limits.checkClasses(names.size() + 1);
+        enter(byKey, key(label));
+        enter(byCaselessKey, caselessKey(label));
+        names.add(label);
+      }
     }
   }
 
-  /** The label's class, which is a new one if the label has not been met. */
-  public int add(String label) {
-    Integer known = bySpelling.get(label);
-    if (known != null) {
-      return known;
-    }
-    String key = key(label);
-    known = bySpelling.get(key);
-    if (known == null) {
-      if (names.size() == Limits.MAX_CLASSES) {
-        throw new InvalidDataException(
-            "more than "
-                + Limits.MAX_CLASSES
-                + " different labels, which is the limit; is the label an id or a measurement?");
-      }
-      known = names.size();
-      names.add(label);
-      bySpelling.put(key, known);
-    }
-    bySpelling.put(label, known);
-    return known;
+  private void enter(Map<String, Integer> classes, String key) {
+    classes.put(key, classes.containsKey(key) ? -1 : names.size());
   }
 
   /** The label's class, or -1. */
   public int indexOf(String label) {
-    Integer known = bySpelling.get(label);
-    return known != null ? known : bySpelling.getOrDefault(key(label), -1);
+    Integer found = byValue.get(value(label));
+    found = found != null ? found : byKey.get(key(label));
+    return found != null ? found : byCaselessKey.getOrDefault(caselessKey(label), -1);
   }
 
   /** The number of classes. */
@@ -59,17 +55,38 @@ public final class Labels {
     return names.size();
   }
 
-  String name(int index) {
-    return names.get(index);
-  }
-
-  /** Each class's first spelling. */
   public List<String> names() {
     return List.copyOf(names);
   }
 
-  /** The names by value if all are numbers, and by their characters otherwise. */
-  public List<String> sortedNames() {
+  /** What the spellings of one class have in common. */
+  public static String key(String label) {
+    boolean period = label.length() > 1 && label.endsWith(".");
+    String bare = period ? label.substring(0, label.length() - 1) : label;
+    for (String truth : TRUTHS) {
+      if (truth.equalsIgnoreCase(bare)) {
+        return truth;
+      }
+    }
+    return value(bare);
+  }
+
+  /** What labels have in common that differ at most in letter case and width as well. */
+  public static String caselessKey(String label) {
+    String key = key(label);
+    if (key.codePointCount(0, key.length()) < 2) {
+      return key;
+    }
+    StringBuilder narrow = new StringBuilder(key);
+    for (int i = 0; i < key.length(); i++) {
+      char c = key.charAt(i);
+      narrow.setCharAt(i, c >= '！' && c <= '～' ? (char) (c - '！' + '!') : c);
+    }
+    return narrow.toString().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+  }
+
+  /** Names by value if all are numbers, and by their characters otherwise. */
+  static List<String> sorted(Collection<String> names) {
     List<String> sorted = new ArrayList<>(names);
     sorted.sort(null);
     List<Numbered> numbers = new ArrayList<>();
@@ -95,7 +112,7 @@ public final class Labels {
     }
   }
 
-  private static String key(String label) {
+  private static String value(String label) {
     // Digits alone are a whole number's plain spelling, or a code such as 007, which is not 7.
     BigDecimal value = skipDigits(label, 0) == label.length() ? null : number(label);
     if (value == null) {

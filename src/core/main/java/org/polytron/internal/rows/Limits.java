@@ -21,6 +21,15 @@ public final class Limits {
     }
   }
 
+  static void checkClasses(int classes) {
+    if (classes > MAX_CLASSES) {
+      throw new InvalidDataException(
+          "more than "
+              + MAX_CLASSES
+              + " different labels, which is the limit; is the label an id or a measurement?");
+    }
+  }
+
   /** Refuses a layer past the limit, or one whose {@code copies} cannot fit in this JVM's heap. */
   public static void checkWeights(long features, long neurons, int copies) {
     long size = neurons > MAX_WEIGHTS ? Long.MAX_VALUE : Matrix.size(features + 1, (int) neurons);

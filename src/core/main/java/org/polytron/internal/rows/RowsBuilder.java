@@ -1,14 +1,13 @@
 package org.polytron.internal.rows;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.DatasetBuilder;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
-import org.polytron.kernel.SparseRows;
 
 /**
  * Encodes rows in blocks, behind {@link DatasetBuilder} and the readers. A builder belongs to one
@@ -16,17 +15,16 @@ import org.polytron.kernel.SparseRows;
  */
 public final class RowsBuilder {
   private final BlockStore store;
-  private final Labels labels = new Labels(List.of());
-  private final List<Block> blocks = new ArrayList<>();
-  private final List<Origins.Row> waiting = new ArrayList<>();
+  private final Spellings labels = new Spellings();
+  private final List<Supplier<Block>> blocks = new ArrayList<>();
   private final BlockEncoder encoder = new BlockEncoder();
-  private @Nullable Origins origins;
+  private boolean lean;
+  private boolean mergesCase;
   private boolean allowsMissing;
   private boolean hasMissing;
   private boolean labelled = true;
   private long rows;
   private int features;
-  private int appendedLabels;
   private int[] denseIndices = new int[0];
   private double[] denseValues = new double[0];
 
@@ -47,6 +45,26 @@ public final class RowsBuilder {
   public RowsBuilder allowMissing() {
     allowsMissing = true;
     return this;
+  }
+
+  /**
+   * For rows that are only to be trained on: saves the room of the digits beyond a float's where no
+   * column has an offset that calls for them.
+   */
+  public RowsBuilder lean() {
+    lean = true;
+    return this;
+  }
+
+  /** Makes one class of labels that differ only in letter case. */
+  public RowsBuilder mergeCase() {
+    mergesCase = true;
+    return this;
+  }
+
+  /** Gives the next row a group. Either all rows have one or none has. */
+  public void group(long group) {
+    encoder.group(group);
   }
 
   /** Adds a dense row. */
@@ -97,21 +115,15 @@ public final class RowsBuilder {
   private void addChecked(
       int[] indices, double[] values, int count, @Nullable String label, float weight) {
     checkWeight(weight);
-    int labelIndex = label == null ? -1 : labels.add(label);
+    int labelIndex = label == null ? -1 : labels.add(label, 1);
     labelled &= label != null;
     rows++;
     if (count > 0) {
       features = Math.max(features, indices[count - 1] + 1);
     }
-    if (origins != null) {
-      encode(origins, indices, values, count, labelIndex, weight);
-      return;
-    }
-    waiting.add(
-        new Origins.Row(
-            Arrays.copyOf(indices, count), Arrays.copyOf(values, count), labelIndex, weight));
-    if (waiting.size() == Origins.SAMPLE_ROWS) {
-      fixOrigins();
+    encoder.add(indices, values, count, labelIndex, weight);
+    if (encoder.isFull()) {
+      flush();
     }
   }
 
@@ -124,29 +136,21 @@ public final class RowsBuilder {
     return features;
   }
 
-  /** Whether enough rows have come to settle how all are stored, which {@link #fork} needs. */
-  public boolean canFork() {
-    return origins != null;
-  }
-
   /**
    * A builder for a later run of rows, which another thread may fill and {@link #append} then takes
    * back. How rows are divided among forks changes nothing about the data.
    */
   public RowsBuilder fork() {
-    if (origins == null) {
-      throw new IllegalStateException("a fork needs the first " + Origins.SAMPLE_ROWS + " rows");
-    }
     RowsBuilder fork = new RowsBuilder(store);
-    fork.origins = origins;
+    fork.lean = lean;
     fork.allowsMissing = allowsMissing;
     return fork;
   }
 
   /** Encodes the rows that are still waiting. A fork's thread calls this to share that work. */
   public void flush() {
-    if (encoder.staged.rows() > 0) {
-      blocks.add(encoder.seal(labels, store));
+    if (!encoder.isEmpty()) {
+      blocks.add(encoder.seal(labels, store, lean));
     }
   }
 
@@ -157,9 +161,7 @@ public final class RowsBuilder {
     }
     flush();
     fork.flush();
-    while (fork.appendedLabels < fork.labels.size()) {
-      labels.add(fork.labels.name(fork.appendedLabels++));
-    }
+    fork.labels.moveTo(labels);
     blocks.addAll(fork.blocks);
     fork.blocks.clear();
     rows += fork.rows;
@@ -181,11 +183,14 @@ public final class RowsBuilder {
       throw new InvalidDataException(
           "a row has " + features + " features and the schema " + schema.features());
     }
-    Origins fixed = origins == null ? fixOrigins() : origins;
     flush();
     store.close();
+    Block[] sealed = new Block[blocks.size()];
+    for (int b = 0; b < sealed.length; b++) {
+      sealed[b] = blocks.get(b).get();
+    }
     return new StoredRows(
-        new Storage(blocks, fixed, hasMissing, labelled), schema, labels.sortedNames());
+        new Storage(sealed, hasMissing, labelled, lean), schema, labels.classes(mergesCase));
   }
 
   static void checkWeight(float weight) {
@@ -239,50 +244,5 @@ public final class RowsBuilder {
     if (count > 0) {
       Limits.checkFeatures(indices[count - 1] + 1L);
     }
-  }
-
-  private Origins fixOrigins() {
-    Origins fixed = Origins.of(waiting);
-    for (Origins.Row row : waiting) {
-      encode(fixed, row.indices(), row.values(), row.indices().length, row.label(), row.weight());
-    }
-    waiting.clear();
-    origins = fixed;
-    return fixed;
-  }
-
-  /** Stages the non-zeros of a row less its origins. */
-  private void encode(
-      Origins fixed, int[] indices, double[] values, int count, int label, float weight) {
-    SparseRows staged = encoder.staged;
-    int end = staged.reserve(count + fixed.columns().length);
-    int p = 0;
-    for (int o = 0; o < fixed.columns().length; o++) {
-      int column = fixed.columns()[o];
-      for (; p < count && indices[p] < column; p++) {
-        end = put(staged, end, indices[p], values[p]);
-      }
-      double value = p < count && indices[p] == column ? values[p++] : 0;
-      end = put(staged, end, column, value - fixed.offsets()[o]);
-    }
-    encoder.endRow(put(staged, end, indices, values, p, count), label, weight);
-    if (encoder.isFull()) {
-      blocks.add(encoder.seal(labels, store));
-    }
-  }
-
-  private static int put(
-      SparseRows staged, int at, int[] indices, double[] values, int from, int to) {
-    int end = at;
-    for (int p = from; p < to; p++) {
-      end = put(staged, end, indices[p], values[p]);
-    }
-    return end;
-  }
-
-  private static int put(SparseRows staged, int at, int index, double value) {
-    staged.indices()[at] = index;
-    staged.values()[at] = (float) value;
-    return (float) value == 0 ? at : at + 1;
   }
 }

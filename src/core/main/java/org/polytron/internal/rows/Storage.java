@@ -1,13 +1,18 @@
 package org.polytron.internal.rows;
 
 import java.util.IdentityHashMap;
-import java.util.List;
 
 /** The blocks of a data set, which all its views share, and the way from a row to its block. */
 public final class Storage {
   private static final long CACHE_BYTES = 4 << 20;
   public final Block[] blocks;
+
+  /** What {@link StoredRows#readSparse} takes from the values, so that they can be measured. */
   public final Origins origins;
+
+  /** Whether only the columns that have an origin are sure to have kept all their digits. */
+  final boolean lean;
+
   public final boolean hasMissing;
   final boolean labelled;
 
@@ -17,9 +22,9 @@ public final class Storage {
   /** Each block's first row, and then the number of rows. */
   public final long[] firstRows;
 
-  Storage(List<Block> blocks, Origins origins, boolean hasMissing, boolean labelled) {
-    this.blocks = blocks.toArray(new Block[0]);
-    this.origins = origins;
+  Storage(Block[] blocks, boolean hasMissing, boolean labelled, boolean lean) {
+    this.blocks = blocks;
+    this.lean = lean;
     this.hasMissing = hasMissing;
     this.labelled = labelled;
     this.firstRows = new long[this.blocks.length + 1];
@@ -29,6 +34,12 @@ public final class Storage {
       bytes += this.blocks[b].form.size();
     }
     this.outgrowsCache = bytes > CACHE_BYTES;
+    this.origins = Origins.ofRows(this);
+  }
+
+  double value(long row, int column) {
+    int block = blockOf(row);
+    return blocks[block].value((int) (row - firstRows[block]), column);
   }
 
   long rows() {
@@ -45,14 +56,14 @@ public final class Storage {
     return first;
   }
 
-  /** For each block, the class that each of its labels has in a numbering that knows them all. */
+  /** For each block, the class of each of its labels. Blocks that share labels share a map. */
   int[][] classMaps(Labels classes) {
-    IdentityHashMap<Labels, int[]> shared = new IdentityHashMap<>();
+    IdentityHashMap<Spellings, int[]> shared = new IdentityHashMap<>();
     int[][] maps = new int[blocks.length][];
     for (int b = 0; b < blocks.length; b++) {
       maps[b] =
           shared.computeIfAbsent(
-              blocks[b].labels, local -> local.names().stream().mapToInt(classes::add).toArray());
+              blocks[b].labels, own -> own.texts().stream().mapToInt(classes::indexOf).toArray());
     }
     return maps;
   }

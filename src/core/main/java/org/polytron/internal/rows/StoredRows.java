@@ -1,16 +1,17 @@
 package org.polytron.internal.rows;
 
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongToDoubleFunction;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 import org.polytron.internal.math.Permutation;
-import org.polytron.kernel.Matrix;
 import org.polytron.kernel.SparseRows;
 
 /** The one kind of {@link Dataset}: a view of some {@link Storage}. */
@@ -23,10 +24,18 @@ public final class StoredRows implements Dataset {
   private final long rows;
   private final @Nullable LongUnaryOperator selection;
   private final @Nullable LongToDoubleFunction weights;
+  private final @Nullable LongUnaryOperator groups;
 
   StoredRows(Storage storage, Schema schema, List<String> labels) {
     this(
-        storage, schema, labels, storage.classMaps(new Labels(labels)), storage.rows(), null, null);
+        storage,
+        schema,
+        labels,
+        storage.classMaps(new Labels(labels)),
+        storage.rows(),
+        null,
+        null,
+        null);
   }
 
   private StoredRows(
@@ -36,7 +45,8 @@ public final class StoredRows implements Dataset {
       int[][] classMaps,
       long rows,
       @Nullable LongUnaryOperator selection,
-      @Nullable LongToDoubleFunction weights) {
+      @Nullable LongToDoubleFunction weights,
+      @Nullable LongUnaryOperator groups) {
     this.storage = storage;
     this.schema = schema;
     this.features = schema.features();
@@ -45,6 +55,7 @@ public final class StoredRows implements Dataset {
     this.rows = rows;
     this.selection = selection;
     this.weights = weights;
+    this.groups = groups;
   }
 
   /** The storage behind a data set. */
@@ -74,7 +85,12 @@ public final class StoredRows implements Dataset {
 
   @Override
   public boolean isLabelled() {
-    return storage.labelled;
+    for (long row = 0; row < rows && !storage.labelled; row++) {
+      if (classOf(row) < 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override
@@ -91,15 +107,29 @@ public final class StoredRows implements Dataset {
     return weightOf(row, block, (int) (stored - storage.firstRows[block]));
   }
 
+  /** Whether the rows have groups, whose members belong in one fold. */
+  public boolean hasGroups() {
+    return groups != null || (storage.blocks.length > 0 && storage.blocks[0].groups.limit() > 0);
+  }
+
+  /** A number that the rows of one group share, for rows that {@link #hasGroups have groups}. */
+  public long groupOf(long row) {
+    long stored = stored(row);
+    if (groups != null) {
+      return groups.applyAsLong(row);
+    }
+    int block = storage.blockOf(stored);
+    return storage.blocks[block].groups.get((int) (stored - storage.firstRows[block]));
+  }
+
   @Override
   public double[] row(long row) {
     long stored = stored(row);
-    int block = storage.blockOf(stored);
-    float[] values = new float[Matrix.padded(features)];
-    storage.blocks[block].readDense(
-        (int) (stored - storage.firstRows[block]), values, 0, features, new Block.Scratch());
     double[] copy = new double[features];
-    Arrays.setAll(copy, j -> values[j] + storage.origins.of(j));
+    for (int j = 0; j < features; j++) {
+      double value = storage.value(stored, j);
+      copy[j] = storage.lean && storage.origins.of(j) == 0 ? (float) value : value;
+    }
     return copy;
   }
 
@@ -124,6 +154,7 @@ public final class StoredRows implements Dataset {
   @Override
   public StoredRows select(long count, LongUnaryOperator rowAt) {
     LongToDoubleFunction own = weights;
+    LongUnaryOperator ownGroups = groups;
     return new StoredRows(
         storage,
         schema,
@@ -131,7 +162,8 @@ public final class StoredRows implements Dataset {
         classMaps,
         count,
         i -> stored(rowAt.applyAsLong(i)),
-        own == null ? null : i -> own.applyAsDouble(rowAt.applyAsLong(i)));
+        own == null ? null : i -> own.applyAsDouble(rowAt.applyAsLong(i)),
+        ownGroups == null ? null : i -> ownGroups.applyAsLong(rowAt.applyAsLong(i)));
   }
 
   @Override
@@ -141,15 +173,28 @@ public final class StoredRows implements Dataset {
 
   @Override
   public StoredRows withWeights(float[] rowWeights) {
-    if (rowWeights.length != rows) {
-      throw new InvalidDataException(
-          "weights: expected one for each of " + rows + " rows, found " + rowWeights.length);
-    }
+    checkOneEach("weights", rowWeights.length);
     float[] copy = rowWeights.clone();
     for (float weight : copy) {
       RowsBuilder.checkWeight(weight);
     }
-    return new StoredRows(storage, schema, labels, classMaps, rows, selection, i -> copy[(int) i]);
+    return new StoredRows(
+        storage, schema, labels, classMaps, rows, selection, i -> copy[(int) i], groups);
+  }
+
+  @Override
+  public StoredRows withGroups(long[] rowGroups) {
+    checkOneEach("groups", rowGroups.length);
+    long[] copy = rowGroups.clone();
+    return new StoredRows(
+        storage, schema, labels, classMaps, rows, selection, weights, i -> copy[(int) i]);
+  }
+
+  private void checkOneEach(String what, int count) {
+    if (count != rows) {
+      throw new InvalidDataException(
+          what + ": expected one for each of " + rows + " rows, found " + count);
+    }
   }
 
   @Override
@@ -158,10 +203,26 @@ public final class StoredRows implements Dataset {
       return this;
     }
     Labels classes = new Labels(first);
-    labels.forEach(classes::add);
-    List<String> names = classes.names();
+    List<String> names = new ArrayList<>(classes.names());
+    int[] renumbered = new int[labels.size()];
+    for (int k = 0; k < renumbered.length; k++) {
+      renumbered[k] = classes.indexOf(labels.get(k));
+      if (renumbered[k] < 0) {
+        renumbered[k] = names.size();
+        names.add(labels.get(k));
+      }
+    }
+    IdentityHashMap<int[], int[]> shared = new IdentityHashMap<>();
+    int[][] maps = new int[classMaps.length][];
+    for (int b = 0; b < maps.length; b++) {
+      maps[b] =
+          shared.computeIfAbsent(
+              classMaps[b],
+              own ->
+                  IntStream.of(own).map(k -> k < renumbered.length ? renumbered[k] : k).toArray());
+    }
     return new StoredRows(
-        storage, schema, names, storage.classMaps(classes), rows, selection, weights);
+        storage, schema, List.copyOf(names), maps, rows, selection, weights, groups);
   }
 
   /** The same rows with exactly these classes. A row with another label is refused. */
@@ -177,15 +238,22 @@ public final class StoredRows implements Dataset {
       }
     }
     return new StoredRows(
-        storage, schema, List.copyOf(classes), all.classMaps, rows, selection, weights);
+        storage, schema, List.copyOf(classes), all.classMaps, rows, selection, weights, groups);
   }
 
-  /** Begins a row of an empty buffer with a row's stored non-zeros, and returns their number. */
+  /**
+   * Begins a row of an empty buffer with a row's non-zeros, less the storage's origins, and returns
+   * their number.
+   */
   public int readSparse(long row, SparseRows buffer, Block.Scratch scratch) {
     long stored = stored(row);
     int block = storage.blockOf(stored);
-    return storage.blocks[block].readSparse(
-        (int) (stored - storage.firstRows[block]), buffer, features, 0, scratch);
+    int at = (int) (stored - storage.firstRows[block]);
+    Origins origins = storage.origins;
+    int end = storage.blocks[block].readSparse(at, buffer, features, origins.size(), scratch);
+    return origins.size() == 0
+        ? end
+        : origins.subtract(storage.blocks[block].exact(at, origins, scratch), buffer, end);
   }
 
   /** A row's number in the storage. */

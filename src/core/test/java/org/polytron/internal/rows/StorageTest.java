@@ -94,11 +94,9 @@ class StorageTest {
     RowsBuilder builder = new RowsBuilder(1000);
     for (int i = 0; i < 200; i++) {
       // A block of one row is dense or sparse by that row alone.
-      RowsBuilder into = i < Origins.SAMPLE_ROWS ? builder : builder.fork();
+      RowsBuilder into = builder.fork();
       into.add(blobs.rows()[i], Integer.toString(blobs.labels()[i]), 1);
-      if (i >= Origins.SAMPLE_ROWS) {
-        builder.append(into);
-      }
+      builder.append(into);
     }
     Dataset scattered = builder.build();
     assertThat(StoredRows.of(scattered).storage.blocks[100].byteValues.isDirect()).isTrue();
@@ -127,10 +125,7 @@ class StorageTest {
   @Test
   void forksKeepTheirOwnLabelsWidthsAndGaps() {
     RowsBuilder builder = new RowsBuilder().allowMissing();
-    assertThatThrownBy(builder::fork).isInstanceOf(IllegalStateException.class);
-    while (!builder.canFork()) {
-      builder.add(new float[] {1}, "1", 1);
-    }
+    builder.add(new float[] {1}, "1", 1);
     RowsBuilder first = builder.fork();
     RowsBuilder second = builder.fork();
     second.add(new float[] {2, Float.NaN, 3}, "0", 1);
@@ -138,12 +133,50 @@ class StorageTest {
     first.add(new float[] {5}, "+1", 1);
     builder.append(first);
     builder.append(second);
-    Dataset tail = builder.build().select(64, 65, 66);
+    Dataset tail = builder.build().select(1, 2, 3);
     assertThat(tail.labels()).containsExactly("0", "1", "5");
     assertThat(Rows.labels(tail)).containsExactly("5", "1", "0");
     assertThat((Object) Rows.of(tail))
         .isEqualTo(new double[][] {{4, 0, 0}, {5, 0, 0}, {2, Double.NaN, 3}});
     assertThat(StoredRows.of(tail).storage.hasMissing).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, Long.MAX_VALUE})
+  void groupsFollowTheirRowsThroughViews(long heap) {
+    RowsBuilder builder = new RowsBuilder(heap);
+    for (int i = 0; i < 70_000; i++) {
+      builder.group(-i / 3);
+      builder.add(new float[] {i}, "a", 1);
+    }
+    StoredRows view = StoredRows.of(builder.build().sample(50, 1).withLabels(List.of("b")));
+    assertThat(view.hasGroups()).isTrue();
+    for (int i = 0; i < 50; i++) {
+      assertThat(view.groupOf(i)).isEqualTo((long) -view.row(i)[0] / 3);
+    }
+    Dataset plain = Dataset.of(new float[3][1], new int[3]);
+    assertThat(StoredRows.of(plain).hasGroups()).isFalse();
+    Dataset given = plain.withGroups(new int[] {7, 8, 9}).select(2, 0).withWeights(new float[2]);
+    assertThat(StoredRows.of(given).groupOf(0)).isEqualTo(9);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 0.1})
+  void leanRowsKeepTheDigitsOfAColumnWithAnOffsetWhereverItsCodesStand(double codes) {
+    RowsBuilder builder = new RowsBuilder(0).lean();
+    SplittableRandom random = new SplittableRandom(1);
+    double[][] rows = new double[100_000][];
+    for (int i = 0; i < rows.length; i++) {
+      rows[i] =
+          new double[] {
+            i < codes * rows.length ? -1 : 1e9 + random.nextDouble(), random.nextDouble()
+          };
+      builder.add(rows[i], "a", 1);
+    }
+    Dataset data = builder.build();
+    for (int i = 0; i < rows.length; i += 97) {
+      assertThat(data.row(i)).containsExactly(rows[i][0], (float) rows[i][1]);
+    }
   }
 
   @Test

@@ -24,6 +24,7 @@ final class ColumnRoles {
 
   int label = -1;
   int weight = -1;
+  int group = -1;
 
   /** Set if the label was taken for its place alone. */
   @Nullable LabelChoice guess;
@@ -97,12 +98,13 @@ final class ColumnRoles {
       kept.add(require(column));
     }
     weight = options.weight() == null ? -1 : require(options.weight());
+    group = options.group() == null ? -1 : require(options.group());
     label = options.label() == null ? -1 : require(options.label());
     if (label >= 0 && (label == weight || ignored.contains(label))) {
       throw input.fault(0, head.describe(label) + " cannot be the label and have another use");
     }
     for (int j = 0; j < head.width; j++) {
-      if (j != label && j != weight && !ignored.contains(j)) {
+      if (j != label && j != weight && j != group && !ignored.contains(j)) {
         features.add(j);
       }
     }
@@ -195,6 +197,7 @@ final class ColumnRoles {
     label = take(others, options.label() == null ? -1 : find(options.label()));
     label = label >= 0 || table.label() == null ? label : take(others, named(table.label()));
     weight = take(others, options.weight() == null ? -1 : find(options.weight()));
+    group = take(others, options.group() == null ? -1 : find(options.group()));
     if (label < 0 && options.labelsRequired()) {
       label = take(others, new LabelChoice(input, head, others).byName());
       if (label < 0) {

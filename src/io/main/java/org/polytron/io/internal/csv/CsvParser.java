@@ -122,6 +122,9 @@ final class CsvParser extends RowParser {
 
   private void take(byte[] bytes) {
     int slot = slots[column];
+    if (column == reader.roles.group) {
+      rows.group(cells.text(bytes).hashCode());
+    }
     if (column == reader.roles.label) {
       label = label(cells.text(bytes));
     } else if (column == reader.roles.weight) {

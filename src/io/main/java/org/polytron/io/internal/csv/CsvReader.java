@@ -139,7 +139,7 @@ public final class CsvReader extends FormatReader {
     if (!forced && tally.numbers > tally.words && (mostlyUnique || count > 2 * ColumnSample.FEW)) {
       return List.of();
     }
-    boolean amounts = count > ColumnSample.FEW && startWithDigits(tally.categories.names());
+    boolean amounts = count > ColumnSample.FEW && startWithDigits(tally.categories.texts());
     if (tooMany || (!forced && (mostlyUnique || amounts))) {
       throw input.fault(
           0,
@@ -149,12 +149,12 @@ public final class CsvReader extends FormatReader {
               + " different values in "
               + filled
               + " cells, such as "
-              + Text.quote(tally.categories.names().get(tally.categories.names().size() - 1))
+              + Text.quote(tally.categories.texts().get(tally.categories.texts().size() - 1))
               + ", like ids, dates or amounts with a unit; drop it with --ignore"
               + (tooMany ? " or" : ", encode it with --categorical, or")
               + " write it as plain numbers");
     }
-    return tally.categories.sortedNames();
+    return tally.categories.classes(false);
   }
 
   private static boolean startWithDigits(List<String> values) {

@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.polytron.internal.rows.Labels;
+import org.polytron.internal.rows.Spellings;
 import org.polytron.io.TableEncoder;
 import org.polytron.io.internal.source.Decimals;
 import org.polytron.io.internal.source.Input;
@@ -23,7 +23,7 @@ final class CsvSurvey {
     boolean comma;
 
     /** The column's values, up to one more than the limit, if they were to be collected. */
-    final Labels categories = new Labels(List.of());
+    final Spellings categories = new Spellings();
   }
 
   /** A tally for each feature column. */
@@ -82,7 +82,7 @@ final class CsvSurvey {
       if (values != null) {
         for (String value : values) {
           if (total.categories.size() <= MAX_CATEGORIES) {
-            total.categories.add(value);
+            total.categories.add(value, 1);
           }
         }
         values.clear();

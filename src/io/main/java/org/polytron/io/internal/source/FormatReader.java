@@ -82,12 +82,10 @@ public abstract class FormatReader implements Input.Framing {
 
   private Dataset piece(Pipeline pipeline, int chunks) throws IOException {
     RowsBuilder builder = new RowsBuilder().allowMissing();
-    while (input.hasMore() && !builder.canFork()) {
-      pipeline.step(parser(builder));
+    if (options.schema() == null) {
+      builder.lean();
     }
-    if (input.hasMore()) {
-      pipeline.run(chunks, () -> parser(builder));
-    }
+    pipeline.run(chunks, () -> parser(builder));
     try {
       return builder.build(
           options.schema() != null ? options.schema() : schema(builder.features()));
@@ -194,6 +192,7 @@ public abstract class FormatReader implements Input.Framing {
     boolean namesColumns =
         options.label() != null
             || options.weight() != null
+            || options.group() != null
             || !options.ignored().isEmpty()
             || !options.categories().isEmpty();
     if (namesColumns && options.schema() == null) {
