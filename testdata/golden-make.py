@@ -1,4 +1,4 @@
-"""Writes golden-cce.txt: CCE losses and gradients from JAX's autodiff, in float64.
+"""Writes golden-cce.txt and golden-network.txt: losses and gradients from JAX's autodiff, in float64.
 
 usage: jmh/peers/run testdata/golden-make.py
 
@@ -22,6 +22,9 @@ CASES = [
     ([1, 16, 3, 13], 7, 3, 2),
     ([3, 2, 4], 6, 5, 16),
 ]
+
+# Neurons of each class, rows, the ramps of each run, and hidden units.
+NETWORKS = [([1, 1], 3, [1], 2), ([2, 3], 5, [3, 1, 2], 17), ([4, 4, 4], 4, [2, 5], 33)]
 
 
 def losses(z, own):
@@ -50,13 +53,56 @@ def case(rng: np.random.Generator, counts: list[int], rows: int, features: int, 
     }
 
 
-def main() -> None:
+def network(rng: np.random.Generator, counts: list[int], rows: int, runs: list[int], hidden: int) -> dict:
+    """Runs of ramps, each run with a slope, under gains; then a ReLU layer, and CCE."""
+
+    def draw(*shape: int) -> np.ndarray:
+        return rng.integers(-32, 33, shape) / 32
+
+    n = sum(runs)
+    run = np.repeat(np.arange(len(runs)), runs)
+    slopes = n + 1 + run
+    summed = np.tril(run[:, None] == run)
+    spans, means, w = draw(n), draw(n), draw(hidden + 1, sum(counts))
+    p, gains = draw(n + 1 + len(runs), hidden), draw(n + 1 + len(runs))
+    gains[n] = 1
+    x = np.c_[draw(rows, n), np.ones(rows)]
+    classes = rng.integers(len(counts), size=rows)
+    own = jnp.asarray(np.repeat(np.arange(len(counts)), counts) == classes[:, None])
+
+    def weights(gained):
+        sums = summed @ (gained[:n] + spans[:, None] * gained[slopes])
+        return jnp.vstack([sums, gained[n] - means @ sums])
+
+    def loss(z):
+        return losses(jax.nn.relu(z) @ w[:-1] + w[-1], own).sum()
+
+    gained = gains[:, None] * p
+    return {
+        "counts": counts,
+        "classes": classes,
+        "slopes": slopes,
+        "spans": spans,
+        "means": means,
+        "gains": gains,
+        "p": p,
+        "x": x,
+        "w": w,
+        "weights": weights(gained),
+        "hidden-gradient": jax.grad(loss)(x @ weights(gained)),
+        "parameter-gradient": jax.grad(lambda v: loss(x @ weights(v)))(gained),
+        "gain-gradient": jax.grad(lambda g: loss(x @ weights(g[:, None] * p)))(gains),
+    }
+
+
+def write(name: str, make, shapes: list[tuple]) -> None:
     rng = np.random.default_rng(1)
-    with Path(__file__).with_name("golden-cce.txt").open("w") as out:
-        for shape in CASES:
-            for name, values in case(rng, *shape).items():
-                print(name, *(f"{value:.12g}" for value in np.ravel(values)), file=out)
+    with Path(__file__).with_name(name).open("w") as out:
+        for shape in shapes:
+            for key, values in make(rng, *shape).items():
+                print(key, *(f"{value:.12g}" for value in np.ravel(values)), file=out)
 
 
 if __name__ == "__main__":
-    main()
+    write("golden-cce.txt", case, CASES)
+    write("golden-network.txt", network, NETWORKS)

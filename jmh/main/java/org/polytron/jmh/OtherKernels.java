@@ -34,7 +34,13 @@ public class OtherKernels {
     "adam",
     "scaling",
     "noise",
-    "residual"
+    "residual",
+    "input-gradient",
+    "relu",
+    "relu-gradient",
+    "running-sums",
+    "sum-back",
+    "dots"
   })
   public String kernel;
 
@@ -76,6 +82,13 @@ public class OtherKernels {
           new Call(w, () -> kernels.update(sparse, z, w, 0, s.rows(), 0, s.features()));
       case "class-softmax" -> softmax(kernels, z);
       case "adam" -> adam(kernels.rows(), w);
+      case "input-gradient" -> {
+        Matrix g = s.inputs(1);
+        Matrix scratch = Matrix.zeros(w.columns(), g.columns());
+        yield new Call(g, () -> kernels.inputGradient(z, w, scratch, g, 0, s.rows()));
+      }
+      case "relu", "relu-gradient" -> relu(kernels.rows(), z);
+      case "running-sums", "sum-back", "dots" -> onRamps(kernels.rows(), w);
       default -> onInputs(kernels.rows(), s.inputs(1));
     };
   }
@@ -101,6 +114,36 @@ public class OtherKernels {
             kernels.adam(adam, 0.01f, g, row, w, m, v, row);
           }
         });
+  }
+
+  private Call relu(RowKernels kernels, Matrix z) {
+    Matrix h = Matrix.zeros(z.rows(), z.columns() + 1);
+    Call forward = new Call(h, () -> kernels.relu(z, h, z.rows(), 1, 26));
+    forward.once();
+    return kernel.equals("relu")
+        ? forward
+        : new Call(z, () -> kernels.reluGradient(h, z, z.rows(), 0));
+  }
+
+  /** Runs of 16 ramps, which share the last row as their slope. */
+  private Call onRamps(RowKernels kernels, Matrix p) {
+    int n = p.rows() - 2;
+    float[] small = filled(n, 0.01f);
+    RowKernels.Ramps ramps = new RowKernels.Ramps(new boolean[n], new int[n], small, small);
+    for (int k = 0; k < n; k++) {
+      ramps.continues()[k] = k % 16 > 0;
+      ramps.slopes()[k] = n + 1;
+    }
+    Matrix t = Matrix.zeros(n + 1, p.columns());
+    Call sums = new Call(t, () -> kernels.runningSums(ramps, small, small, p, t));
+    sums.once();
+    Matrix dots = Matrix.zeros(1, p.rows());
+    float[] scratch = new float[p.rows() * Matrix.BLOCK];
+    return switch (kernel) {
+      case "running-sums" -> sums;
+      case "sum-back" -> new Call(p, () -> kernels.sumBack(ramps, t, p));
+      default -> new Call(dots, () -> kernels.dots(p, p, scratch, dots.array()));
+    };
   }
 
   private Call onInputs(RowKernels kernels, Matrix x) {

@@ -22,6 +22,11 @@ public final class Parts {
     return Model.of(model).lead().layers().get(0);
   }
 
+  /** Of the weights of every layer of every member. */
+  public static String hash(Classifier model) {
+    return Model.of(model).weightsHash();
+  }
+
   /** The state that a trainer starts from on this data. */
   public static RunState start(CceTrainer trainer, Dataset data) {
     return new Job(

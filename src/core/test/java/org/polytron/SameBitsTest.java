@@ -3,15 +3,18 @@ package org.polytron;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.model.Classifier;
+import org.polytron.train.AamseTrainer;
 import org.polytron.train.CceTrainer;
 import org.polytron.train.Init;
 import org.polytron.train.Optimizer;
+import org.polytron.train.Trainer;
 
 /** The build runs this at each vector width, so all of them train the scalar kernels' weights. */
 class SameBitsTest {
@@ -38,6 +41,13 @@ class SameBitsTest {
                       model.evaluate(data).logLoss().toString()));
             }
           }
+        }
+        for (Trainer trainer :
+            List.of(
+                CceTrainer.builder().candidates("layer", "hidden").members(2).epochs(2).build(),
+                AamseTrainer.diva().epochs(2).build())) {
+          Classifier model = trainer.fit(data);
+          lines.add(Parts.hash(model) + Arrays.toString(model.classScores(data.row(0))));
         }
       }
       return lines;
@@ -66,7 +76,7 @@ class SameBitsTest {
   @Test
   void trainedWeightsAreThoseOfTheScalarKernels() throws Exception {
     assertThat(Runs.describe())
-        .hasSize(14)
+        .hasSize(18)
         .isEqualTo(ChildJvm.run(Runs.class, "-Dpolytron.kernels=scalar"));
   }
 }

@@ -40,10 +40,9 @@ final class InfoCommand extends Subcommand {
     terminal.println(Text.fact("input", describe(model.schema())));
     List<List<String>> classes = new ArrayList<>();
     classes.add(List.of("class", "neurons"));
+    int[] neurons = Model.of(model).neuronsPerClass();
     for (int k = 0; k < model.labels().size(); k++) {
-      classes.add(
-          List.of(
-              model.labels().get(k), Integer.toString(Model.of(model).lead().layout().count(k))));
+      classes.add(List.of(model.labels().get(k), Integer.toString(neurons[k])));
     }
     terminal.print("\n" + Text.table(classes) + "\ntrained with\n");
     model.provenance().forEach((name, value) -> terminal.println(Text.fact("  " + name, value)));
@@ -56,8 +55,7 @@ final class InfoCommand extends Subcommand {
         "rows", rows.matches("\\d{1,18}") ? (Object) Long.valueOf(rows) : OptionalDouble.empty());
     json.put("labels", model.labels());
     json.put(
-        "neurons_per_class",
-        Arrays.stream(Model.of(model).lead().layout().counts()).boxed().toList());
+        "neurons_per_class", Arrays.stream(Model.of(model).neuronsPerClass()).boxed().toList());
     json.put("input", describe(model.schema()));
     if (model.schema() instanceof Schema.Table table) {
       json.put("feature_names", table.featureNames());

@@ -1,12 +1,11 @@
 package org.polytron.cli;
 
 import java.io.IOException;
-import java.lang.module.ModuleDescriptor;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.polytron.cli.console.Faults;
 import org.polytron.cli.console.Terminal;
+import org.polytron.internal.fit.Version;
 import org.polytron.train.InvalidSettingException;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
@@ -93,7 +92,7 @@ public final class Main {
   private static void describe(Terminal terminal, String[] args) throws IOException {
     String first = args.length == 0 ? "" : args[0];
     switch (first) {
-      case "-V", "--version" -> terminal.println("polytron " + version());
+      case "-V", "--version" -> terminal.println("polytron " + Version.current());
       case "-h", "--help", "help" -> terminal.print(root().getUsageMessage(Ansi.OFF));
       case "" ->
           throw new InvalidSettingException(
@@ -129,15 +128,5 @@ public final class Main {
       root.addSubcommand(name, parser(name));
     }
     return root.setUsageHelpWidth(100);
-  }
-
-  static String version() {
-    ModuleDescriptor module = Main.class.getModule().getDescriptor();
-    if (module != null) {
-      // On the module path, a package has no version.
-      return module.rawVersion().orElse("unreleased");
-    }
-    return Objects.requireNonNullElse(
-        Main.class.getPackage().getImplementationVersion(), "unreleased");
   }
 }

@@ -28,6 +28,7 @@ import org.polytron.cli.report.NeuronProfiles;
 import org.polytron.cli.report.ReproductionPage;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
+import org.polytron.internal.fit.Version;
 import org.polytron.io.ModelFiles;
 import org.polytron.io.ReadOptions;
 import org.polytron.train.InvalidSettingException;
@@ -93,7 +94,14 @@ final class ReproduceCommand extends Subcommand {
       table.forEach(
           (benchmark, cells) -> rows.put(benchmark.folder(), CompareCommand.asJson(cells)));
       Map<String, Object> methods =
-          new TreeMap<>(Map.of("cce", asJson(toys.cce()), "aamse", asJson(toys.aamse())));
+          new TreeMap<>(
+              Map.of(
+                  "cce",
+                  asJson(toys.cce()),
+                  "aamse",
+                  asJson(toys.aamse()),
+                  "diva",
+                  asJson(toys.diva())));
       Json.print(
           terminal,
           new TreeMap<>(Map.of("toys", methods, "table", rows, "report", report.toString())));
@@ -125,7 +133,7 @@ final class ReproduceCommand extends Subcommand {
     Dataset test = reader.readLike(source.test(), train.schema());
     CellStore store =
         new CellStore(
-            folder.resolve("cells"), source.benchmark(), train, test, protocol, Main.version());
+            folder.resolve("cells"), source.benchmark(), train, test, protocol, Version.current());
     Map<Contender, Cell> cells = new EnumMap<>(Contender.class);
     for (Contender contender : Contender.values()) {
       String name = source.benchmark().title() + ", " + contender.title();
@@ -169,17 +177,28 @@ final class ReproduceCommand extends Subcommand {
   private static String toyTable(Toys toys) {
     List<List<String>> rows =
         new ArrayList<>(
-            List.of(List.of("problem", "CCE solved", "error", "AAMSE solved", "error")));
+            List.of(
+                List.of(
+                    "problem",
+                    "CCE solved",
+                    "error",
+                    "AAMSE solved",
+                    "error",
+                    "DIVA solved",
+                    "error")));
     for (Toy toy : Toy.values()) {
       ToyRuns cce = toys.cce().get(toy.ordinal());
       ToyRuns aamse = toys.aamse().get(toy.ordinal());
+      ToyRuns diva = toys.diva().get(toy.ordinal());
       rows.add(
           List.of(
               toy.title(),
               Text.percent(cce.solved()),
               Text.percent(cce.error()),
               Text.percent(aamse.solved()),
-              Text.percent(aamse.error())));
+              Text.percent(aamse.error()),
+              Text.percent(diva.solved()),
+              Text.percent(diva.error())));
     }
     return Text.table(rows);
   }

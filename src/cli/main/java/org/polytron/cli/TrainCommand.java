@@ -67,10 +67,10 @@ final class TrainCommand extends Subcommand {
 
   @Option(
       names = "--method",
-      paramLabel = "cce|ce|aamse|lvq",
+      paramLabel = "cce|ce|aamse|diva|lvq",
       description =
           "Competitive cross-entropy, the same with one neuron a class, the divergent"
-              + " autoassociator, or learning vector quantisation. Default: cce.")
+              + " autoassociator, the same with a hidden layer, or learning vector quantisation. Default: cce.")
   Method method = Method.CCE;
 
   @Option(
@@ -158,7 +158,9 @@ final class TrainCommand extends Subcommand {
     }
     terminal.interruption().release();
     Evaluation onTest = test == null || testFile == null ? null : score(model, test, testFile);
-    new TrainingReport(model, monitor, score(model, data, dataFile), onTest).print(terminal, json);
+    boolean outOfFold = validation == null && job.given().getOrOff(Setting.VALIDATION_SHARE) == 0;
+    new TrainingReport(model, monitor, score(model, data, dataFile), onTest, outOfFold)
+        .print(terminal, json);
     if (curveFile != null) {
       terminal.flush();
       OutputFiles.write(curveFile, file -> LearningCurve.write(monitor.epochs(), file));

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.polytron.cli.console.ProgressBar;
@@ -18,10 +19,11 @@ import org.polytron.train.TrainingState;
 final class TrainingMonitor implements TrainingListener, AutoCloseable {
   private final Terminal terminal;
   private final Checkpoints checkpoints;
-  private final ProgressBar choosing;
+
   private final ProgressBar training;
   private final Map<String, String> settings;
   private final List<Epoch> epochs = new ArrayList<>();
+  private @Nullable Outcome outcome;
   private boolean stopped;
 
   /** The {@code lead} flags go before the trainer's own when the settings are shown. */
@@ -32,7 +34,7 @@ final class TrainingMonitor implements TrainingListener, AutoCloseable {
       @Nullable TrainingState resumed) {
     this.terminal = terminal;
     this.checkpoints = checkpoints;
-    this.choosing = new ProgressBar(terminal, "choosing settings");
+
     this.training = new ProgressBar(terminal, "training");
     this.settings = new LinkedHashMap<>(lead);
     if (resumed != null) {
@@ -41,16 +43,20 @@ final class TrainingMonitor implements TrainingListener, AutoCloseable {
   }
 
   @Override
-  public boolean onTrial() {
-    choosing.update("");
-    return true;
-  }
-
-  @Override
   public void onPlan(Map<String, String> flags) {
     terminal.interruption().guard();
     settings.putAll(flags);
     terminal.note("settings: " + SettingFlags.asTyped(settings));
+  }
+
+  @Override
+  public void onOutcome(Outcome ended) {
+    outcome = ended;
+    settings.putAll(ended.flags());
+  }
+
+  Outcome outcome() {
+    return Objects.requireNonNull(outcome);
   }
 
   @Override

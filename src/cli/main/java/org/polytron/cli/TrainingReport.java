@@ -16,17 +16,24 @@ import org.polytron.kernel.Kernels;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluation;
 import org.polytron.train.Epoch;
+import org.polytron.train.TrainingListener;
 
 /** The results of {@code train}, as text and as JSON. */
 final class TrainingReport {
   private final Classifier model;
   private final TrainingMonitor monitor;
   private final long rows;
+  private final boolean outOfFold;
   private final double trainAccuracy;
   private final @Nullable EvaluationReport test;
 
   TrainingReport(
-      Classifier model, TrainingMonitor monitor, Evaluation training, @Nullable Evaluation test) {
+      Classifier model,
+      TrainingMonitor monitor,
+      Evaluation training,
+      @Nullable Evaluation test,
+      boolean outOfFold) {
+    this.outOfFold = outOfFold;
     this.model = model;
     this.monitor = monitor;
     this.rows = training.rows();
@@ -62,7 +69,30 @@ final class TrainingReport {
                 + " s on the "
                 + Kernels.fastest().name()
                 + " kernels"));
+    TrainingListener.Outcome outcome = monitor.outcome();
+    if (!outcome.shares().isEmpty()) {
+      List<String> shares = new ArrayList<>();
+      outcome
+          .shares()
+          .forEach((name, share) -> shares.add(name + " " + Text.decimal(100 * share, 0) + "%"));
+      terminal.println(Text.fact("chosen", String.join(", ", shares)));
+      terminal.println(Text.fact("repeat with", SettingFlags.asTyped(monitor.settings())));
+    }
     terminal.println(Text.fact("train accuracy", Text.percent(trainAccuracy)));
+    String kind = outOfFold ? "out-of-fold " : "validation ";
+    if (outcome.accuracy().isPresent()) {
+      terminal.println(
+          Text.fact(
+              kind + "accuracy",
+              Text.percent(outcome.accuracy().getAsDouble())
+                  + " (on "
+                  + outcome.rows()
+                  + " rows)"));
+    }
+    if (outcome.logLoss().isPresent()) {
+      terminal.println(
+          Text.fact(kind + "log loss", Text.decimal(outcome.logLoss().getAsDouble(), 4)));
+    }
     if (test != null) {
       test.printSummary(terminal, "test ");
     }
@@ -82,6 +112,10 @@ final class TrainingReport {
     Map<String, @Nullable Object> json = new LinkedHashMap<>(ModelSummary.members(model));
     json.put("rows", rows);
     json.put("train_accuracy", trainAccuracy);
+    json.put("validation_rows", monitor.outcome().rows());
+    json.put("validation_accuracy", monitor.outcome().accuracy());
+    json.put("validation_log_loss", monitor.outcome().logLoss());
+    json.put("candidates", monitor.outcome().shares());
     json.put("test_rows", test == null ? null : test.result().rows());
     json.put("accuracy", null);
     if (test != null) {

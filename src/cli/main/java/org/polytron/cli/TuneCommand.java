@@ -8,10 +8,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.polytron.cli.console.Csv;
+import org.polytron.cli.console.Failure;
 import org.polytron.cli.console.Json;
 import org.polytron.cli.console.ProgressBar;
 import org.polytron.cli.console.Terminal;
@@ -78,9 +81,16 @@ final class TuneCommand extends Subcommand {
 
   @Option(
       names = "--method",
-      paramLabel = "cce|ce|aamse|lvq",
+      paramLabel = "cce|ce|aamse|diva|lvq",
       description = "As for train. Default: cce.")
   Method method = Method.CCE;
+
+  @Option(
+      names = "--objective",
+      paramLabel = "log-loss|accuracy",
+      description =
+          "What candidates are ranked by. Default: log-loss, or accuracy for a method with no probabilities.")
+  String objective = "log-loss";
 
   @Option(names = "--json", description = "Print the results as one JSON object.")
   boolean json;
@@ -102,9 +112,10 @@ final class TuneCommand extends Subcommand {
       throw new InvalidSettingException(
           "--time: expected more than 0 and at most 10000000 seconds, found " + seconds);
     }
-    Tuner tuner = new Tuner(method, settings.given(method), threads.count());
+    Tuner tuner = new Tuner(method, settings.given(method), threads.count(), objective());
+    Path partial = OutputFiles.beside(output, ".partial");
     Path table = tableFile == null ? OutputFiles.beside(output, ".candidates.csv") : tableFile;
-    new OutputFiles(dataFile, testFile).check(output).check(table);
+    new OutputFiles(dataFile, testFile).check(output).check(partial).check(table);
     DataReader reader = new DataReader(terminal, threads.count());
     Dataset data = columns.read(dataFile, null, reader);
     Dataset test = testFile == null ? null : reader.readLike(testFile, data.schema());
@@ -113,6 +124,7 @@ final class TuneCommand extends Subcommand {
     }
 
     Tuner.Result result;
+    terminal.interruption().guardByInterrupt();
     try (ProgressBar bar = new ProgressBar(terminal, "tuning")) {
       Duration budget =
           Duration.ofNanos(
@@ -126,6 +138,20 @@ final class TuneCommand extends Subcommand {
                     (System.nanoTime() - began) / 1e9 / seconds, describe(candidate.changes()));
                 return true;
               });
+    } catch (CancellationException interrupted) {
+      throw new Failure("interrupted before the first model was finished", interrupted);
+    } finally {
+      terminal.interruption().stopInterrupting();
+    }
+    if (terminal.interruption().isRequested()) {
+      if (partial != null) {
+        OutputFiles.saveModel(result.model(), partial);
+      }
+      throw new Failure(
+          "interrupted; the best model so far "
+              + (partial == null ? "was not saved" : "is in " + partial)
+              + ", and has the settings "
+              + SettingFlags.asTyped(result.flags()));
     }
     if (result.candidates().stream().filter(candidate -> candidate.score().isScored()).count()
         < 2) {
@@ -154,6 +180,16 @@ final class TuneCommand extends Subcommand {
             : new Evaluator(result.model(), threads.count()).add(test).result().accuracy());
   }
 
+  private Tuner.Objective objective() {
+    return switch (objective.toLowerCase(Locale.ROOT).replace('_', '-')) {
+      case "log-loss" -> Tuner.Objective.LOG_LOSS;
+      case "accuracy" -> Tuner.Objective.ACCURACY;
+      default ->
+          throw new InvalidSettingException(
+              "--objective: expected log-loss or accuracy, found " + objective);
+    };
+  }
+
   private void print(Terminal terminal, Tuner.Result result, Dataset data, double accuracy)
       throws IOException {
     Map<String, String> flags =
@@ -178,8 +214,7 @@ final class TuneCommand extends Subcommand {
         Text.table(rows.subList(0, Math.min(rows.size(), PRINTED_CANDIDATES + 1))) + "\n");
     terminal.println(
         Text.fact(
-            "candidates",
-            result.candidates().size() + ", each on " + result.folds() + " of 5 folds"));
+            "candidates", result.candidates().size() + ", each on " + result.folds() + " folds"));
     terminal.println(Text.fact("chosen", describe(result.changes())));
     terminal.println(Text.fact("settings", SettingFlags.asTyped(flags)));
     if (!Double.isNaN(accuracy)) {

@@ -45,8 +45,7 @@ class FormatVersionOneTest {
     assertThat(member.steps()).isEqualTo(30);
     assertThat(member.arrays().matrices()).containsKeys("first-moment", "second-moment", "best.0");
     assertThat(state.history()).hasSize(3).allMatch(epoch -> epoch.validationLoss().isPresent());
-    try (var run =
-        new org.polytron.internal.fit.Run(state.outline(), member, Job.learners(Method.CCE), 1)) {
+    try (var run = new org.polytron.internal.fit.Run(state.outline(), member, Job::learner, 1)) {
       ModelFiles.save(state.model(List.of(run.member(1))).classifier(), folder.resolve("m"));
     }
     assertPredicts(folder.resolve("m"), "table.csv", "checkpoint");

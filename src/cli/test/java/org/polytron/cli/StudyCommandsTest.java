@@ -47,7 +47,10 @@ class StudyCommandsTest {
 
   @Test
   void compareGoesOnPastAMethodThatCannotRun() throws IOException {
-    Path wide = Files.writeString(folder.resolve("wide.libsvm"), "a 1:1\nb 90000:1\n".repeat(3));
+    Path wide =
+        Files.writeString(
+            folder.resolve("wide.libsvm"),
+            "a 1:1\na 1:2\na 1:3\nb 90000:1\nb 90000:2\nb 90000:3\n");
     Run run = Run.of("compare", wide, "--test", wide, "--methods aamse,lvq --json");
     assertThat(run.json().at("/methods/aamse/failure").asText())
         .contains("a neuron for each feature");

@@ -72,12 +72,14 @@ class TrainCommandTest {
     Path first = folder.resolve("first");
     Path second = folder.resolve("second");
     Run run = Run.of("train", TRAIN, "--epochs 3 --seed -5 --json --method", method, "-o", first);
-    String flags = run.json().get("flags").textValue();
-    assertThat(run.err()).contains("settings: " + flags + "\n");
-
-    Run.of("train", TRAIN, flags, "-o", second).succeeded();
-    assertThat(ModelFiles.load(second).method()).isEqualTo(method);
-    assertThat(weights(second)).isEqualTo(weights(first));
+    String planned = run.err().split("settings: ")[1].split("\n")[0];
+    // Those at the end name only the candidates that were kept.
+    for (String flags : List.of(planned, run.json().get("flags").textValue())) {
+      Run.of("train", TRAIN, flags, "-o", second).succeeded();
+      assertThat(ModelFiles.load(second).method()).isEqualTo(method);
+      assertThat(Model.of(ModelFiles.load(second)).weightsHash())
+          .isEqualTo(Model.of(ModelFiles.load(first)).weightsHash());
+    }
   }
 
   @ParameterizedTest
@@ -116,7 +118,7 @@ class TrainCommandTest {
           --method ce --neurons 3         | one neuron a class
           --method lvq --resume | checkpoints need a place
           --resume                        | add -o MODEL or --checkpoint FILE
-          --patience 2                    | needs validation data
+          --patience 2 --folds 0          | needs validation data
           --neurons nothing=2             | no label 'nothing'
           --label colour                  | colour
           --test absent.csv               | absent.csv: no such file

@@ -23,6 +23,8 @@ public enum Scale {
    * a logarithm, and a sparse one is divided by the typical size of its non-zeros.
    */
   ROBUST,
+  /** Each feature centred on its median, over its interquartile range. Flags stay 0 and 1. */
+  QUARTILES,
   /** For word counts: the logarithm of a count times the word's rarity, in rows of length 1. */
   TFIDF,
   /** As {@link #TFIDF}, and a word counts for more the fewer classes it keeps to. */

@@ -1,5 +1,7 @@
 package org.polytron.kernel;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The unchecked primitives behind the public kernels. Each contract fixes the order of its sums, so
  * every implementation gives the same bits. A {@code width} is a multiple of {@link Matrix#BLOCK},
@@ -8,6 +10,9 @@ package org.polytron.kernel;
 interface Backend {
   /** Added and taken away again, this rounds to zero what would otherwise turn subnormal. */
   float FLUSH = 0x1p-80f;
+
+  /** The same for weights that decay, whose products must stay normal too. */
+  float DECAY_FLUSH = 0x1p-30f;
 
   /** The golden ratio in 32 bits, and the multipliers of MurmurHash3's finaliser. */
   int HASH_STEP = 0x9e3779b9;
@@ -98,17 +103,41 @@ interface Backend {
    */
   void addNoise(int key, float[] amplitude, float[] x, int at);
 
-  /** One step of {@link Adam} on w[at], m[at] and v[at], for the gradient at g[gAt]. */
+  /**
+   * One step of {@link Adam} on {@code count} rows of w, m and v, which are laid out alike. Row
+   * {@code row + i} is first multiplied by {@code keep}, and has the gradient g[gRow + i] times
+   * factors[gRow + i], or times 1 without factors.
+   */
   void adam(
       Adam adam,
       float step,
-      float[] g,
-      int gAt,
-      float[] w,
-      float[] m,
-      float[] v,
-      int at,
-      int width);
+      float keep,
+      float @Nullable [] factors,
+      Matrix g,
+      int gRow,
+      Matrix w,
+      Matrix m,
+      Matrix v,
+      int row,
+      int count);
+
+  /**
+   * For the first rows: h[r,j] = z[r,j] factor, or 0 if z[r,j] is negative or the top byte of a
+   * hash of (key, r z.width + j) is below {@code dropBelow}.
+   */
+  void relu(Matrix z, Matrix h, int rows, int key, int dropBelow, float factor);
+
+  /** For the first rows: delta[r,j] = delta[r,j] factor where h[r,j] is positive, and else 0. */
+  void reluGradient(Matrix h, Matrix delta, int rows, float factor);
+
+  /** See {@link RowKernels#runningSums}. Row n of t already holds that of p. */
+  void runningSums(RowKernels.Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t);
+
+  /** See {@link RowKernels#sumBack}. Row n of e already holds that of g, and later rows are 0. */
+  void sumBack(RowKernels.Ramps ramps, Matrix g, Matrix e);
+
+  /** sums[16 r + i] = one chain of a[r,j] b[r,j] from 0, over the j with j % 16 = i, ascending. */
+  void partialDots(Matrix a, Matrix b, float[] sums);
 
   /**
    * For j ascending over [0, count), with e = target[targetAt + j] - z[at + j]: out[outAt + j] = e

@@ -263,13 +263,7 @@ public final class ClassSoftmax {
     return total > 0 ? best : -1;
   }
 
-  /** Adds 16 partial sums in a fixed tree. */
   private float sum(int at) {
-    float[] s = sums;
-    float first = (s[at] + s[at + 1]) + (s[at + 2] + s[at + 3]);
-    float second = (s[at + 4] + s[at + 5]) + (s[at + 6] + s[at + 7]);
-    float third = (s[at + 8] + s[at + 9]) + (s[at + 10] + s[at + 11]);
-    float fourth = (s[at + 12] + s[at + 13]) + (s[at + 14] + s[at + 15]);
-    return (first + second) + (third + fourth);
+    return Elementary.sumOfBlock(sums, at);
   }
 }

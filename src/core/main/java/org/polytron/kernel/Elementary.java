@@ -29,6 +29,15 @@ public final class Elementary {
     return Platform.HAS_FMA ? Math.fma(a, b, c) : a * b + c;
   }
 
+  /** Adds 16 partial sums in a fixed tree. */
+  static float sumOfBlock(float[] s, int at) {
+    float first = (s[at] + s[at + 1]) + (s[at + 2] + s[at + 3]);
+    float second = (s[at + 4] + s[at + 5]) + (s[at + 6] + s[at + 7]);
+    float third = (s[at + 8] + s[at + 9]) + (s[at + 10] + s[at + 11]);
+    float fourth = (s[at + 12] + s[at + 13]) + (s[at + 14] + s[at + 15]);
+    return (first + second) + (third + fourth);
+  }
+
   /** exp(x) for x <= 0, as 2^n exp(r). */
   static float exp(float x) {
     float rounded = fma(x, LOG2_E, ROUNDER);

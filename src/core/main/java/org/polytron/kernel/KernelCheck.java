@@ -56,6 +56,7 @@ public final class KernelCheck {
       addProducts("sparse", SparseRows.of(x), shape[2]);
       addSoftmax(shape[0], shape[2]);
       addRowKernels(shape[2]);
+      addLayerKernels(shape[0], shape[2]);
       addFetching(shape[2]);
     }
   }
@@ -180,6 +181,39 @@ public final class KernelCheck {
           for (int step = 0; step < rows; step++) {
             k.rows().adam(adam, 0.1f, g, step, out, m, v, step % 2);
           }
+          k.rows().adam(adam, 0.1f, 0.9f, shift, g, out, m, v, 1, rows);
+        });
+  }
+
+  private void addLayerKernels(int rows, int columns) {
+    Matrix z = values(rows, columns, 0.8);
+    Matrix h = values(rows, columns + 1, 1);
+    Matrix w = values(columns + 1, columns, 1);
+    Matrix scratch = Matrix.zeros(columns, columns);
+    add("relu", h, (k, out) -> k.rows().relu(z, out, rows, columns, 50));
+    add("relu", z, (k, out) -> k.rows().reluGradient(h, out, rows, 50));
+    add("input gradient", z, (k, out) -> k.inputGradient(z, w, scratch, out, 0, rows));
+    float[] factors = values(1, 4, 1).row(0);
+    RowKernels.Ramps ramps =
+        new RowKernels.Ramps(
+            new boolean[] {false, true, false, false},
+            new int[] {5, 5, 5, 4},
+            new float[] {0.5f, 1, -2, 0},
+            factors);
+    Matrix terms = values(6, columns, 1);
+    Matrix sums = values(5, columns, 1);
+    add(
+        "running sums",
+        sums,
+        (k, out) -> k.rows().runningSums(ramps, factors, ramps.spans(), terms, out));
+    add("running sums", terms, (k, out) -> k.rows().sumBack(ramps, sums.copy(), out));
+    add(
+        "dots",
+        Matrix.zeros(1, rows),
+        (k, out) -> {
+          float[] dots = new float[rows];
+          k.rows().dots(z, z, new float[rows * Matrix.BLOCK], dots);
+          out.setRow(0, dots);
         });
   }
 

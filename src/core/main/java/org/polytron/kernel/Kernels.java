@@ -96,6 +96,25 @@ public final class Kernels {
     backend.gather(byFeature, delta, g, -from, from, to, 0, byFeature.columns(), false);
   }
 
+  /**
+   * Overwrites g[r,f] with the sum over all neurons n of delta[r,n] w[f,n]: the gradient for a
+   * layer's inputs. With fewer columns than w has rows, g leaves out the last inputs, such as a
+   * bias's.
+   *
+   * @param scratch neurons x the columns of g; it is overwritten with w, transposed
+   */
+  public void inputGradient(
+      Matrix delta, Matrix w, Matrix scratch, Matrix g, int rowFrom, int rowTo) {
+    Checks.equal("rows of scratch (one a neuron)", w.columns(), scratch.rows());
+    Checks.range("inputs", 0, scratch.columns(), w.rows());
+    Checks.apart(scratch, w);
+    check(delta, scratch, g, g, rowFrom, rowTo, 0, w.columns());
+    for (int f = 0; f < scratch.columns(); f++) {
+      scratch.setColumn(f, w, f);
+    }
+    scores(delta, scratch, g, rowFrom, rowTo);
+  }
+
   private void product(
       Inputs x,
       Matrix w,

@@ -120,6 +120,15 @@ public final class Matrix implements Inputs {
     System.arraycopy(source.data, source.offset(sourceRow), data, offset(row), width);
   }
 
+  /** Overwrites one column with a row of a matrix that has a column for each row of this one. */
+  void setColumn(int column, Matrix source, int sourceRow) {
+    for (int from = source.offset(sourceRow), end = from + rows, at = start + column;
+        from != end;
+        from++, at += stride) {
+      data[at] = source.data[from];
+    }
+  }
+
   /** Overwrites this matrix with one of the same shape. */
   public void setAll(Matrix source) {
     Checks.equal("rows of source", rows, source.rows);

@@ -1,9 +1,24 @@
 package org.polytron.kernel;
 
-/** The kernels that work on one row of a matrix in place, element by element. */
+/** The kernels that work along the rows of a matrix, with no product of matrices. */
 public final class RowKernels {
   /** Times this, the noise of {@link #addNoise} has a standard deviation of 1. */
   public static final float UNIT_NOISE = (float) (Math.sqrt(6) / 65536);
+
+  /**
+   * How the n rows of a layer are running sums of ramps; see {@link #runningSums}. Each array has a
+   * value for each row.
+   *
+   * @param continues whether the row goes on from the one before it
+   * @param slopes a row, from n on, that all the ramps of a column share; n where the span is 0
+   * @param spans how far the shared row's input rises along the ramp
+   * @param means the mean of the row's input, which the bias takes out
+   */
+  public record Ramps(boolean[] continues, int[] slopes, float[] spans, float[] means) {
+    public int size() {
+      return continues.length;
+    }
+  }
 
   private final Backend backend;
 
@@ -33,12 +48,111 @@ public final class RowKernels {
   /** One {@link Adam} step on a row of w and of its moments m and v, from row gRow of g. */
   public void adam(
       Adam adam, float step, Matrix g, int gRow, Matrix w, Matrix m, Matrix v, int row) {
+    checkAdam(g, w, m, v, row);
+    backend.adam(adam, step, 1, null, g, gRow, w, m, v, row, 1);
+  }
+
+  /**
+   * The same on a range of rows, which are first multiplied by {@code keep}. Row r has the gradient
+   * g[r] times factors[r].
+   */
+  public void adam(
+      Adam adam,
+      float step,
+      float keep,
+      float[] factors,
+      Matrix g,
+      Matrix w,
+      Matrix m,
+      Matrix v,
+      int rowFrom,
+      int rowTo) {
+    Checks.range("rows", rowFrom, rowTo, Math.min(Math.min(g.rows(), w.rows()), factors.length));
+    if (rowFrom < rowTo) {
+      checkAdam(g, w, m, v, rowTo - 1);
+      backend.adam(adam, step, keep, factors, g, rowFrom, w, m, v, rowFrom, rowTo - rowFrom);
+    }
+  }
+
+  private static void checkAdam(Matrix g, Matrix w, Matrix m, Matrix v, int row) {
     Checks.equal("columns of g", w.columns(), g.columns());
     int at = w.offset(row);
     if (m.offset(row) != at || v.offset(row) != at || m.width != w.width || v.width != w.width) {
       throw new IllegalArgumentException("moments: expected " + w + ", found " + m + " and " + v);
     }
-    backend.adam(adam, step, g.data, g.offset(gRow), w.data, m.data, v.data, at, w.width);
+  }
+
+  /**
+   * Overwrites the first rows of h with max(z, 0), and its one further column with the 1 of a bias.
+   * Dropout sets {@code dropped} in 256 of the values to 0, by the key, and scales up the others.
+   */
+  public void relu(Matrix z, Matrix h, int rows, int key, int dropped) {
+    Checks.equal("columns of h", z.columns() + 1, h.columns());
+    Checks.range("rows", 0, rows, Math.min(z.rows(), h.rows()));
+    backend.relu(z, h, rows, key, dropped, keptFactor(dropped));
+    for (int row = 0; row < rows; row++) {
+      h.data[h.offset(row) + z.columns()] = 1;
+    }
+  }
+
+  /** Turns the first rows of a gradient with respect to {@link #relu}'s h into that for its z. */
+  public void reluGradient(Matrix h, Matrix delta, int rows, int dropped) {
+    Checks.equal("columns of h", delta.columns() + 1, h.columns());
+    Checks.range("rows", 0, rows, Math.min(delta.rows(), h.rows()));
+    backend.reluGradient(h, delta, rows, keptFactor(dropped));
+  }
+
+  private static float keptFactor(int dropped) {
+    Checks.index("dropped", dropped, 256);
+    return 256f / (256 - dropped);
+  }
+
+  /**
+   * Overwrites the n + 1 rows of t with running sums of the rows of p. For k ascending, t[k] = t[k
+   * - 1] + shared[k] p[slopes[k]] + own[k] p[k], without the first term unless k continues a run;
+   * and t[n] = p[n] - the sum of means[k] t[k].
+   */
+  public void runningSums(Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t) {
+    check(ramps, t, p);
+    Checks.range("factors", 0, ramps.size(), Math.min(own.length, shared.length));
+    t.setRow(ramps.size(), p, ramps.size());
+    backend.runningSums(ramps, own, shared, p, t);
+  }
+
+  /**
+   * Takes a gradient g for {@link #runningSums}' t back to e, the one for the rows of p times their
+   * factors, and sets g to 0. For k descending, e[k] = g[k] - means[k] g[n], plus e[k + 1] if that
+   * continues the run; e[n] = g[n]; and a slope's row is the sum of spans[k] e[k] over its ramps.
+   */
+  public void sumBack(Ramps ramps, Matrix g, Matrix e) {
+    check(ramps, g, e);
+    e.setRow(ramps.size(), g, ramps.size());
+    e.clear(ramps.size() + 1, e.rows());
+    backend.sumBack(ramps, g, e);
+    g.clear(ramps.size(), g.rows());
+  }
+
+  private static void check(Ramps ramps, Matrix sums, Matrix terms) {
+    Checks.equal("rows of the sums", ramps.size() + 1, sums.rows());
+    Checks.range("rows of the terms", 0, sums.rows(), terms.rows());
+    Checks.equal("columns of the terms", sums.columns(), terms.columns());
+    Checks.apart(sums, terms);
+  }
+
+  /**
+   * Overwrites out[r] with the dot product of row r of a and of b. Column j goes into partial sum j
+   * mod 16, and those are added as a balanced tree.
+   *
+   * @param scratch room for 16 values a row
+   */
+  public void dots(Matrix a, Matrix b, float[] scratch, float[] out) {
+    Checks.equal("rows of b", a.rows(), b.rows());
+    Checks.equal("columns of b", a.columns(), b.columns());
+    Checks.range("rows", 0, a.rows(), Math.min(scratch.length / Matrix.BLOCK, out.length));
+    backend.partialDots(a, b, scratch);
+    for (int row = 0; row < a.rows(); row++) {
+      out[row] = Elementary.sumOfBlock(scratch, row * Matrix.BLOCK);
+    }
   }
 
   /**

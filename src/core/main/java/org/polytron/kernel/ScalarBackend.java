@@ -4,6 +4,7 @@ import static org.polytron.kernel.Elementary.fma;
 import static org.polytron.kernel.Matrix.BLOCK;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The reference: each primitive as its contract in {@link Backend} reads. Also the fallback. */
 final class ScalarBackend implements Backend {
@@ -148,22 +149,90 @@ final class ScalarBackend implements Backend {
   public void adam(
       Adam adam,
       float step,
-      float[] g,
-      int gAt,
-      float[] w,
-      float[] m,
-      float[] v,
-      int at,
-      int width) {
+      float keep,
+      float @Nullable [] factors,
+      Matrix g,
+      int gRow,
+      Matrix w,
+      Matrix m,
+      Matrix v,
+      int row,
+      int count) {
     float floor = adam.epsilon() * adam.epsilon();
-    for (int j = 0; j < width; j++) {
-      float gradient = g[gAt + j];
-      float mean = fma(m[at + j], adam.beta1(), fma(gradient, 1 - adam.beta1(), FLUSH)) - FLUSH;
-      float square =
-          fma(v[at + j], adam.beta2(), fma(gradient, gradient, floor) * (1 - adam.beta2()));
-      m[at + j] = mean;
-      v[at + j] = square;
-      w[at + j] = fma(mean / (float) Math.sqrt(square), -step, w[at + j]);
+    float flush = keep == 1 ? 0 : DECAY_FLUSH;
+    for (int i = 0; i < count; i++) {
+      float factor = factors == null ? 1 : factors[gRow + i];
+      for (int j = 0, at = w.offset(row + i), gAt = g.offset(gRow + i); j < w.width; j++) {
+        float gradient = g.data[gAt + j] * factor;
+        float mean =
+            fma(m.data[at + j], adam.beta1(), fma(gradient, 1 - adam.beta1(), FLUSH)) - FLUSH;
+        float square =
+            fma(v.data[at + j], adam.beta2(), fma(gradient, gradient, floor) * (1 - adam.beta2()));
+        float kept = fma(w.data[at + j], keep, flush) - flush;
+        m.data[at + j] = mean;
+        v.data[at + j] = square;
+        w.data[at + j] = fma(mean / (float) Math.sqrt(square), -step, kept);
+      }
+    }
+  }
+
+  @Override
+  public void relu(Matrix z, Matrix h, int rows, int key, int dropBelow, float factor) {
+    for (int r = 0; r < rows; r++) {
+      for (int j = 0, zAt = z.offset(r), at = h.offset(r); j < z.width; j++) {
+        int hash = key + (r * z.width + j) * HASH_STEP;
+        boolean dropped = (hash ^ hash >>> 16) * HASH_FIRST >>> 24 < dropBelow;
+        h.data[at + j] = z.data[zAt + j] < 0 || dropped ? 0 : z.data[zAt + j] * factor;
+      }
+    }
+  }
+
+  @Override
+  public void reluGradient(Matrix h, Matrix delta, int rows, float factor) {
+    for (int r = 0; r < rows; r++) {
+      for (int j = 0, hAt = h.offset(r), at = delta.offset(r); j < delta.width; j++) {
+        delta.data[at + j] = h.data[hAt + j] > 0 ? delta.data[at + j] * factor : 0;
+      }
+    }
+  }
+
+  @Override
+  public void runningSums(RowKernels.Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t) {
+    int n = ramps.size();
+    for (int k = 0; k < n; k++) {
+      if (ramps.continues()[k]) {
+        t.setRow(k, t, k - 1);
+      } else {
+        t.clear(k, k + 1);
+      }
+      addMultiple(shared[k], p, ramps.slopes()[k], t, k);
+      addMultiple(own[k], p, k, t, k);
+      addMultiple(-ramps.means()[k], t, k, t, n);
+    }
+  }
+
+  @Override
+  public void sumBack(RowKernels.Ramps ramps, Matrix g, Matrix e) {
+    int n = ramps.size();
+    for (int k = n - 1; k >= 0; k--) {
+      e.setRow(k, g, k);
+      addMultiple(-ramps.means()[k], g, n, e, k);
+      if (k + 1 < n && ramps.continues()[k + 1]) {
+        addMultiple(1, e, k + 1, e, k);
+      }
+      addMultiple(ramps.spans()[k], e, k, e, ramps.slopes()[k]);
+      g.clear(k, k + 1);
+    }
+  }
+
+  @Override
+  public void partialDots(Matrix a, Matrix b, float[] sums) {
+    Arrays.fill(sums, 0, a.rows() * BLOCK, 0f);
+    for (int r = 0; r < a.rows(); r++) {
+      for (int j = 0, aAt = a.offset(r), bAt = b.offset(r); j < a.width; j++) {
+        int at = r * BLOCK + j % BLOCK;
+        sums[at] = fma(a.data[aAt + j], b.data[bAt + j], sums[at]);
+      }
     }
   }
 

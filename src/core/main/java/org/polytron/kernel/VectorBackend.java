@@ -34,7 +34,7 @@ final class VectorBackend implements Backend {
           : FloatVector.SPECIES_PREFERRED;
   static final int LANES = FLOATS.length();
 
-  private static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
+  static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
   private static final int NEGATIVE_NANS = (1 << 23) - 1;
   private static final VectorSpecies<Short> SHORTS =
       VectorSpecies.of(short.class, VectorShape.forBitSize(LANES * Short.SIZE));
@@ -44,7 +44,7 @@ final class VectorBackend implements Backend {
       LANES == BLOCK ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;
 
   private static final int[] LANE_NUMBERS = new int[LANES];
-  private static final int[] HASH_STEPS = new int[LANES];
+  static final int[] HASH_STEPS = new int[LANES];
 
   /** Only 512-bit machines compress a vector in one instruction, and only since Java 19. */
   private static final @Nullable MethodHandle COMPRESS = LANES == BLOCK ? findCompress() : null;
@@ -230,28 +230,73 @@ final class VectorBackend implements Backend {
   public void adam(
       Adam adam,
       float step,
-      float[] g,
-      int gAt,
-      float[] w,
-      float[] m,
-      float[] v,
-      int at,
-      int width) {
-    var flush = broadcast(FLOATS, FLUSH);
-    var floor = broadcast(FLOATS, adam.epsilon() * adam.epsilon());
-    var beta1 = broadcast(FLOATS, adam.beta1());
-    var beta2 = broadcast(FLOATS, adam.beta2());
-    var rest1 = broadcast(FLOATS, 1 - adam.beta1());
-    var rest2 = broadcast(FLOATS, 1 - adam.beta2());
-    var descent = broadcast(FLOATS, -step);
-    for (int j = 0; j < width; j += LANES) {
-      var gradient = fromArray(FLOATS, g, gAt + j);
-      var mean = fromArray(FLOATS, m, at + j).fma(beta1, gradient.fma(rest1, flush)).sub(flush);
-      var square =
-          fromArray(FLOATS, v, at + j).fma(beta2, gradient.fma(gradient, floor).mul(rest2));
-      mean.intoArray(m, at + j);
-      square.intoArray(v, at + j);
-      mean.div(square.sqrt()).fma(descent, fromArray(FLOATS, w, at + j)).intoArray(w, at + j);
+      float keep,
+      float @Nullable [] factors,
+      Matrix g,
+      int gRow,
+      Matrix w,
+      Matrix m,
+      Matrix v,
+      int row,
+      int count) {
+    for (int i = 0; i < count; i++) {
+      float factor = factors == null ? 1 : factors[gRow + i];
+      LayerLoops.adam(
+          adam,
+          step,
+          keep,
+          factor,
+          g.data,
+          g.offset(gRow + i),
+          w.data,
+          m.data,
+          v.data,
+          w.offset(row + i),
+          w.width);
+    }
+  }
+
+  @Override
+  public void relu(Matrix z, Matrix h, int rows, int key, int dropBelow, float factor) {
+    for (int r = 0; r < rows; r++) {
+      LayerLoops.relu(
+          z.data,
+          z.offset(r),
+          h.data,
+          h.offset(r),
+          z.width,
+          key + r * z.width * HASH_STEP,
+          dropBelow,
+          factor);
+    }
+  }
+
+  @Override
+  public void reluGradient(Matrix h, Matrix delta, int rows, float factor) {
+    for (int r = 0; r < rows; r++) {
+      LayerLoops.reluGradient(
+          h.data, h.offset(r), delta.data, delta.offset(r), delta.width, factor);
+    }
+  }
+
+  @Override
+  public void runningSums(RowKernels.Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t) {
+    for (int k = 0; k < ramps.size(); k++) {
+      LayerLoops.runningSum(ramps, k, own[k], shared[k], p, t);
+    }
+  }
+
+  @Override
+  public void sumBack(RowKernels.Ramps ramps, Matrix g, Matrix e) {
+    for (int k = ramps.size() - 1; k >= 0; k--) {
+      LayerLoops.sumBack(ramps, k, g, e);
+    }
+  }
+
+  @Override
+  public void partialDots(Matrix a, Matrix b, float[] sums) {
+    for (int r = 0; r < a.rows(); r++) {
+      LayerLoops.partialDots(a.data, a.offset(r), b.data, b.offset(r), a.width, sums, r * BLOCK);
     }
   }
 

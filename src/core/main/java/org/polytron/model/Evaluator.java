@@ -69,7 +69,7 @@ public final class Evaluator {
                 predicted[i] = scorer.classScores(row, scores);
                 if (model.method().hasProbabilities()) {
                   confidences[i] = scores[predicted[i]];
-                  losses[i] = actual[i] < known ? scorer.loss(row, actual[i]) : 0;
+                  losses[i] = actual[i] < known ? scorer.loss(row, actual[i], scores) : 0;
                 }
               }
             });

@@ -1,6 +1,6 @@
 package org.polytron.model;
 
-/** The ways to train a layer, each with its own rule for turning scores into a class. */
+/** The ways to train a model, each with its own rule for turning scores into a class. */
 public enum Method {
   /** Competitive cross-entropy: a softmax over several neurons a class. */
   CCE,
@@ -8,8 +8,15 @@ public enum Method {
   CE,
   /** The divergent autoassociator: the class that reconstructs the row best. */
   AAMSE,
+  /** The same behind a hidden layer that all classes share. */
+  DIVA,
   /** Learning vector quantisation: the class of the nearest prototype. */
   LVQ;
+
+  /** Whether the class scores are errors of reconstruction. */
+  public boolean reconstructs() {
+    return this == AAMSE || this == DIVA;
+  }
 
   public boolean hasProbabilities() {
     return this == CCE || this == CE;

@@ -12,6 +12,7 @@ import org.polytron.model.Evaluation;
 import org.polytron.model.Evaluator;
 import org.polytron.search.Score.Outcome;
 import org.polytron.train.DivergenceException;
+import org.polytron.train.InvalidSettingException;
 import org.polytron.train.Trainer;
 
 /**
@@ -61,7 +62,7 @@ public final class CrossValidation {
             } catch (CancellationException ignored) {
               Team.checkInterrupt();
               outcomes.compareAndSet(c, Outcome.SCORED, Outcome.CANCELLED);
-            } catch (InvalidDataException refusal) {
+            } catch (InvalidDataException | InvalidSettingException refusal) {
               if (!listsRefusals) {
                 throw refusal;
               }

@@ -3,30 +3,26 @@ package org.polytron.search;
 import java.util.Objects;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.fit.FoldPlan;
 import org.polytron.internal.math.Maths;
-import org.polytron.internal.math.Permutation;
 import org.polytron.train.InvalidSettingException;
 
 /**
  * A stratified split of labelled rows: each class is shuffled and dealt out among the folds. A
- * class's only row is never held out, since no model could then get it right. The parts are views.
+ * row's copies share its fold, and so do the rows of a group. A class's only row is never held out,
+ * since no model could then get it right. The parts are views.
  */
 public final class Folds {
   private static final int MAX_ROWS = Integer.MAX_VALUE - 64;
 
   private final Dataset data;
+  private final FoldPlan plan;
   private final int count;
 
-  /** The rows fold by fold, and last those that are never held out. */
-  private final int[] rows;
-
-  private final int[] starts;
-
-  private Folds(Dataset data, int count, int[] rows, int[] starts) {
+  private Folds(Dataset data, FoldPlan plan, int count) {
     this.data = data;
+    this.plan = plan;
     this.count = count;
-    this.rows = rows;
-    this.starts = starts;
   }
 
   /** That many folds, or fewer if there are not as many rows to hold out. */
@@ -38,40 +34,17 @@ public final class Folds {
       throw new InvalidDataException(
           "cross-validation needs a label in every row, and at most " + MAX_ROWS + " rows");
     }
-    long[] counts = data.classCounts();
-    int[] next = new int[counts.length];
-    int dealt = 0;
-    for (int k = 0; k < counts.length; k++) {
-      next[k] = dealt;
-      dealt += counts[k] > 1 ? (int) counts[k] : 0;
+    FoldPlan plan = new FoldPlan(data, folds, folds, MAX_ROWS, seed);
+    if (plan.count() == 0) {
+      throw new InvalidDataException(
+          "cross-validation needs a class with two or more rows that differ");
     }
-    if (dealt == 0) {
-      throw new InvalidDataException("cross-validation needs a class with two or more rows");
-    }
-    int count = Math.min(folds, dealt);
-    int[] foldOf = new int[(int) data.rows()];
-    int[] starts = new int[count + 2];
-    Permutation order = new Permutation(data.rows(), seed);
-    for (int i = 0; i < foldOf.length; i++) {
-      int row = (int) order.applyAsLong(i);
-      int k = data.classOf(row);
-      foldOf[row] = counts[k] > 1 ? next[k]++ % count : count;
-      starts[foldOf[row] + 1]++;
-    }
-    for (int fold = 0; fold <= count; fold++) {
-      starts[fold + 1] += starts[fold];
-    }
-    int[] places = starts.clone();
-    int[] rows = new int[foldOf.length];
-    for (int row = 0; row < rows.length; row++) {
-      rows[places[foldOf[row]]++] = row;
-    }
-    return new Folds(data, count, rows, starts);
+    return new Folds(data, plan, plan.count());
   }
 
   /** Only the first few of these folds, where a fit for each would cost too much. */
   public Folds first(int folds) {
-    return new Folds(data, Maths.clamp(folds, 1, count), rows, starts);
+    return new Folds(data, plan, Maths.clamp(folds, 1, count));
   }
 
   public int count() {
@@ -80,14 +53,12 @@ public final class Folds {
 
   /** The rows of a fold. */
   public Dataset validation(int fold) {
-    int from = starts[Objects.checkIndex(fold, count)];
-    return data.select(starts[fold + 1] - from, i -> rows[from + (int) i]);
+    return data.select(plan.size(Objects.checkIndex(fold, count)), plan.heldRows(fold));
   }
 
   /** All other rows. */
   public Dataset training(int fold) {
-    int from = starts[Objects.checkIndex(fold, count)];
-    int held = starts[fold + 1] - from;
-    return data.select(rows.length - held, i -> rows[(int) (i < from ? i : i + held)]);
+    return data.select(
+        data.rows() - plan.size(Objects.checkIndex(fold, count)), plan.otherRows(fold));
   }
 }

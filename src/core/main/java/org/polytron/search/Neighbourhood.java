@@ -10,6 +10,7 @@ import org.polytron.data.Scale;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.math.Seeds;
 import org.polytron.internal.net.Model;
+import org.polytron.internal.network.NetworkLearner;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.train.Metric;
@@ -41,9 +42,19 @@ final class Neighbourhood {
   Neighbourhood(Model model, Settings fixed, long seed) {
     this.start = model.lead().design().settings();
     this.seed = seed;
-    Settings open = start.only(setting -> !fixed.has(setting));
+    boolean layered = !start.getOrOff(Setting.HIDDEN).isEmpty();
+    boolean folded = start.getOrOff(Setting.FOLDS) > 0;
+    // With folds the temperature is fitted, and without them there is nothing to gain from members.
+    Settings open =
+        start.only(
+            setting ->
+                !fixed.has(setting)
+                    && !setting.equals(folded ? Setting.TEMPERATURE : Setting.MEMBERS)
+                    && (layered || !setting.equals(Setting.HIDDEN_DROPOUT)));
     Scaling scaling = model.encoding(model.lead().design()).scaling();
-    if (!scaling.sparse() && scaling.features() <= METRIC_FEATURES) {
+    if (!NetworkLearner.trains(start)
+        && !scaling.sparse()
+        && scaling.features() <= METRIC_FEATURES) {
       addChoices(open, Setting.METRIC, List.of(Metric.values()));
     }
     addChoices(

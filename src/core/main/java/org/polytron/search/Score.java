@@ -2,6 +2,8 @@ package org.polytron.search;
 
 import java.util.Comparator;
 import java.util.OptionalDouble;
+import java.util.concurrent.CancellationException;
+import org.polytron.train.DivergenceException;
 
 /**
  * How a candidate did in cross-validation.
@@ -27,6 +29,15 @@ public record Score(Outcome outcome, double accuracy, OptionalDouble logLoss, do
     CANCELLED,
     /** In a search, settings that the data rules out, such as a layer that is too large. */
     REFUSED
+  }
+
+  /** The score of a candidate whose fit threw this. */
+  static Score of(RuntimeException fault) {
+    Outcome outcome =
+        fault instanceof DivergenceException
+            ? Outcome.DIVERGED
+            : fault instanceof CancellationException ? Outcome.CANCELLED : Outcome.REFUSED;
+    return new Score(outcome, 0, OptionalDouble.empty(), 0);
   }
 
   public boolean isScored() {

@@ -1,5 +1,6 @@
 package org.polytron.train;
 
+import java.util.Arrays;
 import java.util.Map;
 import org.polytron.data.Dataset;
 import org.polytron.internal.fit.RunState;
@@ -21,7 +22,12 @@ public final class AamseTrainer implements Trainer {
   }
 
   public static Builder builder() {
-    return new Builder();
+    return new Builder(Method.AAMSE);
+  }
+
+  /** The same for DIVA, in which the classes reconstruct from a hidden layer that they share. */
+  public static Builder diva() {
+    return new Builder(Method.DIVA);
   }
 
   /** The settings that were given, by the names that {@link Builder#set} takes. */
@@ -42,8 +48,13 @@ public final class AamseTrainer implements Trainer {
   /** Collects settings. */
   public static final class Builder extends Trainer.Builder<Builder> {
 
-    private Builder() {
-      super(Method.AAMSE);
+    private Builder(Method method) {
+      super(method);
+    }
+
+    /** For {@link #diva}: the widths of the hidden layers. */
+    public Builder hidden(int... widths) {
+      return with(Setting.HIDDEN, Arrays.stream(widths).boxed().toList());
     }
 
     /** The weights start within this of zero. */

@@ -1,5 +1,6 @@
 package org.polytron.train;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,51 @@ public final class CceTrainer implements Trainer {
 
     private Builder() {
       super(Method.CCE);
+    }
+
+    /** The candidates to train, by their names in the manual. */
+    public Builder candidates(String... names) {
+      return set("candidates", String.join(",", names));
+    }
+
+    /** The models that each candidate averages, each stopped early on a fold of its own. */
+    public Builder members(int count) {
+      return with(Setting.MEMBERS, count);
+    }
+
+    /** Deals the rows into so many folds, of which each member holds one out; 0 holds none out. */
+    public Builder folds(int count) {
+      return with(Setting.FOLDS, count);
+    }
+
+    /** Keeps one model that trains on all rows, which the members only score. */
+    public Builder refit(boolean on) {
+      return with(Setting.REFIT, on);
+    }
+
+    /** Gives each numeric column a free curve over so many bins, and a flag for missing values. */
+    public Builder bins(int count) {
+      return with(Setting.BINS, count);
+    }
+
+    /** The widths of hidden layers; none for one layer. */
+    public Builder hidden(int... widths) {
+      return with(Setting.HIDDEN, Arrays.stream(widths).boxed().toList());
+    }
+
+    /** The share of the hidden layers' outputs that each step sets to zero. */
+    public Builder hiddenDropout(double share) {
+      return with(Setting.HIDDEN_DROPOUT, share);
+    }
+
+    /** Learns a gain on each input, at this factor on the rate; 0 learns none. */
+    public Builder gainRate(double factor) {
+      return with(Setting.GAIN_RATE, factor);
+    }
+
+    /** Keeps a running mean of the weights over about so many epochs; 0 keeps the last weights. */
+    public Builder average(double epochs) {
+      return with(Setting.AVERAGE, epochs);
     }
 
     public Builder metric(Metric metric) {

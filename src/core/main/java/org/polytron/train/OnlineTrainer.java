@@ -10,7 +10,6 @@ import org.polytron.internal.fit.MemberState;
 import org.polytron.internal.fit.Run;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.recipe.Job;
-import org.polytron.model.Method;
 import org.polytron.model.ProbabilisticClassifier;
 
 /**
@@ -39,7 +38,7 @@ public final class OnlineTrainer implements AutoCloseable {
     }
     start = starter.apply(sample);
     for (MemberState member : start.members()) {
-      runs.add(new Run(start.outline(), member, Job.learners(Method.CCE), threads));
+      runs.add(new Run(start.outline(), member, Job::learner, threads));
     }
     return this;
   }

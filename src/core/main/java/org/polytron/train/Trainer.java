@@ -124,6 +124,7 @@ public interface Trainer {
     public abstract Trainer build();
 
     final <T> B with(Setting<T> setting, T value) {
+      Settings.checkTakes(method, setting.name());
       settings = settings.with(setting, value);
       return self();
     }

@@ -1,6 +1,7 @@
 package org.polytron.train;
 
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.function.Supplier;
 
 /**
@@ -12,16 +13,27 @@ public interface TrainingListener {
   /** A listener that does nothing. */
   TrainingListener NONE = unused -> true;
 
+  /**
+   * How a run ended.
+   *
+   * @param flags the flags that repeat the model, with only the candidates that were kept
+   * @param shares each kept candidate's share of the model; empty if the run had no candidates
+   * @param rows the rows that were scored: the validation data's, or else those that members held
+   *     out
+   * @param accuracy on those rows; empty if there are none
+   * @param logLoss likewise, and empty for a method with no probabilities
+   */
+  record Outcome(
+      Map<String, String> flags,
+      Map<String, Double> shares,
+      long rows,
+      OptionalDouble accuracy,
+      OptionalDouble logLoss) {}
+
   boolean onEpoch(Epoch epoch);
 
-  /**
-   * Called between the trials from which the default recipe chooses its settings. There is no model
-   * yet, so returning false makes {@code fit} throw a {@link
-   * java.util.concurrent.CancellationException}.
-   */
-  default boolean onTrial() {
-    return true;
-  }
+  /** Called once, after the last epoch. */
+  default void onOutcome(Outcome outcome) {}
 
   /** Called once every setting is known, with the flags that repeat the run. */
   default void onPlan(Map<String, String> flags) {}

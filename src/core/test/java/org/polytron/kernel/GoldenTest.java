@@ -23,8 +23,16 @@ class GoldenTest {
   private static final double ABSOLUTE = 1e-12;
 
   static List<Map<String, double[]>> cases() throws IOException {
+    return read("golden-cce.txt");
+  }
+
+  static List<Map<String, double[]>> networks() throws IOException {
+    return read("golden-network.txt");
+  }
+
+  private static List<Map<String, double[]>> read(String name) throws IOException {
     List<Map<String, double[]>> cases = new ArrayList<>();
-    Path file = Path.of(System.getProperty("polytron.root"), "testdata", "golden-cce.txt");
+    Path file = Path.of(System.getProperty("polytron.root"), "testdata", name);
     for (String line : Files.readAllLines(file)) {
       String[] words = line.split(" ");
       if (words[0].equals("counts")) {
@@ -62,6 +70,53 @@ class GoldenTest {
       assertMatches(golden, "score-gradient", z, ABSOLUTE);
       // A sum of terms up to 1 that may cancel.
       assertMatches(golden, "weight-gradient", g, rows * Samples.ULP);
+    }
+  }
+
+  @ParameterizedTest(name = "network {index}")
+  @MethodSource("networks")
+  void gradientsThroughRampsGainsAndAHiddenLayerMatch(Map<String, double[]> golden) {
+    NeuronLayout layout = NeuronLayout.of(whole(golden.get("counts")));
+    int[] classes = whole(golden.get("classes"));
+    int[] slopes = whole(golden.get("slopes"));
+    float[] spans = matrix(golden.get("spans"), 1).row(0);
+    float[] gains = matrix(golden.get("gains"), 1).row(0);
+    float[] shared = new float[slopes.length];
+    boolean[] continues = new boolean[slopes.length];
+    for (int k = 0; k < slopes.length; k++) {
+      shared[k] = spans[k] * gains[slopes[k]];
+      continues[k] = k > 0 && slopes[k] == slopes[k - 1];
+    }
+    RowKernels.Ramps ramps =
+        new RowKernels.Ramps(continues, slopes, spans, matrix(golden.get("means"), 1).row(0));
+    int rows = classes.length;
+    Matrix x = matrix(golden.get("x"), rows);
+    Matrix p = matrix(golden.get("p"), gains.length);
+    int width = p.columns();
+    Matrix w = matrix(golden.get("w"), width + 1);
+    for (Kernels kernels : Samples.BOTH) {
+      Matrix t = Matrix.zeros(x.columns(), width);
+      Matrix z = Matrix.zeros(rows, width);
+      Matrix h = Matrix.zeros(rows, width + 1);
+      Matrix out = Matrix.zeros(rows, layout.neurons());
+      kernels.rows().runningSums(ramps, gains, shared, p, t);
+      kernels.scores(x, t, z, 0, rows);
+      kernels.rows().relu(z, h, rows, 0, 0);
+      kernels.scores(h, w, out, 0, rows);
+      kernels.softmax(layout).gradient(out, classes, Samples.ones(rows), new float[rows], 0, rows);
+      kernels.inputGradient(out, w, Matrix.zeros(layout.neurons(), width), z, 0, rows);
+      kernels.rows().reluGradient(h, z, rows, 0);
+      Matrix g = Matrix.zeros(t.rows(), width);
+      Matrix e = Matrix.zeros(p.rows(), width);
+      float[] dots = new float[p.rows()];
+      kernels.gradient(x, z, g, 0, rows, 0, g.rows());
+      kernels.rows().sumBack(ramps, g, e);
+      kernels.rows().dots(e, p, new float[p.rows() * Matrix.BLOCK], dots);
+      // Scores of up to 30 are rounded here, and sums of such terms may cancel.
+      assertMatches(golden, "weights", t, Samples.ULP);
+      assertMatches(golden, "hidden-gradient", z, 1e-5);
+      assertMatches(golden, "parameter-gradient", e, 2e-5);
+      assertMatches(golden, "gain-gradient", Matrix.of(dots), 1e-4);
     }
   }
 

@@ -17,7 +17,6 @@ import org.polytron.internal.fit.Run;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.recipe.Job;
 import org.polytron.kernel.Matrix;
-import org.polytron.model.Method;
 
 class ResumeTest {
   @ParameterizedTest
@@ -38,8 +37,7 @@ class ResumeTest {
     RunState state = Parts.start(trainer, data);
     while (state.done() < 1) {
       assertThat(resume(state, data)).as("from %s", state.done()).isEqualTo(expected);
-      try (Run run =
-          new Run(state.outline(), state.members().get(0), Job.learners(Method.CCE), 1)) {
+      try (Run run = new Run(state.outline(), state.members().get(0), Job::learner, 1)) {
         run.advance(run.source(data), 1);
         state = state.with(List.of(run.state()), List.of());
       }

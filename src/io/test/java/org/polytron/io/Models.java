@@ -27,7 +27,8 @@ final class Models {
   static Classifier random(long seed, int size) {
     Random random = new Random(seed);
     Schema schema = schema(Math.floorMod(seed, 4), size);
-    Method method = Method.values()[Math.floorMod(seed / 4, 4)];
+    Method method =
+        List.of(Method.CCE, Method.CE, Method.AAMSE, Method.LVQ).get(Math.floorMod(seed / 4, 4));
     int features = schema.features();
     List<String> labels = List.of("-1", "Zoë, \"the\" =first", "猫");
     int[] counts =

@@ -6,8 +6,11 @@ import java.io.IOException;
 import java.io.Serial;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.cce.Layer;
 import org.polytron.internal.fit.MemberState;
@@ -19,11 +22,11 @@ import org.polytron.io.Checkpoint;
 import org.polytron.io.internal.store.CheckpointCodec;
 import org.polytron.io.internal.store.Container;
 import org.polytron.kernel.Matrix;
-import org.polytron.model.Method;
 
 /**
  * What stays the same through a run, which each executor gets once. What changes travels each round
- * as a flat state: one array of the weights, row by row, and then any of the optimiser's moments.
+ * as a flat state: one array of every member's weights, row by row, and then of any of the
+ * optimiser's moments.
  */
 final class Blueprint implements Serializable {
   @Serial private static final long serialVersionUID = 1;
@@ -59,46 +62,95 @@ final class Blueprint implements Serializable {
     return loaded;
   }
 
-  /** A state's weights, with their decay applied, and its moments, all times a share. */
-  static float[] flatten(MemberState state, double share) {
-    List<Matrix> planes =
-        Layer.PLANES.stream()
-            .filter(state.arrays()::has)
-            .map(state.arrays().matrices()::get)
-            .toList();
-    int rows = planes.get(0).rows();
-    int columns = planes.get(0).columns();
-    float[] flat = new float[Math.multiplyExact(planes.size(), rows * columns)];
+  /** One member's matrix. */
+  private record Plane(int member, String name) {}
+
+  /** The matrices whose names begin with one of these. */
+  private static List<Plane> planes(List<MemberState> members, List<String> prefixes) {
+    List<Plane> planes = new ArrayList<>();
+    for (String prefix : prefixes) {
+      for (int m = 0; m < members.size(); m++) {
+        for (String name : members.get(m).arrays().matrices().keySet()) {
+          if (name.startsWith(prefix)) {
+            planes.add(new Plane(m, name));
+          }
+        }
+      }
+    }
+    return planes;
+  }
+
+  private static List<Plane> planes(List<MemberState> members) {
+    return planes(members, Layer.PLANES);
+  }
+
+  private static Matrix matrix(List<MemberState> members, Plane plane) {
+    return Objects.requireNonNull(members.get(plane.member).arrays().matrices().get(plane.name));
+  }
+
+  private static int size(List<MemberState> members, List<Plane> planes) {
+    return planes.stream()
+        .map(plane -> matrix(members, plane))
+        .mapToInt(matrix -> matrix.rows() * matrix.columns())
+        .reduce(0, Math::addExact);
+  }
+
+  /** How many values of a flat state are weights. */
+  static int weights(List<MemberState> members) {
+    return size(members, planes(members, List.of(NamedArrays.WEIGHTS)));
+  }
+
+  /** The members' weights, with their decay applied, and their moments, all times a share. */
+  static float[] flatten(List<MemberState> members, double share) {
+    float[] flat = new float[size(members, planes(members))];
     int at = 0;
-    for (Matrix plane : planes) {
-      float factor = (float) (at == 0 ? share * state.arrays().number(Layer.SCALE) : share);
-      for (int row = 0; row < rows; row++, at += columns) {
-        for (int column = 0, from = plane.offset(row); column < columns; column++) {
-          flat[at + column] = factor * plane.array()[from + column];
+    for (Plane plane : planes(members)) {
+      Matrix matrix = matrix(members, plane);
+      boolean decayed = plane.name.equals(NamedArrays.WEIGHTS);
+      float factor =
+          (float)
+              (decayed ? share * members.get(plane.member).arrays().number(Layer.SCALE) : share);
+      for (int row = 0; row < matrix.rows(); row++, at += matrix.columns()) {
+        for (int column = 0, from = matrix.offset(row); column < matrix.columns(); column++) {
+          flat[at + column] = factor * matrix.array()[from + column];
         }
       }
     }
     return flat;
   }
 
-  /** The run at a step, from its flat state. */
-  Run restore(float[] flat, long step, int threads) {
-    MemberState first = start().members().get(0);
-    NamedArrays arrays = new NamedArrays().putAll(first.arrays());
-    for (int at = 0, p = 0; at < flat.length; p++) {
-      Matrix plane =
-          Matrix.zeros(
-              start().outline().encoding(first.design()).inputs(),
-              first.design().layout().neurons());
-      for (int row = 0; row < plane.rows(); row++, at += plane.columns()) {
-        System.arraycopy(flat, at, plane.array(), plane.offset(row), plane.columns());
-      }
-      arrays.put(Layer.PLANES.get(p), plane);
+  /** The members after some of the rounds, from their flat state. */
+  List<MemberState> restore(float[] flat, long round, long rounds) {
+    List<MemberState> first = start().members();
+    List<MemberState> members = new ArrayList<>();
+    for (MemberState member : first) {
+      members.add(
+          new MemberState(
+              member.design(),
+              member.steps(),
+              member.steps() * round / rounds,
+              0,
+              new NamedArrays().putAll(member.arrays())));
     }
-    return new Run(
-        start().outline(),
-        new MemberState(first.design(), first.steps(), step, 0, arrays),
-        Job.learners(Method.CCE),
-        threads);
+    int at = 0;
+    for (Plane plane : planes(first)) {
+      Matrix matrix = Matrix.zeros(matrix(first, plane).rows(), matrix(first, plane).columns());
+      for (int row = 0; row < matrix.rows(); row++, at += matrix.columns()) {
+        System.arraycopy(flat, at, matrix.array(), matrix.offset(row), matrix.columns());
+      }
+      members.get(plane.member).arrays().put(plane.name, matrix);
+    }
+    return members;
+  }
+
+  /** What each member gives once {@code use} has had its run. */
+  <T> List<T> run(List<MemberState> members, int threads, BiFunction<Run, MemberState, T> use) {
+    List<T> results = new ArrayList<>();
+    for (MemberState member : members) {
+      try (Run run = new Run(start().outline(), member, Job::learner, threads)) {
+        results.add(use.apply(run, member));
+      }
+    }
+    return results;
   }
 }

@@ -29,6 +29,7 @@ import org.apache.spark.sql.types.NumericType;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.parallel.Team;
 import org.polytron.internal.recipe.Job;
+import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.model.Method;
 import org.polytron.train.CceTrainer;
@@ -186,10 +187,17 @@ public final class PolytronClassifier
       }
     }
     Settings given = Settings.parse(Method.CCE, flags);
-    for (String flag : List.of("validation-share", "patience")) {
-      if (Double.parseDouble(flags.getOrDefault(flag, "0")) != 0) {
+    for (Setting<?> setting :
+        List.of(
+            Setting.VALIDATION_SHARE,
+            Setting.PATIENCE,
+            Setting.FOLDS,
+            Setting.REFIT,
+            Setting.AVERAGE)) {
+      if (given.unlike(Settings.paper(Method.CCE)).has(setting)) {
         throw new InvalidSettingException(
-            flag + ": a cluster does not validate as it trains; use TrainValidationSplit");
+            setting.name()
+                + ": a cluster does not validate as it trains; use TrainValidationSplit");
       }
     }
     return new Job(Method.CCE, given, Team.allCores(), TrainingListener.NONE);

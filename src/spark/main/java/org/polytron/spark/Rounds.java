@@ -5,10 +5,10 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
-import org.polytron.internal.cce.Layer;
-import org.polytron.internal.fit.Run;
+import org.polytron.internal.fit.MemberState;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.math.Maths;
+import org.polytron.internal.net.Member;
 import org.polytron.model.ProbabilisticClassifier;
 
 /**
@@ -43,38 +43,46 @@ final class Rounds {
   }
 
   int defaultRounds() {
-    return width == 1 ? 1 : Maths.clamp(start.members().get(0).steps() / 2000, 20, 1000);
+    return width == 1 ? 1 : Maths.clamp(steps() / 2000, 20, 1000);
+  }
+
+  private long steps() {
+    return start.members().stream().mapToLong(MemberState::steps).max().orElseThrow();
   }
 
   ProbabilisticClassifier run(int wanted) {
-    long steps = start.members().get(0).steps();
-    long rounds = Math.min(wanted, steps);
+    long rounds = Math.min(wanted, steps());
     float momentum =
         (float)
             (Math.min(1 - 1 / Math.sqrt(width), MAX_MOMENTUM)
                 * Math.min(1, (rounds - 1.0) / (MOMENTUM_ROUNDS - 1)));
     Broadcast<Blueprint> blueprint = spark.broadcast(new Blueprint(start));
     try {
-      float[] state = Blueprint.flatten(start.members().get(0), 1);
-      float[] velocity = new float[state.length];
+      float[] state = Blueprint.flatten(start.members(), 1);
+      float[] velocity = new float[Blueprint.weights(start.members())];
       for (long round = 0; round < rounds; round++) {
-        float[] mean = mean(blueprint, state, steps * round / rounds, steps * (round + 1) / rounds);
+        float[] mean = mean(blueprint, state, round, rounds);
         for (int i = 0; i < velocity.length; i++) {
           velocity[i] = momentum * velocity[i] + (mean[i] - state[i]);
           mean[i] += momentum * velocity[i];
         }
         state = mean;
       }
-      try (Run end = blueprint.value().restore(state, steps, 1)) {
-        return (ProbabilisticClassifier) start.model(List.of(end.member(1))).classifier();
-      }
+      List<Member> members =
+          blueprint
+              .value()
+              .run(
+                  blueprint.value().restore(state, rounds, rounds),
+                  1,
+                  (run, member) -> run.member(1));
+      return (ProbabilisticClassifier) start.model(members).classifier();
     } finally {
       blueprint.destroy(false);
     }
   }
 
-  /** One round: the mean of the shards' flat states after steps [from, to), by their rows. */
-  private float[] mean(Broadcast<Blueprint> blueprint, float[] state, long from, long to) {
+  /** One round: the mean of the shards' flat states after its steps, by their rows. */
+  private float[] mean(Broadcast<Blueprint> blueprint, float[] state, long round, long rounds) {
     Broadcast<float[]> shared = spark.broadcast(state);
     double allRows = (double) rows;
     try {
@@ -86,12 +94,21 @@ final class Rounds {
                 }
 
                 int threads = Math.max(1, TaskContext.get().cpuAmount().intValue());
-                try (Run run = blueprint.value().restore(shared.value(), from, threads)) {
-                  run.advance(run.source(shard.data()), to - from);
-                  return Blueprint.flatten(run.state(), shard.census.rows / allRows);
-                }
+                List<MemberState> after =
+                    blueprint
+                        .value()
+                        .run(
+                            blueprint.value().restore(shared.value(), round, rounds),
+                            threads,
+                            (run, member) -> {
+                              run.advance(
+                                  run.source(shard.data()),
+                                  member.steps() * (round + 1) / rounds - member.step());
+                              return run.state();
+                            });
+                return Blueprint.flatten(after, shard.census.rows / allRows);
               }),
-          Layer.PLANES.size() * (long) state.length);
+          state.length);
     } finally {
       shared.destroy(false);
     }

@@ -3,16 +3,22 @@ package org.polytron.spark;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.encode.Encoder;
-import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.fit.MemberState;
+import org.polytron.internal.fit.Run;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.math.Maths;
+import org.polytron.internal.net.Design;
+import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.recipe.Job;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
+import org.polytron.train.Recipe;
 
 /**
  * Chooses the settings, the scaling and the one set of weights that every shard starts from.
@@ -37,24 +43,52 @@ final class StartingPoint {
     if (total.rows == 0) {
       throw new InvalidDataException("the data has no rows with a weight above 0");
     }
-    RunState single = job.prepare(StratifiedSample.draw(shards, censuses, total), total.rows);
+    Dataset sample = StratifiedSample.draw(shards, censuses, total);
+    // The sample's own model says which candidates to train, and their shares and temperatures.
+    List<Member> chosen =
+        job.given().is(Setting.RECIPE, Recipe.PAPER)
+            ? List.of()
+            : Model.of(job.fit(sample)).members();
+    Settings given =
+        job.given()
+            .over(Settings.NONE.with(Setting.MEMBERS, 1))
+            .with(Setting.FOLDS, 0)
+            .with(Setting.REFIT, false)
+            .with(Setting.AVERAGE, 0);
+    given =
+        chosen.isEmpty()
+            ? given
+            : given.parse(
+                Setting.CANDIDATES,
+                chosen.stream()
+                    .map(member -> member.design().candidate())
+                    .distinct()
+                    .collect(Collectors.joining(",")));
+    RunState single =
+        new Job(job.method(), given, job.threads(), job.listener()).prepare(sample, total.rows);
     int width = (int) censuses.stream().filter(census -> census.rows > 0).count();
     long largest = censuses.stream().mapToLong(census -> census.rows).max().orElseThrow();
     Model sampled = single.outline();
     Map<String, String> facts =
         Map.of("rows", Long.toString(total.rows), "spark-partitions", Integer.toString(width));
-    Scaling scaling =
-        RareFeatures.restore(sampled.encoder().encodings().get(0).scaling(), shards.shards());
+    List<Encoding> encodings =
+        sampled.encoder().encodings().stream()
+            .map(
+                encoding ->
+                    encoding.bins() == null
+                        ? new Encoding(RareFeatures.restore(encoding.scaling(), shards.shards()))
+                        : encoding)
+            .toList();
     Model outline =
         new Model(
             sampled.labels(),
-            new Encoder(sampled.encoder().schema(), scaling),
+            new Encoder(sampled.encoder().schema(), encodings),
             List.of(),
             sampled.rule(),
             new TreeMap<>(facts));
     List<MemberState> members =
         single.members().stream()
-            .map(member -> spread(member, job.given(), width, largest))
+            .map(member -> spread(sampled, blended(member, chosen), job.given(), width, largest))
             .toList();
     return new Rounds(
         shards.shards(),
@@ -65,7 +99,8 @@ final class StartingPoint {
   }
 
   /** A member's start for {@code width} shards, the largest of which has so many rows. */
-  private static MemberState spread(MemberState single, Settings given, int width, long rows) {
+  private static MemberState spread(
+      Model outline, MemberState single, Settings given, int width, long rows) {
     Settings settings = single.design().settings();
     int batch = (int) Math.min(rows, settings.get(Setting.BATCH));
     long epochs =
@@ -79,7 +114,34 @@ final class StartingPoint {
             settings
                 .with(Setting.EPOCHS, (int) epochs)
                 .with(Setting.RATE, Maths.shortest((float) rate)));
-    return MemberState.first(
-        single.design().with(raised.with(Setting.BATCH, batch)), rows, batch, single.arrays());
+    MemberState first = MemberState.first(single.design().with(raised), rows, single.arrays());
+    // A run's state has the optimiser's moments too.
+    try (Run run = new Run(outline, first, Job::learner, 1)) {
+      return run.state();
+    }
+  }
+
+  private static MemberState blended(MemberState state, List<Member> chosen) {
+    Design design = state.design();
+    double share = 0;
+    for (Member member : chosen) {
+      if (member.design().candidate().equals(design.candidate())) {
+        share += (double) member.design().share() / design.settings().get(Setting.MEMBERS);
+        design =
+            design.with(
+                design
+                    .settings()
+                    .with(
+                        Setting.TEMPERATURE, member.design().settings().get(Setting.TEMPERATURE)));
+      }
+    }
+    return chosen.isEmpty()
+        ? state
+        : new MemberState(
+            design.with(design.encoding(), Math.min(1, share)),
+            state.steps(),
+            0,
+            0,
+            state.arrays());
   }
 }

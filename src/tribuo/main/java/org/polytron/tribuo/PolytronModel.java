@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Predictor;
 import org.polytron.io.ModelFiles;
 import org.polytron.kernel.Matrix;
@@ -84,26 +86,13 @@ public final class PolytronModel extends Model<Label> {
     return new Prediction<>(scores.get(labels.get(best)), scores, row.count, example, true);
   }
 
-  /**
-   * For each class, the n features with the largest weights, or all if n is negative. A feature's
-   * weight is the one of largest magnitude among the class's neurons, on the scaled feature, less
-   * its mean over all neurons, to which the softmax is blind.
-   */
+  /** For each class, the n features that move it the most, or all if n is negative. */
   @Override
   public Map<String, List<Pair<String, Double>>> getTopFeatures(int n) {
-    Matrix weights = Predictor.of(classifier).model().lead().layers().get(0);
-    NeuronLayout layout = Predictor.of(classifier).model().lead().layout();
-    double[][] strongest = new double[layout.classes()][featureIDMap.size()];
-    for (int j = 0; j < featureIDMap.size(); j++) {
-      float[] row = weights.row(j);
-      double mean = IntStream.range(0, row.length).mapToDouble(i -> row[i]).sum() / row.length;
-      for (int neuron = 0; neuron < row.length; neuron++) {
-        double[] own = strongest[layout.classOf(neuron)];
-        own[j] = Math.abs(row[neuron] - mean) > Math.abs(own[j]) ? row[neuron] - mean : own[j];
-      }
-    }
+    double[][] strongest =
+        Predictor.of(classifier).model().isOneLayer() ? strongestWeights() : effects();
     Map<String, List<Pair<String, Double>>> top = new LinkedHashMap<>();
-    for (int k = 0; k < layout.classes(); k++) {
+    for (int k = 0; k < strongest.length; k++) {
       double[] own = strongest[k];
       top.put(
           classifier.labels().get(k),
@@ -114,6 +103,46 @@ public final class PolytronModel extends Model<Label> {
               .toList());
     }
     return top;
+  }
+
+  /** A feature's largest weight among each class's neurons, less its mean over all neurons. */
+  private double[][] strongestWeights() {
+    Member member = Predictor.of(classifier).model().lead();
+    Matrix weights = member.layers().get(0);
+    NeuronLayout layout = member.layout();
+    double[][] strongest = new double[layout.classes()][featureIDMap.size()];
+    for (int j = 0; j < featureIDMap.size(); j++) {
+      float[] row = weights.row(j);
+      double mean = IntStream.range(0, row.length).mapToDouble(i -> row[i]).sum() / row.length;
+      for (int neuron = 0; neuron < row.length; neuron++) {
+        double[] own = strongest[layout.classOf(neuron)];
+        own[j] = Math.abs(row[neuron] - mean) > Math.abs(own[j]) ? row[neuron] - mean : own[j];
+      }
+    }
+    return strongest;
+  }
+
+  /**
+   * How far each class's log probability rises as one feature of a typical row crosses its unit.
+   */
+  private double[][] effects() {
+    var model = Predictor.of(classifier).model();
+    Scaling scaling = model.encoding(model.lead().design()).scaling();
+    double[] row = scaling.centres();
+    float[] scales = scaling.scales();
+    double[][] effects = new double[classifier.labels().size()][row.length];
+    for (int j = 0; j < row.length; j++) {
+      double centre = row[j];
+      for (int side = -1; scales[j] != 0 && side <= 1; side += 2) {
+        row[j] = centre + (double) side / scales[j];
+        float[] probabilities = classifier.probabilities(row);
+        for (int k = 0; k < effects.length; k++) {
+          effects[k][j] += side * Math.log(Math.max(probabilities[k], Float.MIN_NORMAL));
+        }
+      }
+      row[j] = centre;
+    }
+    return effects;
   }
 
   /** Empty: a class's probability is not a sum of one term a feature. */

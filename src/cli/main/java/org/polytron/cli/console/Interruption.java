@@ -1,6 +1,7 @@
 package org.polytron.cli.console;
 
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 import org.polytron.io.AtomicFiles;
 
 /**
@@ -10,6 +11,7 @@ import org.polytron.io.AtomicFiles;
 public final class Interruption implements Runnable {
   private volatile CountDownLatch guards = new CountDownLatch(0);
   private volatile boolean requested;
+  private volatile @Nullable Thread worker;
 
   /** From now on, a signal waits for {@link #release}. */
   public void guard() {
@@ -23,8 +25,24 @@ public final class Interruption implements Runnable {
     guards.countDown();
   }
 
-  public void request() {
+  /** From now on, a signal also interrupts the calling thread. */
+  public void guardByInterrupt() {
+    worker = Thread.currentThread();
+    guard();
+  }
+
+  /** Ends that, and clears the thread's status so that it can write files. */
+  public synchronized void stopInterrupting() {
+    worker = null;
+    Thread.interrupted();
+  }
+
+  public synchronized void request() {
     requested = true;
+    Thread running = worker;
+    if (running != null) {
+      running.interrupt();
+    }
   }
 
   public boolean isRequested() {

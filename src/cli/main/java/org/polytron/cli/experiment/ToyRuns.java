@@ -100,6 +100,23 @@ public record ToyRuns(double[][] errors, Classifier model) {
                 .build());
   }
 
+  /** No paper gives a protocol for DIVA, so this is its default, for 100 epochs. */
+  public static ToyRuns diva(Toy toy) {
+    Dataset data = toy.data();
+    return of(
+        data,
+        100,
+        (seed, listener) ->
+            AamseTrainer.diva()
+                .scale(Scale.NONE)
+                .epochs(100)
+                .seed(seed)
+                .threads(1)
+                .validation(data)
+                .listener(listener)
+                .build());
+  }
+
   private static ToyRuns of(
       Dataset data, int epochs, BiFunction<Integer, TrainingListener, Trainer> trainers) {
     double[][] errors = new double[epochs][RUNS];

@@ -8,14 +8,17 @@ import java.util.Objects;
 import org.polytron.cli.experiment.ToyRuns.Variant;
 
 /** The toy experiments of both papers. Each list has an entry for each {@link Toy}. */
-public record Toys(List<ToyRuns> cce, Map<Variant, List<ToyRuns>> variants) {
+public record Toys(List<ToyRuns> cce, List<ToyRuns> diva, Map<Variant, List<ToyRuns>> variants) {
   public static Toys run() {
     Map<Variant, List<ToyRuns>> variants = new LinkedHashMap<>();
     for (Variant variant : Variant.all()) {
       variants.put(
           variant, Arrays.stream(Toy.values()).map(toy -> ToyRuns.aamse(toy, variant)).toList());
     }
-    return new Toys(Arrays.stream(Toy.values()).map(ToyRuns::cce).toList(), variants);
+    return new Toys(
+        Arrays.stream(Toy.values()).map(ToyRuns::cce).toList(),
+        Arrays.stream(Toy.values()).map(ToyRuns::diva).toList(),
+        variants);
   }
 
   /** AAMSE as its paper ran it. */

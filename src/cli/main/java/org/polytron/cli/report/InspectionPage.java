@@ -18,7 +18,6 @@ import org.polytron.internal.net.Model;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluation;
-import org.polytron.model.Method;
 
 /** The page of {@code inspect}: the paper's Figure 2 for any model. */
 public final class InspectionPage {
@@ -56,7 +55,7 @@ public final class InspectionPage {
                     model.method(),
                     names.size(),
                     layout.classes(),
-                    Model.of(model).neurons(),
+                    Model.of(model).lead().layout().neurons(),
                     profiles.dead(),
                     profiles.rows(),
                     evaluation == null
@@ -76,10 +75,15 @@ public final class InspectionPage {
 
   private String explanation() {
     String winning =
-        model.method() == Method.AAMSE
-            ? "AAMSE's neurons do not compete, so each class is shown as one, with the rows that it reconstructs best."
+        model.method().reconstructs()
+            ? model.method()
+                + "'s neurons do not compete, so each class is shown as one, with the rows that it reconstructs best."
             : "A neuron wins the rows that it scores highest, and is dead if it wins none.";
-    return winning
+    int members = Model.of(model).members().size();
+    return (members > 1
+            ? "These are the neurons of the weightiest of the model's " + members + " members. "
+            : "")
+        + winning
         + (images == null
             ? " Each card lists the features whose mean in those rows lies the most standard deviations from that of all rows."
             : " Each picture is the mean of those rows.");

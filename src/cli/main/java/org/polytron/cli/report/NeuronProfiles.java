@@ -12,12 +12,11 @@ import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.kernel.SparseRows;
 import org.polytron.model.Classifier;
-import org.polytron.model.Method;
 
 /**
- * The rows that each neuron wins, by scoring highest, and their mean in the data's own units.
- * AAMSE's neurons do not compete, so there each class counts as one neuron, which wins what it
- * predicts.
+ * The rows that each neuron wins, by scoring highest, and their mean in the data's own units. Of
+ * several members, the weightiest is shown. An autoassociator's neurons do not compete, so there
+ * each class counts as one neuron, which wins what it predicts.
  */
 public final class NeuronProfiles {
   private static final int WINDOW = 1 << 18;
@@ -37,25 +36,22 @@ public final class NeuronProfiles {
     int features = model.schema().features();
     this.model = model;
     this.layout =
-        model.method() == Method.AAMSE
+        model.method().reconstructs()
             ? NeuronLayout.uniform(model.labels().size(), 1)
             : Model.of(model).lead().layout();
     this.wins = new long[layout.neurons()];
     this.rows = data.rows();
-    this.centres = Model.of(model).encoder().encodings().get(0).scaling().centres();
+    Scaling own = Model.of(model).encoding(Model.of(model).lead().design()).scaling();
+    this.centres = own.centres();
+    // Bins keep a missing value apart. Here it counts as the column's centre.
+    double[] fills = own.fills();
+    Arrays.setAll(fills, j -> Double.isNaN(fills[j]) ? centres[j] : fills[j]);
     this.sums = new double[wins.length][0];
     this.totals = new double[features];
     this.squares = new double[features];
     float[] ones = new float[features];
     Arrays.fill(ones, 1f);
-    Scaling centring =
-        new Scaling(
-            Model.of(model).encoder().encodings().get(0).scaling().fills(),
-            centres,
-            ones,
-            new float[0],
-            false,
-            Model.of(model).encoder().encodings().get(0).scaling().sparse());
+    Scaling centring = new Scaling(fills, centres, ones, new float[0], false, own.sparse());
     Batch batch = new Batch(centring, 1);
     for (long from = 0; from < rows; from += WINDOW) {
       long first = from;
@@ -79,15 +75,16 @@ public final class NeuronProfiles {
               for (int row = 0; row < scorer.size(); row++) {
                 int predicted = scorer.predictedClass(row);
                 winners[(int) scorer.firstRow() + row] =
-                    model.method() == Method.AAMSE ? predicted : highest(scorer.neuronScores(row));
+                    model.method().reconstructs() ? predicted : highest(scorer.neuronScores(row));
               }
             });
     return winners;
   }
 
-  private static int highest(float[] scores) {
+  /** Of the leading member, whose scores come first. */
+  private int highest(float[] scores) {
     int best = 0;
-    for (int n = 1; n < scores.length; n++) {
+    for (int n = 1; n < layout.neurons(); n++) {
       best = scores[n] > scores[best] ? n : best;
     }
     return best;

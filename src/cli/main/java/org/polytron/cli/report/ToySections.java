@@ -40,10 +40,18 @@ final class ToySections {
               outcome(toys.cce().get(t)),
               PUBLISHED_CCE.get(t),
               outcome(toys.aamse().get(t)),
-              PUBLISHED_AAMSE.get(t)));
+              PUBLISHED_AAMSE.get(t),
+              outcome(toys.diva().get(t))));
     }
     return Html.table(
-        List.of("Problem", "CCE, ours", "CCE, published", "AAMSE, ours", "AAMSE, published"), rows);
+        List.of(
+            "Problem",
+            "CCE, ours",
+            "CCE, published",
+            "AAMSE, ours",
+            "AAMSE, published",
+            "DIVA, ours"),
+        rows);
   }
 
   private static String outcome(ToyRuns runs) {

@@ -11,12 +11,14 @@ public final class ModelSummary {
   private ModelSummary() {}
 
   public static String line(Classifier model) {
+    int members = Model.of(model).members().size();
     return Setting.spell(model.method())
         + ", "
         + model.schema().features()
         + " features, "
         + model.labels().size()
         + " classes, "
+        + (members > 1 ? members + " members, " : "")
         + Model.of(model).neurons()
         + " neurons";
   }
@@ -26,6 +28,7 @@ public final class ModelSummary {
     json.put("method", Setting.spell(model.method()));
     json.put("features", model.schema().features());
     json.put("classes", model.labels().size());
+    json.put("members", Model.of(model).members().size());
     json.put("neurons", Model.of(model).neurons());
     return json;
   }

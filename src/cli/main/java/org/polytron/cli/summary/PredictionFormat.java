@@ -3,10 +3,10 @@ package org.polytron.cli.summary;
 import java.util.HashMap;
 import java.util.Map;
 import org.polytron.cli.console.Csv;
+import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Predictor;
 import org.polytron.internal.net.Scorer;
-import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
 
 /** What {@code predict} prints for a row. Many threads may format batches at once. */
@@ -59,11 +59,12 @@ public final class PredictionFormat {
       }
       case CLASSES -> line.append("label,").append(String.join(",", cells));
       case NEURONS -> {
-        NeuronLayout layout = Model.of(model).lead().layout();
         line.append("label");
-        for (int k = 0; k < cells.length; k++) {
-          for (int n = 1; n <= layout.count(k); n++) {
-            line.append(',').append(Csv.cell(model.labels().get(k) + "#" + n));
+        int[] numbers = new int[cells.length];
+        for (Member member : Model.of(model).members()) {
+          for (int n = 0; n < member.layout().neurons(); n++) {
+            int k = member.layout().classOf(n);
+            line.append(',').append(Csv.cell(model.labels().get(k) + "#" + ++numbers[k]));
           }
         }
       }

@@ -24,6 +24,12 @@ class ToyRunsTest {
   }
 
   @Test
+  void divaSolvesTheFirstTwo() {
+    assertThat(ToyRuns.diva(Toy.XOR).solved()).isEqualTo(1);
+    assertThat(ToyRuns.diva(Toy.MS81).solved()).isEqualTo(1);
+  }
+
+  @Test
   void aamseLearnsTheSignsThatItsPaperReports() {
     for (Toy toy : Toy.values()) {
       Matrix weights = weights(toy);

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.Learner;
 import org.polytron.internal.fit.MemberState;
@@ -103,9 +103,7 @@ public final class AamseLearner implements Learner {
     int batch = (int) Math.min(given.get(Setting.BATCH), data.rows());
     Design design =
         new Design(
-            given.with(Setting.BATCH, batch),
-            0,
-            NeuronLayout.uniform(data.labels().size(), features));
+            given.with(Setting.BATCH, batch), NeuronLayout.uniform(data.labels().size(), features));
     double[] classWeights = totals.classWeights(given, data.labels());
     NamedArrays arrays = new NamedArrays().put(ClassTotals.WEIGHTS, classWeights);
     float range = given.get(Setting.INIT_SCALE).floatValue();
@@ -135,7 +133,7 @@ public final class AamseLearner implements Learner {
 
   @Override
   public void learn(
-      ScaledData source,
+      EncodedData source,
       LongUnaryOperator order,
       long from,
       long to,
@@ -149,7 +147,7 @@ public final class AamseLearner implements Learner {
   }
 
   private double learn(
-      ScaledData source, LongUnaryOperator order, long from, int count, double rate) {
+      EncodedData source, LongUnaryOperator order, long from, int count, double rate) {
     int[] starts = sortByClass(source.data(), order, from, count);
     double[] losses = new double[weights.length];
     rules = Arrays.copyOf(rules, team.size());

@@ -3,7 +3,7 @@ package org.polytron.internal.autoassociator;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.encode.Batch;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.net.Rule.LogisticRange;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
@@ -33,7 +33,7 @@ final class DeltaRule {
 
   private static final Kernels KERNELS = Kernels.fastest();
 
-  private final ScaledData source;
+  private final EncodedData source;
   private final @Nullable LogisticRange logistic;
   private final boolean selfConnected;
   private final int features;
@@ -53,7 +53,7 @@ final class DeltaRule {
 
   /** The two arrays hold a window's rows by class, and the step that each belongs to. */
   DeltaRule(
-      ScaledData source,
+      EncodedData source,
       Settings settings,
       @Nullable LogisticRange logistic,
       long[] rows,

@@ -1,22 +1,31 @@
 package org.polytron.internal.cce;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.encode.Batch;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.EncodedData;
+import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.MemberState;
+import org.polytron.internal.fit.NamedArrays;
 import org.polytron.internal.fit.Randomness;
+import org.polytron.internal.fit.Run;
 import org.polytron.internal.math.Maths;
+import org.polytron.internal.net.Design;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
 import org.polytron.internal.setting.PerClass;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.kernel.ClassSoftmax;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
+import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Method;
 import org.polytron.train.Init;
 import org.polytron.train.Metric;
@@ -82,11 +91,11 @@ public final class Basis {
     Dataset pilotData = data.sample(PILOT_ROWS, Randomness.SAMPLE.seed(seed));
     Dataset sample = pilotData.sample(SAMPLE_ROWS, Randomness.SAMPLE.seed(seed, 0));
     if (before == null) {
-      return whitener(new ScaledData(sample, scaling));
+      return whitener(new EncodedData(sample, scaling));
     }
     Matrix slopes =
         slopeCovariance(
-            pilot(pilotData, scaling, before, seed), new ScaledData(sample, scaling), before);
+            pilot(pilotData, scaling, before, seed), new EncodedData(sample, scaling), before);
     return product(before, new Cholesky(slopes, FLOOR).factor());
   }
 
@@ -97,7 +106,7 @@ public final class Basis {
   }
 
   /** The fewer rows there are for each feature, the less their correlations are believed. */
-  private static Matrix whitener(ScaledData source) {
+  private static Matrix whitener(EncodedData source) {
     int rows = (int) source.data().rows();
     int features = source.scaling().features();
     Batch batch = new Batch(source.scaling(), rows);
@@ -130,18 +139,35 @@ public final class Basis {
     return (int) Arrays.stream(counts).filter(count -> count > 0).count();
   }
 
-  private static Settings pilotSettings(Cost cost, long rows) {
-    double visits = Math.min(1e5, 2e8 / cost.ofRow(PILOT));
-    return PILOT.with(Setting.EPOCHS, Maths.clamp(Math.round(visits / rows), 1, 100));
-  }
-
+  /** Trains a small layer, for a time that does not grow with the data. */
   private static MemberState pilot(Dataset data, Scaling scaling, Matrix basis, long seed) {
     ClassTotals totals = ClassTotals.of(data);
-    Settings settings =
-        pilotSettings(Cost.ofDense(scaling.features(), totals), data.rows())
-            .with(Setting.SEED, seed);
-    return new LayerStart(new ScaledData(data, scaling), basis, totals, data.rows())
-        .train(settings);
+    NeuronLayout layout = totals.layout(PILOT, data.labels(), data.rows());
+    double inputs = scaling.features() + 1.0;
+    double rowCycles =
+        150
+            + 1.5 * scaling.features()
+            + Math.ceil((double) layout.neurons() / Matrix.BLOCK)
+                * (10 + 0.9 * inputs + 9.6 * inputs / CHUNK);
+    int epochs = Maths.clamp(Math.round(Math.min(1e5, 2e8 / rowCycles) / data.rows()), 1, 100);
+    Design design = new Design(PILOT.with(Setting.EPOCHS, epochs).with(Setting.SEED, seed), layout);
+    EncodedData source = new EncodedData(data, scaling);
+    NamedArrays arrays =
+        new LayerStart(source, basis)
+            .fresh(design)
+            .put(ClassTotals.WEIGHTS, totals.classWeights(PILOT, data.labels()));
+    Model outline =
+        new Model(
+            data.labels(),
+            new Encoder(data.schema(), scaling),
+            List.of(),
+            new Rule(Method.CCE),
+            Map.of());
+    try (Run run =
+        new Run(outline, MemberState.first(design, data.rows(), arrays), LayerLearner::new, 1)) {
+      run.advance(source, Long.MAX_VALUE);
+      return run.state();
+    }
   }
 
   /**
@@ -149,7 +175,7 @@ public final class Basis {
    * its class. That slope is the loss's over the other classes' share, so easy rows count as hard
    * ones do.
    */
-  private static Matrix slopeCovariance(MemberState pilot, ScaledData source, Matrix basis) {
+  private static Matrix slopeCovariance(MemberState pilot, EncodedData source, Matrix basis) {
     Matrix weights =
         pilot.arrays().matrix(Layer.PLANES.get(0), basis.rows(), pilot.design().layout().neurons());
     Matrix transposed = Matrix.zeros(weights.columns(), weights.rows());

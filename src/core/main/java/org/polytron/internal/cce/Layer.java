@@ -14,7 +14,8 @@ import org.polytron.kernel.Matrix;
  */
 public final class Layer {
   /** In a state: the weights as they are held, and then Adam's two moments. */
-  public static final List<String> PLANES = List.of("weights", "first-moment", "second-moment");
+  public static final List<String> PLANES =
+      List.of(NamedArrays.WEIGHTS, NamedArrays.MOMENTS.get(0), NamedArrays.MOMENTS.get(1));
 
   /** In a state: the {@link #scale}. */
   public static final String SCALE = "weight-scale";

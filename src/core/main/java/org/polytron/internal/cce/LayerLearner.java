@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.encode.Batch;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.Learner;
@@ -83,7 +83,7 @@ public final class LayerLearner implements Learner {
   /** Each thread fetches whole windows of rows. */
   @Override
   public void learn(
-      ScaledData source,
+      EncodedData source,
       LongUnaryOperator order,
       long from,
       long to,
@@ -117,7 +117,7 @@ public final class LayerLearner implements Learner {
   }
 
   private void fetch(
-      int w, ScaledData source, LongUnaryOperator order, long from, long to, long noiseSeed) {
+      int w, EncodedData source, LongUnaryOperator order, long from, long to, long noiseSeed) {
     Batch window = windows[w] == null ? new Batch(scaling, windowRows) : windows[w];
     windows[w] = window;
     source.load(window, order, from, (int) Math.min(windowRows, to - from));

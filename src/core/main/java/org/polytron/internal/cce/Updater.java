@@ -3,9 +3,9 @@ package org.polytron.internal.cce;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.polytron.internal.fit.Rates;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.parallel.Team;
-import org.polytron.kernel.Adam;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
@@ -18,7 +18,6 @@ import org.polytron.kernel.SparseTranspose;
  */
 final class Updater {
   private static final Kernels KERNELS = Kernels.fastest();
-  private static final Adam ADAM = new Adam(0.9f, 0.99f, 1e-8f);
 
   /** The features whose gradient is still in the first-level cache when Adam reads it. */
   private static final int CACHED_FEATURES = 2 * LayerStep.TILE_ROWS;
@@ -91,12 +90,7 @@ final class Updater {
     if (active == 0) {
       return;
     }
-    double steps = taken + 1.0;
-    adamStep =
-        (float)
-            (rate
-                * Math.sqrt(1 - StrictMath.pow(ADAM.beta2(), steps))
-                / (1 - StrictMath.pow(ADAM.beta1(), steps)));
+    adamStep = (float) Rates.adamStep(rate, taken);
     begin(inputs, activeRows, active, threads);
     if (inputs instanceof SparseRows sparse) {
       if (transpose == null) {
@@ -201,7 +195,7 @@ final class Updater {
     float step = feature == layer.rows - 1 ? adamStep * biasRate : adamStep / rowLength;
     KERNELS
         .rows()
-        .adam(ADAM, step, gradient, gradientRow, planes[0], planes[1], planes[2], feature);
+        .adam(Rates.ADAM, step, gradient, gradientRow, planes[0], planes[1], planes[2], feature);
   }
 
   private Matrix gradient(int member, int slice, int height) {

@@ -1,6 +1,8 @@
 package org.polytron.internal.encode;
 
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.polytron.internal.math.Permutation;
 import org.polytron.internal.rows.Block;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
@@ -20,6 +22,8 @@ public final class Batch {
   final int[] blockRows;
   final Block.Scratch scratch = new Block.Scratch();
   private final Inputs inputs;
+  private final @Nullable Bins bins;
+  private final Inputs encoded;
   private int size;
 
   /** Keeps the compiler from dropping the reads that fetch rows early. */
@@ -29,8 +33,15 @@ public final class Batch {
 
   /** Room for {@code capacity} rows, dense or sparse as the scaling says. */
   public Batch(Scaling scaling, int capacity) {
+    this(new Encoding(scaling), capacity);
+  }
+
+  public Batch(Encoding encoding, int capacity) {
+    Scaling scaling = encoding.scaling();
+    this.bins = encoding.bins();
     int columns = scaling.features() + 1;
     this.inputs = scaling.sparse() ? new SparseRows(columns) : Matrix.zeros(capacity, columns);
+    this.encoded = bins == null ? inputs : new SparseRows(encoding.inputs());
     this.rows = new long[capacity];
     this.classes = new int[capacity];
     this.weights = new float[capacity];
@@ -38,8 +49,24 @@ public final class Batch {
     this.blockRows = new int[capacity];
   }
 
+  /** The scaled rows. */
   public Inputs inputs() {
     return inputs;
+  }
+
+  /** What the first layer reads: the scaled rows, or their bins. */
+  public Inputs encoded() {
+    return encoded;
+  }
+
+  /** Finishes the encoding of rows that have just been scaled. */
+  public void encode() {
+    if (bins != null && encoded instanceof SparseRows out) {
+      out.clear();
+      for (int row = 0; row < size; row++) {
+        bins.expand(inputs, row, out);
+      }
+    }
   }
 
   public int size() {
@@ -70,6 +97,17 @@ public final class Batch {
       Kernels.fastest().scores(before, basis, x, 0, size);
     }
     return this;
+  }
+
+  /** Gives the rows the numbers at consecutive positions of an order. */
+  void number(LongUnaryOperator order, long from) {
+    if (order instanceof Permutation shuffle) {
+      shuffle.fill(rows, from, size);
+    } else {
+      for (int i = 0; i < size; i++) {
+        rows[i] = order.applyAsLong(from + i);
+      }
+    }
   }
 
   void begin(Scaling scaling, int count) {

@@ -1,9 +1,33 @@
 package org.polytron.internal.encode;
 
-/** One way to turn a raw row into a first layer's inputs. */
-public record Encoding(Scaling scaling) {
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.InvalidDataException;
+import org.polytron.internal.rows.ColumnStatistics;
+
+/** One way to turn a raw row into a first layer's inputs: a scaling, and then perhaps bins. */
+public record Encoding(Scaling scaling, @Nullable Bins bins) {
+  /** Checks that the bins are for the scaling's features. */
+  public Encoding {
+    if (bins != null && bins.counts().length != scaling.features()) {
+      throw new InvalidDataException("not a valid model: the bins and the scaling differ in width");
+    }
+  }
+
+  public Encoding(Scaling scaling) {
+    this(scaling, null);
+  }
+
+  /** Adds about so many bins a feature to a scaling of some data; 0 adds none. */
+  public static Encoding fit(ColumnStatistics statistics, Scaling scaling, int bins) {
+    if (bins == 0) {
+      return new Encoding(scaling);
+    }
+    Scaling open = scaling.keepingMissing();
+    return new Encoding(open, BinsFitter.fit(statistics, open, bins));
+  }
+
   /** The inputs of a first layer, the last of which is the constant 1 of the bias. */
   public int inputs() {
-    return scaling.features() + 1;
+    return (bins == null ? scaling.features() : bins.knots().length) + 1;
   }
 }

@@ -2,7 +2,6 @@ package org.polytron.internal.encode;
 
 import java.util.function.LongUnaryOperator;
 import org.polytron.data.Dataset;
-import org.polytron.internal.math.Permutation;
 import org.polytron.internal.rows.Block;
 import org.polytron.internal.rows.Storage;
 import org.polytron.internal.rows.StoredRows;
@@ -54,13 +53,7 @@ public final class ScaledData {
 
   private void locate(Batch batch, LongUnaryOperator order, long from, int count) {
     Storage storage = data.storage;
-    if (order instanceof Permutation shuffle) {
-      shuffle.fill(batch.rows, from, count);
-    } else {
-      for (int i = 0; i < count; i++) {
-        batch.rows[i] = order.applyAsLong(from + i);
-      }
-    }
+    batch.number(order, from);
     for (int i = 0; i < count; i++) {
       long stored = data.stored(batch.rows[i]);
       batch.blocks[i] = storage.blockOf(stored);

@@ -8,7 +8,7 @@ import org.polytron.data.Scale;
  * The immutable steps from a row as it was read to the layer's input. For feature j:
  *
  * <ol>
- *   <li>a missing x becomes fills[j];
+ *   <li>a missing x becomes fills[j], which is NaN where bins have a use for it;
  *   <li>v = (x - centres[j]) scales[j];
  *   <li>if gains[j] is not 0, v = sign(v) log(1 + |v|) gains[j];
  *   <li>with {@code unitRows}, the row is divided by its length, unless that is 0.
@@ -48,7 +48,7 @@ public final class Scaling {
       double sum =
           centres[j]
               + scales[j]
-              + (fills.length > 0 ? fills[j] : 0)
+              + (fills.length > 0 && !Double.isNaN(fills[j]) ? fills[j] : 0)
               + (gains.length > 0 ? gains[j] : 0);
       if (!Double.isFinite(sum)) {
         throw new InvalidDataException("scaling: expected finite values for feature " + j);
@@ -61,6 +61,15 @@ public final class Scaling {
     float[] ones = new float[features];
     Arrays.fill(ones, 1f);
     return new Scaling(new double[0], new double[features], ones, new float[0], false, sparse);
+  }
+
+  /** The same, but a missing value stays NaN, unless a later step needs a number. */
+  Scaling keepingMissing() {
+    double[] missing = new double[fills.length];
+    Arrays.fill(missing, Double.NaN);
+    return unitRows || gains.length > 0
+        ? this
+        : new Scaling(missing, centres, scales, gains, false, sparse);
   }
 
   public int features() {

@@ -53,6 +53,7 @@ public final class ScalingFitter {
       case NONE -> Arrays.fill(scales, 1);
       case MAX, MINMAX, STANDARD -> fitEach(scale);
       case SHARED -> fitShared();
+      case QUARTILES -> fitQuartiles();
       case ROBUST -> fitRobust();
       case TFIDF, WORDS -> fitWords(scale);
     }
@@ -87,6 +88,38 @@ public final class ScalingFitter {
     }
     for (int j = 0; j < scales.length; j++) {
       centre(j, statistics.deviation(j) > 0 ? Math.sqrt(variance) : 0);
+    }
+  }
+
+  private void fitQuartiles() {
+    int[] numbers =
+        IntStream.range(0, scales.length)
+            .filter(
+                j ->
+                    statistics.deviation(j) > 0
+                        && !statistics.isFlag(j)
+                        && statistics.nonZeros(j) >= RARE * data.rows())
+            .toArray();
+    for (int j = 0; j < scales.length; j++) {
+      scales[j] = statistics.deviation(j) > 0 ? inverse(statistics.typicalNonZero(j)) : 0;
+      scales[j] = statistics.isFlag(j) && scales[j] > 0 ? 1 : scales[j];
+    }
+    float[][] columns = sampleColumns(numbers);
+    for (int i = 0; i < numbers.length; i++) {
+      int j = numbers[i];
+      float[] sorted = sortedPresent(columns[i]);
+      if (sorted.length > 0) {
+        float median = sorted[sorted.length / 2];
+        double range = (double) sorted[sorted.length * 3 / 4] - sorted[sorted.length / 4];
+        float[] distances = distances(sorted, median);
+        double spread =
+            range > 0
+                ? range
+                : distances.length > 0 ? distances[distances.length / 2] : statistics.deviation(j);
+        centres[j] = data.storage.origins.of(j) + median;
+        // However far an outlier lies, it stays finite.
+        scales[j] = inverse(Math.max(spread, 1e-37 * (statistics.max(j) - statistics.min(j))));
+      }
     }
   }
 
@@ -136,6 +169,15 @@ public final class ScalingFitter {
 
   /** Where many rows share the usual value, quartiles show nothing, so the other rows decide. */
   private void compressIfSwamped(int j, float[] sample, float usual) {
+    float[] distances = distances(sample, usual);
+    int count = distances.length;
+    if (count >= 3 && statistics.deviation(j) > SWAMPED * distances[count / 2]) {
+      compress(j, usual, distances[count / 2], RowKernels.log1p(1));
+    }
+  }
+
+  /** How far the values that differ from the usual one lie from it, in ascending order. */
+  private static float[] distances(float[] sample, float usual) {
     float[] distances = new float[sample.length];
     int count = 0;
     for (float value : sample) {
@@ -143,9 +185,7 @@ public final class ScalingFitter {
       count += distances[count] > 0 ? 1 : 0;
     }
     Arrays.sort(distances, 0, count);
-    if (count >= 3 && statistics.deviation(j) > SWAMPED * distances[count / 2]) {
-      compress(j, usual, distances[count / 2], RowKernels.log1p(1));
-    }
+    return Arrays.copyOf(distances, count);
   }
 
   private void compress(int j, float centre, double spread, double compressedSize) {

@@ -5,10 +5,12 @@ import java.util.Arrays;
 import java.util.List;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.math.Maths;
 import org.polytron.internal.rows.StoredRows;
 import org.polytron.internal.setting.PerClass;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
+import org.polytron.kernel.NeuronLayout;
 
 /** The rows and the total weight of each class of some training data. */
 public record ClassTotals(long[] rows, double[] weights) {
@@ -47,6 +49,28 @@ public record ClassTotals(long[] rows, double[] weights) {
               : "the data has only one class, '" + present.get(0) + "', and training needs two");
     }
     return totals;
+  }
+
+  /** The neurons that the settings give each class, in a run over so many rows like these. */
+  public NeuronLayout layout(Settings settings, List<String> labels, long runRows) {
+    double[] asked = settings.get(Setting.NEURONS).resolve(Setting.NEURONS, labels);
+    int rowsPerNeuron = settings.get(Setting.ROWS_PER_NEURON);
+    long present = Arrays.stream(rows).sum();
+    int[] counts = new int[asked.length];
+    Arrays.setAll(
+        counts,
+        k ->
+            (int)
+                (rowsPerNeuron == 0
+                    ? asked[k]
+                    : Maths.clamp(
+                        (double) rows[k] * runRows / present / rowsPerNeuron, 1, asked[k])));
+    long neurons = Arrays.stream(counts).asLongStream().sum();
+    if (neurons > NeuronLayout.MAX_NEURONS) {
+      throw new InvalidDataException(
+          neurons + " neurons are more than the limit of " + NeuronLayout.MAX_NEURONS);
+    }
+    return NeuronLayout.of(counts).withContrast(settings.get(Setting.CONTRAST).floatValue());
   }
 
   /** Stands in where the rows are still to come. */

@@ -1,8 +1,6 @@
 package org.polytron.internal.fit;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.polytron.internal.net.Member;
 import org.polytron.internal.setting.Setting;
 import org.polytron.kernel.Matrix;
@@ -15,7 +13,7 @@ public final class EarlyStopping {
   public static final String BEST = "best";
 
   private final int patience;
-  private final List<Matrix> layers = new ArrayList<>();
+  private List<Matrix> layers;
   private double epoch;
   private double lowest = Double.POSITIVE_INFINITY;
 
@@ -25,9 +23,7 @@ public final class EarlyStopping {
       epoch = state.arrays().vector(BEST, 2)[0];
       lowest = state.arrays().vector(BEST, 2)[1];
     }
-    for (int i = 0; state.arrays().has(BEST + "." + i); i++) {
-      layers.add(Objects.requireNonNull(state.arrays().matrices().get(BEST + "." + i)));
-    }
+    layers = state.arrays().series(BEST);
   }
 
   /** Records an epoch's score, of which lower is better. */
@@ -35,9 +31,13 @@ public final class EarlyStopping {
     if (patience > 0 && score < lowest) {
       epoch = number;
       lowest = score;
-      layers.clear();
-      layers.addAll(member.layers());
+      layers = member.layers();
     }
+  }
+
+  /** Whether layers were given as the ones to beat, and have no score yet. */
+  boolean awaitsScore() {
+    return !layers.isEmpty() && lowest == Double.POSITIVE_INFINITY;
   }
 
   boolean endsAfter(int epochs) {
@@ -50,9 +50,6 @@ public final class EarlyStopping {
   }
 
   void save(NamedArrays arrays) {
-    arrays.put(BEST, epoch, lowest);
-    for (int i = 0; i < layers.size(); i++) {
-      arrays.put(BEST + "." + i, layers.get(i));
-    }
+    arrays.put(BEST, epoch, lowest).putSeries(BEST, layers);
   }
 }

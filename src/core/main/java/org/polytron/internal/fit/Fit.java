@@ -3,105 +3,143 @@ package org.polytron.internal.fit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import org.polytron.data.Dataset;
-import org.polytron.internal.encode.ScaledData;
 import org.polytron.internal.math.Maths;
-import org.polytron.internal.net.Member;
-import org.polytron.internal.setting.Setting;
+import org.polytron.internal.parallel.Team;
 import org.polytron.model.Classifier;
-import org.polytron.model.Evaluation;
-import org.polytron.model.Evaluator;
 import org.polytron.train.Epoch;
-import org.polytron.train.InvalidSettingException;
 import org.polytron.train.TrainingListener;
-import org.polytron.train.TrainingState;
 
-/** The epoch loop of every method: progress, validation, early stopping, states and cancelling. */
+/**
+ * The epoch loop of every method: progress, validation, early stopping, states and cancelling. All
+ * members go through an epoch side by side, each on a thread of its own.
+ */
 public final class Fit {
   /** The listener hears of progress about this often. */
   private static final long REPORT_NANOS = 20_000_000;
 
   private final RunState start;
-  private final Run run;
-  private final EarlyStopping stopping;
-  private final ScaledData source;
-  private final @Nullable Dataset validation;
+  private final RunData data;
   private final TrainingListener listener;
-  private final int threads;
+  private final Team team;
+  private final List<Trainee> trainees = new ArrayList<>();
   private final List<Epoch> history;
-  private long stretch = 1;
+  private List<Trainee> active = List.of();
+  private long stretchRows = 1;
   private long epochNanos;
 
-  public Fit(
-      RunState start,
-      Learner.Factory learners,
-      Holdout data,
-      TrainingListener listener,
-      int threads) {
-    MemberState member = start.members().get(0);
-    if (member.design().settings().get(Setting.PATIENCE) > 0 && data.validation() == null) {
-      throw new InvalidSettingException(
-          "patience: stopping early needs validation data or a validation share");
-    }
+  private Fit(RunState start, RunData data, TrainingListener listener, Team team) {
     this.start = start;
-    this.run = new Run(start.outline(), member, learners, threads);
-    this.stopping = new EarlyStopping(member);
-    this.source = run.source(data.training());
-    this.validation = data.validation();
+    this.data = data;
     this.listener = listener;
-    this.threads = threads;
+    this.team = team;
     this.history = new ArrayList<>(start.history());
   }
 
-  public Classifier toEnd() {
-    try (run) {
-      listener.onPlan(start.plan().flags());
-      boolean goOn = true;
-      while (goOn && run.done() < 1 && !stopping.endsAfter(history.size())) {
-        goOn = takeStretch();
+  /** Takes a run to its end, or to where the listener cancels it. */
+  public static Classifier toEnd(
+      RunState start,
+      Learner.Factory learners,
+      RunData data,
+      TrainingListener listener,
+      int threads) {
+    try (Team team = new Team(threads)) {
+      Fit fit = new Fit(start, data, listener, team);
+      try {
+        for (MemberState member : start.members()) {
+          fit.trainees.add(
+              new Trainee(
+                  start.outline(),
+                  member,
+                  learners,
+                  data,
+                  Math.max(1, threads / start.members().size())));
+        }
+        return fit.toEnd();
+      } finally {
+        fit.trainees.forEach(Trainee::close);
       }
-      Member last = run.member(Math.max(1, history.size()));
-      Member kept =
-          stopping.best().isEmpty() ? last : new Member(last.design(), stopping.best(), 1);
-      return start.model(List.of(kept)).classifier();
     }
   }
 
-  /** The clock decides where stretches end, which changes no weight. */
+  private Classifier toEnd() {
+    listener.onPlan(start.plan().flags());
+    findActive();
+    boolean goOn = true;
+    while (goOn && !active.isEmpty()) {
+      goOn = !takeStretch() || listener.onEpoch(endEpoch());
+      goOn &=
+          listener.onProgress(
+              done(), () -> start.with(trainees.stream().map(Trainee::state).toList(), history));
+    }
+    Choice choice = new Choice(start, trainees, Math.max(1, history.size()), team);
+    TrainingListener.Outcome outcome = choice.outcome(data.validation());
+    listener.onOutcome(outcome);
+    return choice.model(outcome).classifier();
+  }
+
+  private void findActive() {
+    active = new ArrayList<>(trainees);
+    active.removeIf(trainee -> !trainee.trainsAfter(history.size()));
+  }
+
+  /** Returns whether the epoch has ended. The clock decides where stretches end, and no weight. */
   private boolean takeStretch() {
-    long perEpoch = run.stepsFor(source.data().rows());
     long began = System.nanoTime();
-    run.advance(source, Math.min(stretch, perEpoch - run.step() % perEpoch));
+    AtomicInteger ended = new AtomicInteger();
+    team.run(
+        active.size(),
+        (i, thread) -> ended.addAndGet(active.get(i).advance(history.size(), stretchRows) ? 1 : 0));
     long elapsed = System.nanoTime() - began;
     epochNanos += elapsed;
-    stretch = Maths.clamp(elapsed < REPORT_NANOS ? 2 * stretch : stretch / 2, 1, perEpoch);
-    boolean goOn = run.step() % perEpoch != 0 || listener.onEpoch(endEpoch());
-    return listener.onProgress(run.done(), this::state) && goOn;
+    stretchRows =
+        Maths.clamp(
+            elapsed < REPORT_NANOS ? 4 * stretchRows : stretchRows / 2, 1, data.training().rows());
+    return ended.get() == active.size();
   }
 
-  private TrainingState state() {
-    MemberState member = run.state();
-    stopping.save(member.arrays());
-    return start.with(List.of(member), history);
-  }
-
+  /** An epoch's figures are means over the members that took part. */
   private Epoch endEpoch() {
     int number = history.size() + 1;
-    OptionalDouble loss = OptionalDouble.empty();
-    OptionalDouble accuracy = OptionalDouble.empty();
-    if (validation != null) {
-      Member member = run.member(number);
-      Classifier model = start.outline().with(List.of(member)).classifier();
-      Evaluation result = new Evaluator(model, threads).add(validation).result();
-      loss = result.logLoss();
-      accuracy = OptionalDouble.of(result.accuracy());
-      stopping.record(number, loss.orElse(-result.accuracy()), member);
+    @Nullable Assessment[] results = new Assessment[active.size()];
+    team.run(results.length, (i, thread) -> results[i] = active.get(i).endEpoch(number));
+    double loss = 0;
+    double validationLoss = 0;
+    double accuracy = 0;
+    int validated = 0;
+    for (int i = 0; i < results.length; i++) {
+      loss += active.get(i).epochLoss() / results.length;
+      Assessment result = results[i];
+      if (result != null) {
+        validationLoss += result.meanLoss();
+        accuracy += result.accuracy();
+        validated++;
+      }
     }
+    boolean hasLoss = start.outline().rule().method().hasProbabilities();
     Epoch epoch =
-        new Epoch(number, run.epochLoss() / source.data().rows(), epochNanos / 1e6, loss, accuracy);
+        new Epoch(
+            number,
+            loss,
+            epochNanos / 1e6,
+            known(hasLoss ? validationLoss / validated : Double.NaN),
+            known(accuracy / validated));
     history.add(epoch);
     epochNanos = 0;
+    findActive();
     return epoch;
+  }
+
+  static OptionalDouble known(double value) {
+    return Double.isNaN(value) ? OptionalDouble.empty() : OptionalDouble.of(value);
+  }
+
+  private double done() {
+    double left = 0;
+    for (Trainee trainee : active) {
+      left += (1 - trainee.done()) / trainees.size();
+    }
+    return Math.max(0, 1 - left);
   }
 }

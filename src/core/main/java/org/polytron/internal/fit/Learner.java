@@ -2,7 +2,7 @@ package org.polytron.internal.fit;
 
 import java.util.List;
 import java.util.function.LongUnaryOperator;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.net.Model;
 import org.polytron.kernel.Matrix;
 
@@ -27,7 +27,7 @@ public interface Learner extends AutoCloseable {
 
   /** Takes the steps at positions [from, to) of an epoch's order. */
   void learn(
-      ScaledData source,
+      EncodedData source,
       LongUnaryOperator order,
       long from,
       long to,

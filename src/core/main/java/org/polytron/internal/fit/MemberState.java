@@ -20,6 +20,12 @@ public record MemberState(
     }
   }
 
+  /** The state before the first step, where a step is a batch. No batch is larger than the data. */
+  public static MemberState first(Design design, long rows, NamedArrays arrays) {
+    int batch = (int) Math.min(design.settings().get(Setting.BATCH), rows);
+    return first(design.with(design.settings().with(Setting.BATCH, batch)), rows, batch, arrays);
+  }
+
   /** The state before the first step of a run over so many rows. */
   public static MemberState first(Design design, long rows, int stepRows, NamedArrays arrays) {
     long steps = design.settings().get(Setting.EPOCHS) * Maths.ceilDiv(rows, stepRows);

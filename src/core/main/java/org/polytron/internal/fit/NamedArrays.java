@@ -1,5 +1,7 @@
 package org.polytron.internal.fit;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.polytron.data.InvalidDataException;
@@ -9,6 +11,12 @@ import org.polytron.kernel.Matrix;
  * A member's training state, in a form that files and clusters carry without knowing the method.
  */
 public record NamedArrays(Map<String, Matrix> matrices, Map<String, double[]> vectors) {
+  /** The names of the matrices that are trained begin so. */
+  public static final String WEIGHTS = "weights";
+
+  /** Likewise for Adam's moments. */
+  public static final List<String> MOMENTS = List.of("first-moment", "second-moment");
+
   /** An empty set, which {@code put} fills. */
   public NamedArrays() {
     this(new TreeMap<>(), new TreeMap<>());
@@ -22,6 +30,23 @@ public record NamedArrays(Map<String, Matrix> matrices, Map<String, double[]> ve
   public NamedArrays put(String name, double... vector) {
     vectors.put(name, vector.clone());
     return this;
+  }
+
+  /** Adds matrices under a name, a period and their number. */
+  public NamedArrays putSeries(String name, List<Matrix> series) {
+    for (int i = 0; i < series.size(); i++) {
+      put(name + "." + i, series.get(i));
+    }
+    return this;
+  }
+
+  /** The matrices that {@link #putSeries} added; empty if there are none. */
+  List<Matrix> series(String name) {
+    List<Matrix> series = new ArrayList<>();
+    for (Matrix next; (next = matrices.get(name + "." + series.size())) != null; ) {
+      series.add(next);
+    }
+    return series;
   }
 
   /** Adds all the arrays of another set. */

@@ -28,11 +28,11 @@ public final class Perturbation {
 
   public Perturbation(Settings settings, Scaling scaling, float rowLength) {
     int features = scaling.features();
-    this.noise = settings.get(Setting.NOISE).floatValue();
+    this.noise = settings.getOrOff(Setting.NOISE).floatValue();
     this.amplitudes = new float[noise == 0 || scaling.sparse() ? 0 : Matrix.padded(features)];
     float amplitude = (float) (noise * rowLength / Math.sqrt(features)) * RowKernels.UNIT_NOISE;
     Arrays.fill(amplitudes, 0, Math.min(features, amplitudes.length), amplitude);
-    this.dropLevels = (int) Math.round(settings.get(Setting.DROPOUT) * LEVELS);
+    this.dropLevels = (int) Math.round(settings.getOrOff(Setting.DROPOUT) * LEVELS);
     this.keptFactor = (float) LEVELS / (LEVELS - dropLevels);
   }
 
@@ -40,11 +40,11 @@ public final class Perturbation {
     if (noise == 0 && dropLevels == 0) {
       return;
     }
-    if (batch.inputs() instanceof SparseRows x) {
+    if (batch.encoded() instanceof SparseRows x) {
       applySparse(x, batch.rows(), epochSeed);
       return;
     }
-    Matrix x = (Matrix) batch.inputs();
+    Matrix x = (Matrix) batch.encoded();
     for (int i = 0; i < batch.size(); i++) {
       long key = Seeds.derive(epochSeed, batch.rows()[i]);
       KERNELS.addNoise(x, i, (int) key, amplitudes);

@@ -8,7 +8,8 @@ public enum Randomness {
   SHUFFLE(2),
   NOISE(3),
   SAMPLE(4),
-  SPLIT(5);
+  SPLIT(5),
+  FOLDS(6);
 
   private final int stream;
 

@@ -3,7 +3,7 @@ package org.polytron.internal.fit;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 import org.polytron.data.Dataset;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.math.Permutation;
 import org.polytron.internal.net.Design;
@@ -23,36 +23,38 @@ public final class Run implements AutoCloseable {
   private final Design design;
   private final long steps;
   private final Learner learner;
+  private final RunningMean mean;
   private final Learner.Position position = new Learner.Position();
 
   public Run(Model outline, MemberState state, Learner.Factory factory, int threads) {
     this.outline = outline;
     this.design = state.design();
     this.steps = state.steps();
+    this.mean = new RunningMean(state);
     this.learner = factory.create(outline, state, threads);
     position.step = state.step();
     position.loss = state.epochLoss();
   }
 
   /** Data as this member's batches come from it, with its classes in the model's order. */
-  public ScaledData source(Dataset data) {
+  public EncodedData source(Dataset data) {
     outline.encoder().schema().checkAccepts(data.schema());
-    return new ScaledData(
-        ClassTotals.align(data, outline.labels()), outline.encoding(design).scaling());
+    return new EncodedData(ClassTotals.align(data, outline.labels()), outline.encoding(design));
   }
 
   /**
    * Takes more steps, up to the schedule's last. They go through the data epoch by epoch, each in
    * its own shuffled order, from where a run that had this data from the start would be.
    */
-  public void advance(ScaledData source, long count) {
+  public void advance(EncodedData source, long count) {
     long rows = source.data().rows();
     long perEpoch = stepsFor(rows);
     long end = position.step + Math.min(count, steps - position.step);
     while (position.step < end) {
       long epoch = position.step / perEpoch;
       long first = position.step % perEpoch;
-      long last = Math.min(perEpoch, first + end - position.step);
+      long due = mean.due(first, perEpoch);
+      long last = Math.min(due, first + end - position.step);
       position.loss = first == 0 ? 0 : position.loss;
       Permutation order = new Permutation(rows, Randomness.SHUFFLE.seed(design.seed(), epoch));
       learn(
@@ -61,11 +63,14 @@ public final class Run implements AutoCloseable {
           first * learner.stepRows(),
           Math.min(rows, last * learner.stepRows()),
           epoch);
+      if (last == due) {
+        mean.sample(learner);
+      }
     }
   }
 
   /** Learns from positions [from, to) of an order. */
-  public void learn(ScaledData source, LongUnaryOperator order, long from, long to, long epoch) {
+  public void learn(EncodedData source, LongUnaryOperator order, long from, long to, long epoch) {
     Team.checkInterrupt();
     learner.learn(source, order, from, to, epoch, position);
     if (!Double.isFinite(position.loss)) {
@@ -92,18 +97,19 @@ public final class Run implements AutoCloseable {
 
   /** A copy of the run as it stands. */
   public MemberState state() {
-    return new MemberState(design, steps, position.step, position.loss, learner.arrays());
+    return new MemberState(
+        design, steps, position.step, position.loss, mean.save(learner.arrays()));
   }
 
   /** The member as it stands, in the given epoch. */
   public Member member(int epoch) {
-    List<Matrix> layers = learner.layers();
+    List<Matrix> layers = mean.layers().isEmpty() ? learner.layers() : mean.layers();
     for (Matrix layer : layers) {
       if (!layer.isFinite()) {
         throw new DivergenceException(epoch, design.settings().get(Setting.RATE));
       }
     }
-    return new Member(design, layers, 1);
+    return new Member(design, layers);
   }
 
   @Override

@@ -1,11 +1,15 @@
 package org.polytron.internal.fit;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
+import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.train.Epoch;
 import org.polytron.train.TrainingState;
@@ -51,19 +55,34 @@ public record RunState(
   public double done() {
     return members.stream()
         .mapToDouble(member -> (double) member.step() / member.steps())
-        .max()
+        .average()
         .orElse(0);
   }
 
-  /** The model of these members, with a record of the settings that trained them. */
+  /**
+   * The model of these members, with a record of the settings that trained them. A setting in which
+   * candidates differ stands once for each, after its name.
+   */
   public Model model(List<Member> trained) {
-    Map<String, String> provenance =
-        new LinkedHashMap<>(trained.get(0).design().settings().flags());
-    provenance.putAll(outline.provenance());
-    provenance.put(
-        "version",
-        Objects.requireNonNullElse(
-            getClass().getPackage().getImplementationVersion(), "unreleased"));
-    return outline.with(trained).recording(provenance);
+    Map<String, Settings> candidates = new LinkedHashMap<>();
+    for (Member member : trained) {
+      candidates.putIfAbsent(member.design().candidate(), member.design().settings());
+    }
+    Map<String, String> record = new LinkedHashMap<>();
+    for (Setting<?> setting : trained.get(0).design().settings().list()) {
+      Set<String> values = new LinkedHashSet<>();
+      candidates.values().forEach(settings -> values.add(settings.text(setting)));
+      if (values.size() == 1 || setting.equals(Setting.CANDIDATES)) {
+        record.put(setting.name(), String.join(",", values));
+      } else {
+        candidates.forEach(
+            (name, settings) -> record.put(name + "." + setting.name(), settings.text(setting)));
+      }
+    }
+    record.putAll(outline.provenance());
+    record.put("version", Version.current());
+    List<Member> sorted = new ArrayList<>(trained);
+    sorted.sort(Comparator.comparingDouble(member -> -member.design().share()));
+    return outline.keeping(sorted).recording(record);
   }
 }

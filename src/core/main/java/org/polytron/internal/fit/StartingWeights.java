@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.internal.encode.Batch;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.math.Permutation;
 import org.polytron.internal.math.Seeds;
 import org.polytron.kernel.ClassSoftmax;
@@ -44,7 +44,7 @@ public final class StartingWeights {
    * sharpness x m and its bias -sharpness |m|^2 / 2, so the nearest centre scores highest.
    */
   public static Matrix kMeans(
-      ScaledData source,
+      EncodedData source,
       @Nullable Matrix basis,
       NeuronLayout layout,
       float sharpness,

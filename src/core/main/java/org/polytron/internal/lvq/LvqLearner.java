@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.LongUnaryOperator;
 import org.polytron.data.Dataset;
 import org.polytron.internal.encode.Batch;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.Learner;
@@ -60,7 +60,7 @@ public final class LvqLearner implements Learner {
   private long steps;
   private long olvq1Steps;
 
-  public LvqLearner(Model outline, MemberState state, int threads) {
+  public LvqLearner(Model outline, MemberState state) {
     Settings settings = state.design().settings();
     Scaling scaling = outline.encoding(state.design()).scaling();
     this.layout = state.design().layout();
@@ -79,13 +79,13 @@ public final class LvqLearner implements Learner {
   }
 
   /** The state before the first step, from complete settings. */
-  public static MemberState start(ScaledData source, ClassTotals totals, Settings settings) {
+  public static MemberState start(EncodedData source, ClassTotals totals, Settings settings) {
     Dataset data = source.data();
     double[] asked = settings.get(Setting.NEURONS).resolve(Setting.NEURONS, data.labels());
     int[] counts = new int[asked.length];
     Arrays.setAll(counts, k -> Maths.clamp(totals.rows()[k], 1, (int) asked[k]));
     Limits.checkWeights(data.features(), Arrays.stream(counts).asLongStream().sum(), 4);
-    Design design = new Design(settings, 0, NeuronLayout.of(counts));
+    Design design = new Design(settings, NeuronLayout.of(counts));
     double[] classWeights = totals.classWeights(settings, data.labels());
     long seed = Randomness.START.seed(design.seed());
     Prototypes prototypes = placeAtRows(source, design.layout(), classWeights, seed);
@@ -106,7 +106,7 @@ public final class LvqLearner implements Learner {
 
   /** Starts each prototype at a random row of its class that has a weight. */
   private static Prototypes placeAtRows(
-      ScaledData source, NeuronLayout layout, double[] classWeights, long seed) {
+      EncodedData source, NeuronLayout layout, double[] classWeights, long seed) {
     Prototypes prototypes = new Prototypes(source.scaling().features(), layout);
     Batch batch = new Batch(source.scaling(), 1);
     Dataset data = source.data();
@@ -132,7 +132,7 @@ public final class LvqLearner implements Learner {
 
   @Override
   public void learn(
-      ScaledData source,
+      EncodedData source,
       LongUnaryOperator order,
       long from,
       long to,

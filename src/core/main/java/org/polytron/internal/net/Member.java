@@ -1,6 +1,8 @@
 package org.polytron.internal.net;
 
+import java.util.ArrayList;
 import java.util.List;
+import org.polytron.internal.setting.Setting;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 
@@ -9,13 +11,24 @@ import org.polytron.kernel.NeuronLayout;
  *
  * @param layers each has a row for each input and a last one for the bias, and a column for each
  *     output. For LVQ, prototype m has the weights 2m and the bias -|m|^2.
- * @param share its weight in the mean of the members' probabilities
  */
-public record Member(Design design, List<Matrix> layers, float share) {
-  /** Copies the list, and checks the share. */
+public record Member(Design design, List<Matrix> layers) {
+  /** Copies the list. */
   public Member {
     layers = List.copyOf(layers);
-    Model.require(share > 0 && share <= 1, "a member's share is not above 0 and at most 1");
+  }
+
+  /** The same member with its scores divided by a temperature. */
+  public Member tempered(double temperature) {
+    List<Matrix> divided = new ArrayList<>(layers);
+    Matrix last = divided.remove(divided.size() - 1).copy();
+    float factor = (float) (1 / temperature);
+    for (int at = 0; at < last.array().length; at++) {
+      last.array()[at] *= factor;
+    }
+    divided.add(last);
+    return new Member(
+        design.with(design.settings().with(Setting.TEMPERATURE, temperature)), divided);
   }
 
   /** Which of the last layer's neurons belong to which class. */

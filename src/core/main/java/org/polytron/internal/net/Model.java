@@ -1,10 +1,13 @@
 package org.polytron.internal.net;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.encode.Bins;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.rows.Labels;
@@ -51,9 +54,9 @@ public record Model(
   /** A model of one layer that none of our trainers made. */
   public static Model ofLayer(
       Rule rule, List<String> labels, Encoder encoder, NeuronLayout layout, Matrix weights) {
-    Design design = new Design(Settings.paper(rule.method()), 0, layout);
+    Design design = new Design(Settings.paper(rule.method()), layout);
     return new Model(
-        labels, encoder, List.of(new Member(design, List.of(weights), 1)), rule, Map.of());
+        labels, encoder, List.of(new Member(design, List.of(weights))), rule, Map.of());
   }
 
   /** The description behind a classifier. */
@@ -67,6 +70,24 @@ public record Model(
     return rule.method().hasProbabilities()
         ? new Predictor.Probabilistic(this)
         : new Predictor(this);
+  }
+
+  /** The model of just these members, with the encodings that they read and shares that total 1. */
+  public Model keeping(List<Member> kept) {
+    List<Integer> used =
+        kept.stream().map(member -> member.design().encoding()).distinct().toList();
+    double total = kept.stream().mapToDouble(member -> member.design().share()).sum();
+    List<Member> renumbered = new ArrayList<>();
+    for (Member member : kept) {
+      Design design = member.design();
+      renumbered.add(
+          new Member(
+              design.with(used.indexOf(design.encoding()), design.share() / total),
+              member.layers()));
+    }
+    Encoder needed =
+        new Encoder(encoder.schema(), used.stream().map(encoder.encodings()::get).toList());
+    return new Model(labels, needed, renumbered, rule, provenance);
   }
 
   /** The same model with another record. */
@@ -88,6 +109,23 @@ public record Model(
     return encoder.encodings().get(design.encoding());
   }
 
+  /** Whether it is one layer on the scaled features, as in the papers. */
+  public boolean isOneLayer() {
+    return members.size() == 1
+        && lead().layers().size() == 1
+        && encoding(lead().design()).bins() == null;
+  }
+
+  /** A member's layers, the first of them for the {@link Bins#differences ramps} of any bins. */
+  public List<Matrix> layersOnRamps(Member member) {
+    List<Matrix> layers = new ArrayList<>(member.layers());
+    Bins bins = encoding(member.design()).bins();
+    if (bins != null) {
+      layers.set(0, bins.differences(layers.get(0)));
+    }
+    return layers;
+  }
+
   /** The neurons of all members' last layers. */
   public int neurons() {
     int neurons = 0;
@@ -95,6 +133,15 @@ public record Model(
       neurons += member.layout().neurons();
     }
     return neurons;
+  }
+
+  /** Each class's neurons, in all members' last layers. */
+  public int[] neuronsPerClass() {
+    int[] counts = new int[labels.size()];
+    for (Member member : members) {
+      Arrays.setAll(counts, k -> counts[k] + member.layout().count(k));
+    }
+    return counts;
   }
 
   /** Tells one set of weights from another. */

@@ -6,13 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.RowLoader;
-import org.polytron.internal.encode.ScaledData;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.parallel.Team;
+import org.polytron.internal.setting.Candidate;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.model.ProbabilisticClassifier;
@@ -20,9 +19,6 @@ import org.polytron.train.InvalidSettingException;
 
 /** Predicts from a {@link Model}, with scratch space for each thread. */
 public sealed class Predictor implements Classifier {
-  /** Below this many multiply-adds, starting threads costs more than it saves. */
-  private static final double PARALLEL_WORK = 5e7;
-
   /** A predictor whose class scores are probabilities. */
   public static final class Probabilistic extends Predictor implements ProbabilisticClassifier {
     Probabilistic(Model model) {
@@ -152,30 +148,16 @@ public sealed class Predictor implements Classifier {
         .toList();
   }
 
-  /**
-   * Scores every row, and hands each batch to the visitor. With one thread the batches come in
-   * order; with more, the visitor is called concurrently.
-   */
+  /** See {@link Scorer#scan}. */
   public void scan(Dataset data, int threads, Consumer<Scorer> visitor) {
     schema().checkAccepts(data.schema());
-    ScaledData[] sources = new ScaledData[loaders.length];
-    Arrays.setAll(sources, e -> new ScaledData(data, model.encoder().encodings().get(e).scaling()));
-    int step = Maths.clamp(data.rows(), 1, Scorer.batchRows(model));
-    double work = (double) data.rows() * model.neurons() * Math.min(data.features() + 16, 1000);
-    try (Team team = new Team(work < PARALLEL_WORK ? Math.min(1, threads) : threads)) {
-      @Nullable Scorer[] scorers = new Scorer[team.size()];
-      team.run(
-          Math.toIntExact(Maths.ceilDiv(data.rows(), step)),
-          (index, member) -> {
-            Scorer scorer = scorers[member] == null ? new Scorer(model, step) : scorers[member];
-            scorers[member] = scorer;
-            long first = (long) index * step;
-            for (int e = 0; e < sources.length; e++) {
-              sources[e].load(scorer.batches[e], first, (int) Math.min(step, data.rows() - first));
-            }
-            visitor.accept(scorer.score(model, first));
-          });
-    }
+    Scorer.scan(
+        model,
+        model.encoder().encodings().stream()
+            .map(encoding -> new EncodedData(data, encoding))
+            .toList(),
+        threads,
+        visitor);
   }
 
   private void label(Scorer scorer, String[] predicted) {

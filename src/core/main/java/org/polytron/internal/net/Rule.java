@@ -38,7 +38,7 @@ public record Rule(Method method, @Nullable LogisticRange logistic) {
   Decider decider(NeuronLayout layout) {
     return switch (method) {
       case CCE, CE -> new MostProbable(layout);
-      case AAMSE -> new LeastError(layout, logistic);
+      case AAMSE, DIVA -> new LeastError(layout, logistic);
       case LVQ -> new NearestPrototype(layout);
     };
   }

@@ -4,7 +4,7 @@ import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.autoassociator.AamseLearner;
 import org.polytron.internal.encode.Batch;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.ScalingFitter;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.math.Maths;
@@ -24,11 +24,11 @@ final class AamseRecipe {
 
   static Start start(Settings given, ColumnStatistics statistics, ClassTotals totals) {
     Dataset data = statistics.data();
-    checkSize(data);
+    checkSize(Method.AAMSE, data.features(), data);
     boolean paper = given.is(Setting.RECIPE, Recipe.PAPER);
     Settings settings = given.over(paper ? Settings.paper(Method.AAMSE) : defaults(statistics));
-    ScaledData source =
-        new ScaledData(data, ScalingFitter.fit(settings.get(Setting.SCALE), statistics));
+    EncodedData source =
+        new EncodedData(data, ScalingFitter.fit(settings.get(Setting.SCALE), statistics));
     if (!paper && !given.has(Setting.RATE)) {
       settings =
           settings.with(
@@ -40,12 +40,13 @@ final class AamseRecipe {
     return new Start(source, rule, AamseLearner.start(data, totals, settings));
   }
 
-  private static void checkSize(Dataset data) {
+  /** Refuses a last layer, of so many inputs, that cannot fit. */
+  static void checkSize(Method method, int inputs, Dataset data) {
     try {
-      Limits.checkWeights(data.features(), (long) data.features() * data.labels().size(), 4);
+      Limits.checkWeights(inputs, (long) data.features() * data.labels().size(), 4);
     } catch (InvalidDataException e) {
       throw new InvalidDataException(
-          "AAMSE has a neuron for each feature in each class: " + e.getMessage(), e);
+          method + " has a neuron for each feature in each class: " + e.getMessage(), e);
     }
   }
 
@@ -61,7 +62,7 @@ final class AamseRecipe {
   }
 
   /** The rate at which no row's step overshoots. The delta rule is stable up to twice this. */
-  private static double safeRate(ScaledData source, double[] classWeights) {
+  private static double safeRate(EncodedData source, double[] classWeights) {
     Batch row = new Batch(source.scaling(), 1);
     double longest = 1;
     for (long i = 0; i < source.data().rows(); i++) {
@@ -75,7 +76,7 @@ final class AamseRecipe {
     return Maths.shortest((float) (1 / longest));
   }
 
-  private static Rule.LogisticRange range(ScaledData source) {
+  private static Rule.LogisticRange range(EncodedData source) {
     Batch row = new Batch(source.scaling(), 1);
     float[] values = new float[row.inputs().columns()];
     float low = Float.POSITIVE_INFINITY;

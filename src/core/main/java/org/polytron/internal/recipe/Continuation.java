@@ -1,14 +1,7 @@
 package org.polytron.internal.recipe;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
-import org.polytron.data.Dataset;
-import org.polytron.internal.cce.LayerStart;
-import org.polytron.internal.encode.ScaledData;
-import org.polytron.internal.fit.ClassTotals;
-import org.polytron.internal.fit.MemberState;
-import org.polytron.internal.net.Design;
+import org.polytron.internal.fit.RunData;
 import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.setting.Setting;
@@ -19,7 +12,7 @@ import org.polytron.train.Metric;
 import org.polytron.train.Optimizer;
 import org.polytron.train.Recipe;
 
-/** The start of a run that goes on from a model. */
+/** The settings of a run that goes on from a model. */
 final class Continuation {
   private Continuation() {}
 
@@ -40,31 +33,21 @@ final class Continuation {
     }
   }
 
-  /** A member's own settings, less those that belong to one run alone. */
-  static Settings inherited(Settings own, Settings given) {
+  /** The given settings over a member's own, less those that belong to one run alone. */
+  static Settings inherited(Settings own, Settings given, RunData data) {
     Settings kept =
         own.with(Setting.TEMPERATURE, 1)
             .with(Setting.METRIC, Metric.NONE)
-            .with(Setting.VALIDATION_SHARE, 0)
-            .with(Setting.PATIENCE, 0);
-    return given.over(
-        given.is(Setting.RECIPE, Recipe.PAPER)
-            ? Settings.paper(Method.CCE)
-            : given.is(Setting.OPTIMIZER, Optimizer.PA) ? kept.with(Setting.BATCH, 1) : kept);
-  }
-
-  /** Each member starts at its weights, with the settings that {@code choose} makes of its own. */
-  static Start start(
-      Model model, Dataset data, ClassTotals totals, long rows, UnaryOperator<Settings> choose) {
-    model.encoder().schema().checkAccepts(data.schema());
-    List<MemberState> members = new ArrayList<>();
-    for (Member member : model.members()) {
-      Settings own = member.design().settings();
-      Design design =
-          member.design().with(own.only(Setting::isFixedByModel).over(choose.apply(own)));
-      ScaledData source = new ScaledData(data, model.encoding(design).scaling());
-      members.add(new LayerStart(source, null, totals, rows).at(design, member.layers().get(0)));
+            .with(Setting.VALIDATION_SHARE, 0);
+    if (given.is(Setting.RECIPE, Recipe.PAPER)) {
+      kept = own.only(Setting::isFixedByModel).over(Settings.paper(Method.CCE));
+    } else if (given.is(Setting.OPTIMIZER, Optimizer.PA)) {
+      kept = kept.with(Setting.BATCH, 1);
     }
-    return new Start(model.encoder(), model.rule(), members);
+    int folds =
+        kept.get(Setting.FOLDS) == 0 || kept.get(Setting.REFIT)
+            ? 0
+            : Lineup.folds(kept.get(Setting.MEMBERS), data);
+    return Lineup.validated(given.over(kept), given, folds, data);
   }
 }

@@ -13,15 +13,17 @@ import org.polytron.internal.cce.LayerLearner;
 import org.polytron.internal.encode.ScalingFitter;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.Fit;
-import org.polytron.internal.fit.Holdout;
 import org.polytron.internal.fit.Learner;
 import org.polytron.internal.fit.MemberState;
+import org.polytron.internal.fit.RunData;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.lvq.LvqLearner;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Rule;
+import org.polytron.internal.network.NetworkLearner;
 import org.polytron.internal.parallel.Team;
 import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.internal.setting.Candidate;
 import org.polytron.internal.setting.PerClass;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
@@ -73,19 +75,27 @@ public record Job(
     this(method, given, threads, listener, null, null);
   }
 
-  /** The learners of a method. */
-  public static Learner.Factory learners(Method method) {
-    return switch (method) {
-      case CCE, CE -> LayerLearner::new;
-      case AAMSE -> AamseLearner::new;
-      case LVQ -> LvqLearner::new;
+  /** The learner that goes on from a member's state. */
+  public static Learner learner(Model outline, MemberState state, int threads) {
+    if (NetworkLearner.trains(state.design().settings())) {
+      return new NetworkLearner(outline, state);
+    }
+    return switch (outline.rule().method()) {
+      case AAMSE -> new AamseLearner(outline, state, threads);
+      case LVQ -> new LvqLearner(outline, state);
+      default -> new LayerLearner(outline, state, threads);
     };
   }
 
   public Classifier fit(Dataset data) {
-    Holdout holdout = split(data, given.over(Settings.paper(method)));
-    RunState start = prepare(holdout.training(), holdout.training().rows());
-    return new Fit(start, learners(method), holdout, listener, threads).toEnd();
+    RunData own = split(data, given.over(Settings.paper(method)));
+    RunData rows = from == null ? own : aligned(own, from);
+    return Fit.toEnd(
+        prepare(rows, own.training(), rows.training().rows()),
+        Job::learner,
+        rows,
+        listener,
+        threads);
   }
 
   /** Finishes a run with the same result as if it had never stopped. */
@@ -101,8 +111,8 @@ public record Job(
       throw new InvalidSettingException(
           "a run is resumed with its own settings, and these differ: " + changed);
     }
-    Holdout holdout = split(data, settings);
-    ColumnStatistics statistics = new ColumnStatistics(holdout.training());
+    RunData rows = split(data, settings);
+    ColumnStatistics statistics = new ColumnStatistics(rows.training());
     if (statistics.fingerprint() != state.fingerprint() && !scalesAlike(state, statistics)) {
       throw new InvalidDataException("the data is not the data that this run began with");
     }
@@ -113,7 +123,7 @@ public record Job(
             state.members(),
             statistics.fingerprint(),
             state.history());
-    return new Fit(checked, learners(method), holdout, listener, threads).toEnd();
+    return Fit.toEnd(checked, Job::learner, aligned(rows, state.outline()), listener, threads);
   }
 
   /**
@@ -131,27 +141,33 @@ public record Job(
 
   /** The start of a run over {@code rows} rows, from a sample of them that names every class. */
   public RunState prepare(Dataset sample, long rows) {
-    ClassTotals totals = ClassTotals.ofLearnable(sample);
-    ColumnStatistics statistics = new ColumnStatistics(sample);
+    return prepare(new RunData(sample, null), sample, rows);
+  }
+
+  /** The data's hash is taken of the rows as they were given, with their own classes. */
+  private RunState prepare(RunData data, Dataset asGiven, long rows) {
+    ClassTotals totals = ClassTotals.ofLearnable(data.training());
+    ColumnStatistics statistics = new ColumnStatistics(asGiven);
+    Start start;
     if (from != null) {
-      Dataset aligned = ClassTotals.align(sample, from.labels());
-      Start start =
-          Continuation.start(
-              from,
-              aligned,
-              ClassTotals.of(aligned),
-              rows,
-              own -> Continuation.inherited(own, given));
-      return state(start, from.labels(), rows, statistics.fingerprint());
+      start =
+          new CceStart(data, totals, rows)
+              .from(from, own -> Continuation.inherited(own, given, data));
+    } else {
+      start =
+          switch (method) {
+            case CCE, CE ->
+                new CceStart(data, totals, rows)
+                    .fresh(
+                        Lineup.of(given, Cost.of(statistics, totals, rows), data).candidates(),
+                        settings -> CceStart.encoding(settings, statistics),
+                        threads);
+            case AAMSE -> AamseRecipe.start(given, statistics, totals);
+            case DIVA -> DivaRecipe.start(given, statistics, totals);
+            case LVQ -> LvqRecipe.start(given, statistics, totals);
+          };
     }
-    Start start =
-        switch (method) {
-          case CCE, CE ->
-              new DefaultRecipe(given, statistics, totals, rows).start(listener, threads);
-          case AAMSE -> AamseRecipe.start(given, statistics, totals);
-          case LVQ -> LvqRecipe.start(given, statistics, totals);
-        };
-    return state(start, sample.labels(), rows, statistics.fingerprint());
+    return state(start, data.training().labels(), rows, statistics.fingerprint());
   }
 
   RunState state(Start start, List<String> labels, long rows, long fingerprint) {
@@ -168,22 +184,48 @@ public record Job(
             .allMatch(member -> member.design().layout().neurons() == labels.size());
     Rule rule =
         method.hasProbabilities() ? new Rule(oneEach ? Method.CE : Method.CCE) : start.rule();
-    Settings complete = start.members().get(0).design().settings();
-    Settings plan =
-        given.over(complete.unlike(Settings.paper(method))).with(Setting.RECIPE, Recipe.PAPER);
     return new RunState(
         new Model(labels, start.encoder(), List.of(), rule, facts),
-        plan,
+        plan(start),
         start.members(),
         fingerprint,
         List.of());
   }
 
-  private Holdout split(Dataset data, Settings settings) {
-    Holdout holdout = Holdout.of(data, validation, settings);
-    return method.hasProbabilities()
-        ? new Holdout(weighted(holdout.training()), holdout.validation())
-        : holdout;
+  /** The settings that repeat a run: the given ones, and what the recipe made of the data. */
+  private Settings plan(Start start) {
+    Settings first = start.members().get(0).design().settings();
+    if (from != null
+        || (given.is(Setting.RECIPE, Recipe.PAPER) && !given.has(Setting.CANDIDATES))) {
+      return given;
+    } else if (!method.hasProbabilities()) {
+      return given.over(
+          first.unlike(Settings.paper(method)).only(setting -> !setting.equals(Setting.RECIPE)));
+    }
+    List<Candidate> names =
+        start.members().stream()
+            .flatMap(member -> member.design().settings().get(Setting.CANDIDATES).stream())
+            .distinct()
+            .toList();
+    return given.with(Setting.CANDIDATES, names).with(Setting.MEMBERS, first.get(Setting.MEMBERS));
+  }
+
+  private RunData split(Dataset data, Settings settings) {
+    RunData rows = RunData.split(data, validation, settings);
+    Dataset held = rows.validation();
+    if (held != null) {
+      if (held.rows() == 0 || !held.isLabelled()) {
+        throw new InvalidDataException("validation needs rows, and a label in each");
+      }
+      data.schema().checkAccepts(held.schema());
+    }
+    return method.hasProbabilities() ? new RunData(weighted(rows.training()), held) : rows;
+  }
+
+  /** The same rows with a model's classes. */
+  private static RunData aligned(RunData rows, Model model) {
+    model.encoder().schema().checkAccepts(rows.training().schema());
+    return new RunData(ClassTotals.align(rows.training(), model.labels()), rows.validation());
   }
 
   /** Leaves out rows of weight 0, which must shape neither the scaling nor the settings. */

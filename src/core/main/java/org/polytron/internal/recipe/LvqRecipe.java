@@ -1,7 +1,7 @@
 package org.polytron.internal.recipe;
 
 import org.polytron.data.Dataset;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.ScalingFitter;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.lvq.LvqLearner;
@@ -26,8 +26,8 @@ final class LvqRecipe {
             given.is(Setting.RECIPE, Recipe.PAPER)
                 ? Settings.paper(Method.LVQ)
                 : defaults(statistics));
-    ScaledData source =
-        new ScaledData(
+    EncodedData source =
+        new EncodedData(
             statistics.data(), ScalingFitter.fit(settings.get(Setting.SCALE), statistics));
     return new Start(source, new Rule(Method.LVQ), LvqLearner.start(source, totals, settings));
   }

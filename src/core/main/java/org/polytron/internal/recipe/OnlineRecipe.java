@@ -7,15 +7,14 @@ import java.util.stream.IntStream;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Scale;
-import org.polytron.internal.cce.Basis;
-import org.polytron.internal.cce.LayerStart;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.encode.ScalingFitter;
 import org.polytron.internal.fit.ClassTotals;
+import org.polytron.internal.fit.RunData;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.net.Model;
-import org.polytron.internal.net.Rule;
+import org.polytron.internal.network.NetworkLearner;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.rows.Labels;
 import org.polytron.internal.setting.PerClass;
@@ -24,29 +23,28 @@ import org.polytron.internal.setting.Settings;
 import org.polytron.model.Method;
 import org.polytron.train.Init;
 import org.polytron.train.InvalidSettingException;
-import org.polytron.train.Optimizer;
 import org.polytron.train.Recipe;
 import org.polytron.train.TrainingListener;
 
 /** The start of online learning, where there is no schedule and nothing to validate on. */
 public final class OnlineRecipe {
   private static final Settings DEFAULTS =
-      Settings.paper(Method.CCE)
-          .with(Setting.RECIPE, Recipe.DEFAULT)
-          .with(Setting.SCALE, Scale.STANDARD)
-          .with(Setting.NEURONS, PerClass.of(16))
-          .with(Setting.INIT, Init.KMEANS)
-          .with(Setting.INIT_SCALE, 8)
-          .with(Setting.OPTIMIZER, Optimizer.PA)
-          .with(Setting.RATE, 0.2);
+      Candidates.settings(
+          Settings.paper(Method.CCE),
+          "recipe default, scale standard, neurons 16, init kmeans, init-scale 8, optimizer pa, rate 0.2");
 
   private static final Settings FOR_WORDS =
-      DEFAULTS
-          .with(Setting.SCALE, Scale.TFIDF)
-          .with(Setting.NEURONS, PerClass.of(1))
-          .with(Setting.INIT, Init.UNIFORM)
-          .with(Setting.INIT_SCALE, 0.01)
-          .with(Setting.RATE, 5);
+      Candidates.settings(
+          DEFAULTS, "scale tfidf, neurons 1, init uniform, init-scale 0.01, rate 5");
+
+  /** With bins or hidden layers, steps are Adam's. */
+  private static final Settings NETWORK =
+      Candidates.settings(
+          DEFAULTS,
+          "scale quartiles, neurons 4, init uniform, init-scale 0.1, optimizer adam, batch 16, rate 0.02, bias-rate 0.25");
+
+  /** A network that has been trained takes small steps, so that a few rows do not undo it. */
+  private static final Settings TRAINED_NETWORK = NETWORK.with(Setting.RATE, 0.002);
 
   private static final int FEWEST_ROWS = 4;
 
@@ -58,7 +56,12 @@ public final class OnlineRecipe {
           Setting.RATE_DECAY,
           Setting.ROWS_PER_NEURON,
           Setting.VALIDATION_SHARE,
-          Setting.PATIENCE);
+          Setting.PATIENCE,
+          Setting.CANDIDATES,
+          Setting.MEMBERS,
+          Setting.FOLDS,
+          Setting.REFIT,
+          Setting.AVERAGE);
 
   private final Job job;
   private final Settings given;
@@ -105,13 +108,15 @@ public final class OnlineRecipe {
     Job onward = new Job(job.method(), given, job.threads(), job.listener(), null, model);
     ClassTotals totals = ClassTotals.even(model.labels().size());
     return sample -> {
+      model.encoder().schema().checkAccepts(sample.schema());
+      RunData rows = new RunData(ClassTotals.align(sample, model.labels()), null);
       Start start =
-          Continuation.start(
-              model,
-              ClassTotals.align(sample, model.labels()),
-              totals,
-              RunState.ENDLESS,
-              own -> complete(DEFAULTS));
+          new CceStart(rows, totals, RunState.ENDLESS)
+              .from(
+                  model,
+                  own ->
+                      complete(
+                          NetworkLearner.trains(given.over(own)) ? TRAINED_NETWORK : DEFAULTS));
       return onward.state(start, model.labels(), RunState.ENDLESS, 0);
     };
   }
@@ -127,17 +132,18 @@ public final class OnlineRecipe {
     }
     ColumnStatistics statistics = new ColumnStatistics(sample);
     Settings usual = statistics.isSparse() ? DEFAULTS.with(Setting.SCALE, Scale.ROBUST) : DEFAULTS;
-    Settings settings = complete(Profile.of(statistics) == Profile.WORDS ? FOR_WORDS : usual);
+    Settings settings =
+        complete(
+            NetworkLearner.trains(given)
+                ? NETWORK
+                : Profile.of(statistics).surelyWords() ? FOR_WORDS : usual);
     Scaling scaling =
         keepingAllFeatures(ScalingFitter.fit(settings.get(Setting.SCALE), statistics));
-    ScaledData source = new ScaledData(sample, scaling);
-    LayerStart start =
-        new LayerStart(
-            source,
-            Basis.of(sample, scaling, settings),
-            ClassTotals.even(sample.labels().size()),
-            RunState.ENDLESS);
-    return new Start(source, new Rule(Method.CCE), start.fresh(settings));
+    CceStart start =
+        new CceStart(
+            new RunData(sample, null), ClassTotals.even(sample.labels().size()), RunState.ENDLESS);
+    return start.fresh(
+        List.of(settings), own -> Encoding.fit(statistics, scaling, own.get(Setting.BINS)), 1);
   }
 
   /** A feature that has not varied yet may do so later, so it gets the others' median scale. */
@@ -165,10 +171,11 @@ public final class OnlineRecipe {
 
   private Settings complete(Settings usual) {
     Settings defaults = given.is(Setting.RECIPE, Recipe.PAPER) ? Settings.paper(Method.CCE) : usual;
-    if (given.has(Setting.OPTIMIZER) && !given.is(Setting.OPTIMIZER, Optimizer.PA)) {
+    if (given.has(Setting.OPTIMIZER)
+        && !defaults.is(Setting.OPTIMIZER, given.get(Setting.OPTIMIZER))) {
       defaults = defaults.with(Setting.RATE, 0.1);
     }
-    if (given.is(Setting.INIT, Init.UNIFORM)) {
+    if (given.is(Setting.INIT, Init.UNIFORM) && defaults.is(Setting.INIT, Init.KMEANS)) {
       defaults = defaults.with(Setting.INIT_SCALE, 0.01);
     }
     return given.over(defaults).with(Setting.RATE_DECAY, 1).with(Setting.EPOCHS, 1);

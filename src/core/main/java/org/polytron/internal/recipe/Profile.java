@@ -2,21 +2,20 @@ package org.polytron.internal.recipe;
 
 import java.util.Arrays;
 import org.polytron.data.Scale;
+import org.polytron.data.Schema;
 import org.polytron.internal.rows.ColumnStatistics;
 
 /**
- * The kinds of data that call for different settings, told apart by their columns' figures alone.
+ * What the columns' figures make of some data. Each judgement rests on a share of all columns or
+ * values, so no one cell changes it.
+ *
+ * @param likeWords wide and sparse, so that it may be word counts
+ * @param surelyWords that too, with few values in the measurements and categories of a table
+ * @param oneUnit many features that span one range, as pixels or the samples of a signal do
  */
-enum Profile {
-  /** Features in units of their own. */
-  TABLE,
-  /** Many features that span one range, as pixels or samples of a signal do. */
-  SIGNAL,
-  /** Very many features of which a row has few and none is negative, as word counts are. */
-  WORDS;
-
-  private static final int FEWEST_WORDS = 2000;
-  private static final double WORD_DENSITY = 0.05;
+record Profile(boolean likeWords, boolean surelyWords, boolean oneUnit) {
+  private static final int FEWEST_WORDS = 500;
+  private static final double WORD_DENSITY = 0.1;
   private static final int FEWEST_SAMPLES = 32;
 
   static Profile of(ColumnStatistics statistics) {
@@ -24,55 +23,35 @@ enum Profile {
     double[] ranges = new double[features];
     int varying = 0;
     int flags = 0;
-    int full = 0;
-    boolean negative = false;
+    double measured = 0;
     for (int j = 0; j < features; j++) {
-      negative |= statistics.min(j) < 0;
       if (statistics.max(j) > statistics.min(j)) {
         ranges[varying++] = statistics.max(j) - statistics.min(j);
         flags += statistics.isFlag(j) ? 1 : 0;
-        full += statistics.isFull(j) && !statistics.isFlag(j) ? 1 : 0;
+        measured +=
+            statistics.isFull(j) && !statistics.isFlag(j)
+                ? statistics.nonZeros(j) / statistics.data().rows()
+                : 0;
       }
     }
-    // Beside a table's one-hot flags stand measurements that most rows have. Counts are mostly
-    // rare.
-    boolean measured = full > 0 && 4 * full >= varying - flags;
-    if (features >= FEWEST_WORDS
-        && statistics.nonZerosPerRow() <= WORD_DENSITY * features
-        && !negative
-        && !measured) {
-      return WORDS;
-    }
+    double entries = statistics.nonZerosPerRow();
+    boolean likeWords = features >= FEWEST_WORDS && entries <= WORD_DENSITY * features;
+    boolean categories =
+        statistics.data().schema() instanceof Schema.Table table
+            && table.columns().size() < features / 2;
     Arrays.sort(ranges, 0, varying);
     // In a table, a column of one-hot flags spans the same range as the next, and shares no unit.
     boolean oneUnit =
         varying >= FEWEST_SAMPLES
-            && ranges[varying - 1] <= 1.08 * ranges[varying / 2]
-            && (flags < varying / 2 || flags == varying);
-    return oneUnit ? SIGNAL : TABLE;
+            && ranges[varying * 9 / 10] <= 1.08 * ranges[varying / 2]
+            && (flags < varying / 2 || flags > varying * 0.98)
+            && !categories;
+    return new Profile(
+        likeWords, likeWords && !categories && measured < entries / 4, oneUnit && !likeWords);
   }
 
-  /**
-   * Whether the features' spreads differ enough to mean something, and little enough to be in one
-   * unit.
-   */
-  static boolean mayShareUnit(ColumnStatistics statistics) {
-    double least = Double.POSITIVE_INFINITY;
-    double most = 0;
-    for (int j = 0; j < statistics.data().features(); j++) {
-      double deviation = statistics.deviation(j);
-      least = deviation > 0 ? Math.min(least, deviation) : least;
-      most = Math.max(most, deviation);
-    }
-    return most > 2 * least && most < 10 * least;
-  }
-
-  /** The scaling to take where nothing is raced. */
+  /** The scaling for a method that measures distances. */
   Scale scale() {
-    return switch (this) {
-      case TABLE -> Scale.ROBUST;
-      case SIGNAL -> Scale.SHARED;
-      case WORDS -> Scale.WORDS;
-    };
+    return surelyWords ? Scale.WORDS : oneUnit ? Scale.SHARED : Scale.ROBUST;
   }
 }

@@ -108,6 +108,10 @@ public final class ColumnStatistics {
     return origin(column) == 0 ? figures[column * FIGURES + COUNT] : present(column);
   }
 
+  public double missing(int column) {
+    return figures[column * FIGURES + MISSING];
+  }
+
   public double mean(int column) {
     return origin(column) + figures[column * FIGURES + SUM] / present(column);
   }

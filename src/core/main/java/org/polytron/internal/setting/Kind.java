@@ -1,6 +1,7 @@
 package org.polytron.internal.setting;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
@@ -46,6 +47,39 @@ record Kind<T>(
         value -> value >= min && value <= max,
         String::valueOf,
         (value, change) -> (int) Math.round(change.applyAsDouble(value)));
+  }
+
+  private enum Switch {
+    ON,
+    OFF
+  }
+
+  static Kind<Boolean> onOff() {
+    return new Kind<>(
+        "on|off",
+        "on or off",
+        text -> Switch.valueOf(text.toUpperCase(Locale.ROOT)) == Switch.ON,
+        value -> true,
+        value -> value ? "on" : "off",
+        (value, change) -> value);
+  }
+
+  /** Up to {@code most} values with commas between them, or {@code none}. */
+  static <T> Kind<List<T>> list(Kind<T> item, int most) {
+    return new Kind<>(
+        item.placeholder + ",...",
+        "none, or up to " + most + " with commas between them, each " + item.expected,
+        text ->
+            text.equals("none")
+                ? List.of()
+                : Arrays.stream(text.split(",", -1)).map(String::strip).map(item.parser).toList(),
+        values -> values.size() <= most && values.stream().allMatch(item.allows),
+        values ->
+            values.isEmpty()
+                ? "none"
+                : String.join(",", values.stream().map(item.printer).toList()),
+        (values, change) ->
+            values.stream().map(value -> item.mapper.apply(value, change)).toList());
   }
 
   static Kind<Long> anyCount() {

@@ -3,6 +3,7 @@ package org.polytron.internal.setting;
 import static org.polytron.model.Method.AAMSE;
 import static org.polytron.model.Method.CCE;
 import static org.polytron.model.Method.CE;
+import static org.polytron.model.Method.DIVA;
 import static org.polytron.model.Method.LVQ;
 
 import java.util.ArrayList;
@@ -47,10 +48,47 @@ public final class Setting<T> {
       declare("recipe", Kind.choice(Recipe.class), Recipe.PAPER)
           .help(
               "Whether the settings that you leave open come from the data (the default) or from the CCE paper.");
+  public static final Setting<List<Candidate>> CANDIDATES =
+      declare("candidates", Kind.list(Kind.choice(Candidate.class), 8), List.of())
+          .of(CCE, CE)
+          .fixed()
+          .help(
+              "The named candidates to train, which are then kept or blended by their out-of-fold loss.");
+  public static final Setting<Integer> MEMBERS =
+      declare("members", Kind.count(1, 1000), 1)
+          .of(CCE, CE)
+          .fixed()
+          .searched(10, 2, 1, 20)
+          .help(
+              "The models that each candidate averages, each stopped early on a fold of its own.");
+  public static final Setting<Integer> FOLDS =
+      declare("folds", Kind.count(0, 100_000), 0)
+          .of(CCE, CE)
+          .help(
+              "Deal the rows into N folds, of which each member holds one out; 0 holds none out.");
+  public static final Setting<Boolean> REFIT =
+      declare("refit", Kind.onOff(), false)
+          .of(CCE, CE)
+          .fixed()
+          .help("Keep one model that trains on all rows, and let the members only score it.");
   public static final Setting<Scale> SCALE =
       declare("scale", Kind.choice(Scale.class), Scale.MAX)
           .fixed()
           .help("How each feature is scaled.");
+  public static final Setting<Integer> BINS =
+      declare("bins", Kind.count(0, 1024), 0)
+          .of(CCE, CE)
+          .fixed()
+          .searched(2, 2, 2, 128)
+          .help(
+              "Give each numeric column a free curve over N quantile bins, and a flag for missing cells; 0 gives neither.");
+  public static final Setting<List<Integer>> HIDDEN =
+      declare("hidden", Kind.list(Kind.count(1, 1 << 16), 16), List.of())
+          .of(CCE, CE, DIVA)
+          .paper(DIVA, List.of(64))
+          .fixed()
+          .searched(1, 2, 8, 512)
+          .help("The widths of hidden ReLU layers, such as 64,64.");
   public static final Setting<Metric> METRIC =
       declare("metric", Kind.choice(Metric.class), Metric.NONE)
           .of(CCE, CE)
@@ -82,13 +120,13 @@ public final class Setting<T> {
               "Start the weights near zero (for lvq, at random rows), or at each class's k-means centres.");
   public static final Setting<Double> INIT_SCALE =
       declare("init-scale", Kind.number(0, 1e6), 0.01)
-          .of(CCE, CE, AAMSE)
+          .of(CCE, CE, AAMSE, DIVA)
           .fixed()
           .searched(8, 2, 1e-3, 100)
           .help("The size of the starting weights.");
   public static final Setting<Optimizer> OPTIMIZER =
       declare("optimizer", Kind.choice(Optimizer.class), Optimizer.SGD)
-          .of(CCE, CE)
+          .of(CCE, CE, DIVA)
           .help("How a gradient moves the weights; pa is passive-aggressive.");
   public static final Setting<Integer> EPOCHS =
       declare("epochs", Kind.count(1, 1_000_000), 200)
@@ -96,7 +134,7 @@ public final class Setting<T> {
           .help("Passes over the data.");
   public static final Setting<Integer> BATCH =
       declare("batch", Kind.count(1, Integer.MAX_VALUE), 1)
-          .of(CCE, CE, AAMSE)
+          .of(CCE, CE, AAMSE, DIVA)
           .searched(7, 0.5, 1, 4096)
           .help("Rows in one step.");
   public static final Setting<Double> RATE =
@@ -111,16 +149,16 @@ public final class Setting<T> {
           .help("A factor on the steps of the biases.");
   public static final Setting<Schedule> SCHEDULE =
       declare("schedule", Kind.choice(Schedule.class), Schedule.GEOMETRIC)
-          .of(CCE, CE)
+          .of(CCE, CE, DIVA)
           .help(
               "Multiply the rate by --rate-decay each epoch, or warm up and then fall in a line to zero.");
   public static final Setting<Double> RATE_DECAY =
       declare("rate-decay", Kind.number(1e-3, 1), 0.95)
-          .of(CCE, CE, AAMSE)
+          .of(CCE, CE, AAMSE, DIVA)
           .help("The factor on the rate after each epoch.");
   public static final Setting<Double> WEIGHT_DECAY =
       declare("weight-decay", Kind.number(0, 1e3), 0.0)
-          .of(CCE, CE)
+          .of(CCE, CE, DIVA)
           .searched(5, 4, 1e-5, 1)
           .help("Each step divides the weights by 1 + rate x this.");
   public static final Setting<Double> NOISE =
@@ -133,6 +171,23 @@ public final class Setting<T> {
           .of(CCE, CE)
           .searched(6, 1.4, 0.1, 0.9)
           .help("The share of the inputs that each step sets to zero.");
+  public static final Setting<Double> HIDDEN_DROPOUT =
+      declare("hidden-dropout", Kind.number(0, 0.99), 0.0)
+          .of(CCE, CE, DIVA)
+          .searched(6, 1.6, 0.05, 0.6)
+          .help("The same for the outputs of the hidden layers.");
+  public static final Setting<Double> GAIN_RATE =
+      declare("gain-rate", Kind.number(0, 1e3), 0.0)
+          .of(CCE, CE)
+          .searched(7, 2, 0.25, 16)
+          .help(
+              "Learn a gain on each input, at this factor on the rate, which mutes inputs that tell nothing; 0 learns none.");
+  public static final Setting<Double> AVERAGE =
+      declare("average", Kind.number(0, 1e6), 0.0)
+          .of(CCE, CE)
+          .searched(11, 2, 0.5, 16)
+          .help(
+              "Validate and keep a running mean of the weights over about this many epochs; 0 keeps the last weights.");
   public static final Setting<Double> SKIP =
       declare("skip", Kind.number(0, 1), 0.0)
           .of(CCE, CE)

@@ -36,14 +36,18 @@ public final class Settings {
   public static Settings parse(Method method, Map<String, String> flags) {
     Settings settings = NONE;
     for (Map.Entry<String, String> flag : flags.entrySet()) {
-      Setting<?> setting = Setting.named(flag.getKey());
-      if (setting == null || !setting.methods().contains(method)) {
-        throw new InvalidSettingException(
-            "there is no setting '" + flag.getKey() + "' for " + method);
-      }
-      settings = settings.parse(setting, flag.getValue());
+      settings = settings.parse(checkTakes(method, flag.getKey()), flag.getValue());
     }
     return settings;
+  }
+
+  /** The setting of a name, which the method must take. */
+  public static Setting<?> checkTakes(Method method, String name) {
+    Setting<?> setting = Setting.named(name);
+    if (setting == null || !setting.methods().contains(method)) {
+      throw new InvalidSettingException("there is no setting '" + name + "' for " + method);
+    }
+    return setting;
   }
 
   public <T> Settings parse(Setting<T> setting, String text) {
@@ -102,6 +106,13 @@ public final class Settings {
   @SuppressWarnings("unchecked")
   public <T> T get(Setting<T> setting) {
     return (T) Objects.requireNonNull(values[setting.index], setting.name());
+  }
+
+  /**
+   * A setting's value, or its value in CCE's paper recipe, which is off, if the method lacks it.
+   */
+  public <T> T getOrOff(Setting<T> setting) {
+    return has(setting) ? get(setting) : setting.paper(Method.CCE);
   }
 
   /** Whether a setting is present and has this value. */

@@ -18,8 +18,8 @@ import org.polytron.Parts;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.internal.fit.Fit;
-import org.polytron.internal.fit.Holdout;
 import org.polytron.internal.fit.Randomness;
+import org.polytron.internal.fit.RunData;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.math.Permutation;
@@ -80,13 +80,12 @@ class StepTest {
     // Unlike fit(), this steps over the rows of weight 0 too.
     Matrix found =
         Parts.weights(
-            new Fit(
-                    Parts.start(trainer, data),
-                    LayerLearner::new,
-                    new Holdout(data, null),
-                    epochs::add,
-                    1)
-                .toEnd());
+            Fit.toEnd(
+                Parts.start(trainer, data),
+                LayerLearner::new,
+                new RunData(data, null),
+                epochs::add,
+                1));
 
     // Up to 69 steps round weights near 1, and each step passes on the errors before it.
     for (int epoch = 0; epoch < EPOCHS; epoch++) {

@@ -13,7 +13,7 @@ import org.polytron.Blobs;
 import org.polytron.Parts;
 import org.polytron.data.Dataset;
 import org.polytron.internal.encode.Batch;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.Matrix;
@@ -56,7 +56,7 @@ class ThreadsTest {
       LayerStep learner = new LayerStep(start.members().get(0), team, batch);
       for (int step = 0; step < 5; step++) {
         int rows = step == 3 ? 13 : 50;
-        new ScaledData(data, start.outline().encoder().encodings().get(0).scaling())
+        new EncodedData(data, start.outline().encoder().encodings().get(0).scaling())
             .load(batch, 50L * step, rows);
         results.add(learner.step(batch, 0, rows, 0.3, step, Math.max(1, threads - step / 2)));
       }

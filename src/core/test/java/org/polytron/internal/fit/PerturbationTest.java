@@ -10,7 +10,7 @@ import org.polytron.Blobs;
 import org.polytron.Parts;
 import org.polytron.data.Dataset;
 import org.polytron.internal.encode.Batch;
-import org.polytron.internal.encode.ScaledData;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
@@ -55,7 +55,7 @@ class PerturbationTest {
     Arrays.stream(ones).forEach(row -> Arrays.fill(row, 1));
     Scaling scaling = Scaling.identity(FEATURES, sparse);
     Batch batch = new Batch(scaling, ROWS);
-    new ScaledData(Dataset.of(ones, new int[ROWS]), scaling).load(batch, 0, ROWS);
+    new EncodedData(Dataset.of(ones, new int[ROWS]), scaling).load(batch, 0, ROWS);
     new Perturbation(
             Settings.paper(Method.CCE).with(setting, value), scaling, (float) Math.sqrt(FEATURES))
         .apply(batch, seed);

@@ -1,62 +1,28 @@
 package org.polytron.internal.recipe;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.polytron.Family.LINE;
+import static org.polytron.Family.QUADRANTS;
+import static org.polytron.Family.WORDS;
 
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.polytron.Family;
 import org.polytron.Listeners;
 import org.polytron.Parts;
 import org.polytron.data.Dataset;
-import org.polytron.data.Scale;
-import org.polytron.internal.cce.Cost;
-import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.rows.ColumnStatistics;
-import org.polytron.internal.setting.Setting;
-import org.polytron.internal.setting.Settings;
 import org.polytron.model.Classifier;
-import org.polytron.model.Method;
 import org.polytron.model.ProbabilisticClassifier;
 import org.polytron.train.CceTrainer;
-import org.polytron.train.DivergenceException;
 import org.polytron.train.Optimizer;
 import org.polytron.train.Recipe;
-import org.polytron.train.TrainingListener;
 
 class DefaultRecipeTest {
-  /** Fills a row and returns whether it is of the first class. */
-  private interface Family {
-    boolean fill(Random random, double[] row);
-
-    default Dataset draw(int count, int features, long seed) {
-      Random random = new Random(seed);
-      double[][] rows = new double[count][features];
-      String[] labels = new String[count];
-      for (int i = 0; i < count; i++) {
-        labels[i] = fill(random, rows[i]) ? "a" : "b";
-      }
-      return Dataset.of(rows, labels);
-    }
-  }
-
-  private static final Family LINE = (random, x) -> gaussian(random, x)[0] + x[1] > 0;
-  private static final Family QUADRANTS = (random, x) -> gaussian(random, x)[0] * x[1] > 0;
-
-  private static final Family WORDS =
-      (random, x) -> {
-        boolean first = random.nextBoolean();
-        for (int word = 0; word < 30; word++) {
-          int common = (int) (x.length * Math.pow(random.nextDouble(), 3));
-          x[word < 8 ? (first ? 100 : 200) + random.nextInt(100) : common]++;
-        }
-        return first;
-      };
-
   private static final Dataset MIXTURE = QUADRANTS.draw(200, 4, 1);
   private static final Map<String, String> PRINTED = new HashMap<>();
   private static final ProbabilisticClassifier MODEL =
@@ -69,26 +35,26 @@ class DefaultRecipeTest {
   @Test
   void aMixtureGetsSeveralNeurons() {
     assertThat(Parts.layout(MODEL).neurons()).isGreaterThan(2);
-    assertThat(accuracy(MODEL, QUADRANTS, 4)).isGreaterThan(0.9);
+    assertThat(QUADRANTS.test(MODEL).accuracy()).isGreaterThan(0.9);
   }
 
   @Test
   void linearDataDoesAsWellAsOneNeuron() {
     Dataset data = LINE.draw(200, 6, 1);
-    assertThat(accuracy(fit(data, Map.of()), LINE, 6))
+    assertThat(LINE.test(fit(data, Map.of())).accuracy())
         .isGreaterThan(0.93)
-        .isGreaterThan(accuracy(fit(data, Map.of("neurons", "1")), LINE, 6) - 0.01);
+        .isGreaterThan(LINE.test(fit(data, Map.of("neurons", "1"))).accuracy() - 0.01);
   }
 
   @Test
   void irrelevantFeaturesAreSurvived() {
-    assertThat(accuracy(fit(QUADRANTS.draw(400, 16, 1), Map.of()), QUADRANTS, 16))
+    assertThat(QUADRANTS.test(fit(QUADRANTS.draw(400, 16, 1), Map.of())).accuracy())
         .isGreaterThan(0.85);
   }
 
   @Test
   void thePrintedFlagsRepeatTheRunAndThreadsChangeNothing() {
-    assertThat(PRINTED).containsEntry("recipe", "paper");
+    assertThat(PRINTED).containsKeys("candidates", "members").doesNotContainKey("recipe");
     assertThat(Parts.weights(fit(MIXTURE, PRINTED))).isEqualTo(Parts.weights(MODEL));
     assertThat(Parts.weights(fit(MIXTURE, Map.of()))).isEqualTo(Parts.weights(MODEL));
   }
@@ -98,27 +64,13 @@ class DefaultRecipeTest {
   void aGivenFlagWins(String flag, String value) {
     Classifier model = fit(MIXTURE, Map.of(flag, value));
     assertThat(model.provenance()).containsEntry(flag, value);
-    assertThat(accuracy(model, QUADRANTS, 4)).isGreaterThan(0.88);
+    assertThat(QUADRANTS.test(model).accuracy()).isGreaterThan(0.88);
   }
 
   @Test
   void aRateDecayGetsTheScheduleThatUsesIt() {
     assertThat(fit(MIXTURE, Map.of("rate-decay", "0.9", "epochs", "2")).provenance())
         .containsEntry("schedule", "geometric");
-  }
-
-  @Test
-  void aTrialThatDivergesLoses() {
-    Settings sane = Settings.paper(Method.CCE).with(Setting.SCALE, Scale.NONE);
-    Settings wild = sane.with(Setting.RATE, 3e38);
-    assertThatThrownBy(() -> fit(MIXTURE, wild.flags())).isInstanceOf(DivergenceException.class);
-    ColumnStatistics statistics = new ColumnStatistics(MIXTURE);
-    Cost cost = Cost.of(statistics, ClassTotals.of(MIXTURE));
-    try (Race race =
-        new Race(statistics, cost, new Race.Size(1e9, 2000, 3, 10), 0, TrainingListener.NONE, 1)) {
-      assertThat(race.best(wild, 1, List.of(sane))).isEqualTo(sane);
-      assertThat(race.best(sane, -1.5, List.of(wild))).isEqualTo(sane);
-    }
   }
 
   @Test
@@ -141,8 +93,8 @@ class DefaultRecipeTest {
           x[1 + random.nextInt(x.length - 1)] = 1;
           return x[0] < 40;
         };
-    assertThat(Profile.of(new ColumnStatistics(table.draw(300, 2100, 1)))).isEqualTo(Profile.TABLE);
-    assertThat(Profile.of(new ColumnStatistics(WORDS.draw(300, 2100, 1)))).isEqualTo(Profile.WORDS);
+    assertThat(Profile.of(new ColumnStatistics(table.draw(300, 2100, 1))).surelyWords()).isFalse();
+    assertThat(Profile.of(new ColumnStatistics(WORDS.draw(300, 2100, 1))).surelyWords()).isTrue();
   }
 
   @Test
@@ -173,22 +125,14 @@ class DefaultRecipeTest {
 
   @Test
   void goingOnPassiveAggressivelyDropsTheModelsBatch() {
-    CceTrainer.Builder next = CceTrainer.builder().startFrom(MODEL).optimizer(Optimizer.PA);
+    CceTrainer.Builder next =
+        CceTrainer.builder()
+            .startFrom(CceTrainer.builder().candidates("centres").build().fit(MIXTURE))
+            .optimizer(Optimizer.PA);
     assertThat(next.epochs(1).build().fit(MIXTURE).provenance()).containsEntry("batch", "1");
   }
 
   private static Classifier fit(Dataset data, Map<String, String> flags) {
     return CceTrainer.builder().set(flags).threads(1).build().fit(data);
-  }
-
-  private static double accuracy(Classifier model, Family family, int features) {
-    return model.evaluate(family.draw(1000, features, 2)).accuracy();
-  }
-
-  private static double[] gaussian(Random random, double[] row) {
-    for (int j = 0; j < row.length; j++) {
-      row[j] = random.nextGaussian();
-    }
-    return row;
   }
 }

@@ -9,15 +9,19 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.polytron.data.Schema;
+import org.polytron.internal.encode.Bins;
+import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Rule;
+import org.polytron.internal.setting.Setting;
 import org.polytron.io.AtomicFiles;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
@@ -25,7 +29,7 @@ import org.polytron.model.Classifier;
 
 /**
  * Writes a model's arrays as an {@code .npz} archive, which {@code numpy.load} opens without
- * pickle: the weights, the bias, each neuron's class, the labels and the steps of the scaling.
+ * pickle: the labels, and each member's encoding and layers.
  */
 public final class NumpyExport {
   /** The magic string and the version, 1.0, of an {@code .npy} file. */
@@ -49,35 +53,75 @@ public final class NumpyExport {
     AtomicFiles.write(file, out -> new NumpyExport(out).write(Model.of(model)));
   }
 
+  /** A model of one plain layer has no prefix, so code that knows only those fails on any other. */
   private void write(Model model) throws IOException {
-    Scaling scaling = model.encoding(model.lead().design()).scaling();
-    NeuronLayout layout = model.lead().layout();
-    Matrix weights = model.lead().layers().get(0);
+    List<String> prefixes =
+        IntStream.range(0, model.members().size())
+            .mapToObj(m -> model.isOneLayer() ? "" : m + ".")
+            .toList();
+    Schema schema = model.encoder().schema();
+    text("method", List.of(Setting.spell(model.rule().method())));
+    text("labels", model.labels(), model.labels().size());
+    text("features", schema.featureNames(), schema.features());
+    text("members", prefixes, prefixes.size());
+    for (int m = 0; m < prefixes.size(); m++) {
+      Member member = model.members().get(m);
+      Encoding encoding = model.encoding(member.design());
+      write(prefixes.get(m), encoding);
+      write(prefixes.get(m), member, model.layersOnRamps(member));
+    }
+    Rule.LogisticRange range = model.rule().logistic();
+    if (range != null) {
+      floats("logistic_range", range.low(), range.high());
+    }
+    zip.finish();
+  }
+
+  private void write(String prefix, Encoding encoding) throws IOException {
+    Scaling scaling = encoding.scaling();
     int features = scaling.features();
-    int neurons = layout.neurons();
-    long[] owners = IntStream.range(0, neurons).mapToLong(layout::classOf).toArray();
     double[] fills = scaling.fills();
     if (fills.length == 0) {
       fills = new double[features];
       Arrays.fill(fills, Double.NaN);
     }
-    text("method", List.of(model.rule().method().name().toLowerCase(Locale.ROOT)));
-    array("weights", "<f4", Bytes.ofRows(weights, features), features, neurons);
-    array("bias", "<f4", Bytes.of(weights.row(features)), neurons);
-    array("owners", "<i8", Bytes.of(owners), neurons);
-    array("contrast", "<f4", Bytes.of(new float[] {layout.contrast()}));
-    text("labels", model.labels(), layout.classes());
-    text("features", model.encoder().schema().featureNames(), features);
-    array("fills", "<f8", Bytes.of(fills), features);
-    array("centres", "<f8", Bytes.of(scaling.centres()), features);
-    array("scales", "<f4", Bytes.of(scaling.scales()), features);
-    array("gains", "<f4", Bytes.of(Arrays.copyOf(scaling.gains(), features)), features);
-    array("unit_rows", "|b1", Bytes.of(new byte[] {(byte) (scaling.unitRows() ? 1 : 0)}));
-    Rule.LogisticRange range = model.rule().logistic();
-    if (range != null) {
-      array("logistic_range", "<f4", Bytes.of(new float[] {range.low(), range.high()}), 2);
+    array(prefix + "fills", "<f8", Bytes.of(fills), features);
+    array(prefix + "centres", "<f8", Bytes.of(scaling.centres()), features);
+    floats(prefix + "scales", scaling.scales());
+    floats(prefix + "gains", Arrays.copyOf(scaling.gains(), features));
+    array(prefix + "unit_rows", "|b1", Bytes.of(new byte[] {(byte) (scaling.unitRows() ? 1 : 0)}));
+    Bins bins = encoding.bins();
+    if (bins != null) {
+      longs(prefix + "bin_features", IntStream.of(bins.features()));
+      floats(prefix + "bin_starts", bins.innerKnots());
+      floats(prefix + "bin_ends", bins.knots());
     }
-    zip.finish();
+  }
+
+  private void write(String prefix, Member member, List<Matrix> layers) throws IOException {
+    int hidden = layers.size() - 1;
+    array(prefix + "share", "<f4", Bytes.of(new float[] {member.design().share()}));
+    array(prefix + "hidden", "<i8", Bytes.of(new long[] {hidden}));
+    for (int l = 0; l <= hidden; l++) {
+      Matrix layer = layers.get(l);
+      String suffix = l < hidden ? "_" + l : "";
+      int inputs = layer.rows() - 1;
+      array(
+          prefix + "weights" + suffix, "<f4", Bytes.ofRows(layer, inputs), inputs, layer.columns());
+      floats(prefix + "bias" + suffix, layer.row(inputs));
+    }
+    NeuronLayout layout = member.layout();
+    longs(prefix + "owners", IntStream.range(0, layout.neurons()).map(layout::classOf));
+    array(prefix + "contrast", "<f4", Bytes.of(new float[] {layout.contrast()}));
+  }
+
+  private void floats(String name, float... vector) throws IOException {
+    array(name, "<f4", Bytes.of(vector), vector.length);
+  }
+
+  private void longs(String name, IntStream values) throws IOException {
+    long[] vector = values.asLongStream().toArray();
+    array(name, "<i8", Bytes.of(vector), vector.length);
   }
 
   /** NumPy holds text as code points, padded with zeros to the longest. */

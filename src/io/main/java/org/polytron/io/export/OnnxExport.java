@@ -10,15 +10,18 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Encoding;
+import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Rule;
 import org.polytron.io.AtomicFiles;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
+import org.polytron.model.Method;
 
 /**
- * Writes a model as an ONNX graph of standard operators, scaling included. Its input {@code input}
+ * Writes a model as an ONNX graph of standard operators, encoder included. Its input {@code input}
  * takes raw float rows. Its outputs are {@code label} and, for CCE and CE, {@code probabilities}.
  */
 public final class OnnxExport {
@@ -27,12 +30,10 @@ public final class OnnxExport {
 
   private final OnnxGraph graph = new OnnxGraph();
   private final Model model;
-  private final NeuronLayout layout;
   private final int features;
 
   private OnnxExport(Model model) {
     this.model = model;
-    this.layout = model.lead().layout();
     this.features = model.encoder().schema().features();
   }
 
@@ -73,45 +74,78 @@ public final class OnnxExport {
   }
 
   private ProtoMessage build() {
-    String rows =
-        OnnxScaling.apply(
-            graph,
-            model.encoding(model.lead().design()).scaling(),
-            graph.input("input", OnnxGraph.FLOAT, features));
-    Matrix weights = model.lead().layers().get(0);
-    String scores =
-        graph.apply(
-            "Gemm",
-            rows,
-            graph.constant(
-                OnnxGraph.FLOAT, Bytes.ofRows(weights, features), features, layout.neurons()),
-            graph.floats(weights.row(features)));
-    // A graph cannot throw. This is 0 for a row whose scores are all finite, and NaN otherwise.
-    String total = graph.reduce("ReduceSum", scores, 1);
-    String fault = graph.apply("Sub", total, total);
-    switch (model.rule().method()) {
-      case CCE, CE -> {
-        String probabilities = sharpened(perClass("ReduceSum", graph.alongRows("Softmax", scores)));
-        outputLabel("ArgMax", probabilities, fault);
-        graph.output(
-            "probabilities",
-            graph.apply("Add", probabilities, graph.unsqueeze(fault)),
-            OnnxGraph.FLOAT,
-            layout.classes());
-      }
-      case AAMSE -> outputLabel("ArgMin", reconstructionErrors(rows, scores), fault);
-      case LVQ -> outputLabel("ArgMax", perClass("ReduceMax", scores), fault);
+    String raw = graph.input("input", OnnxGraph.FLOAT, features);
+    List<OnnxEncoding> encodings = new ArrayList<>();
+    for (Encoding encoding : model.encoder().encodings()) {
+      encodings.add(OnnxEncoding.apply(graph, encoding, raw));
+    }
+    List<String> faults = new ArrayList<>();
+    encodings.forEach(encoding -> faults.add(fault(encoding.checked())));
+    List<String> classScores = new ArrayList<>();
+    for (Member member : model.members()) {
+      OnnxEncoding encoding = encodings.get(member.design().encoding());
+      String scores = layers(model.layersOnRamps(member), encoding.inputs());
+      faults.add(fault(scores));
+      classScores.add(classScores(member, encoding.inputs(), scores));
+    }
+    String fault = graph.apply("Sum", faults.toArray(String[]::new));
+    String total = graph.apply("Sum", classScores.toArray(String[]::new));
+    Method method = model.rule().method();
+    outputLabel(method.reconstructs() ? "ArgMin" : "ArgMax", total, fault);
+    if (method.hasProbabilities()) {
+      graph.output(
+          "probabilities",
+          graph.apply("Add", total, graph.unsqueeze(fault)),
+          OnnxGraph.FLOAT,
+          model.labels().size());
     }
     Map<String, String> metadata = new LinkedHashMap<>(model.provenance());
     metadata.put("method", model.rule().method().name());
-    for (int k = 0; k < layout.classes(); k++) {
+    for (int k = 0; k < model.labels().size(); k++) {
       metadata.put("class." + k, model.labels().get(k));
     }
     return graph.toModel(metadata);
   }
 
+  /** A graph cannot throw. This is 0 for a row whose values are all finite, and NaN otherwise. */
+  private String fault(String values) {
+    return graph.reduce("ReduceSum", graph.apply("Sub", values, values), 1);
+  }
+
+  /** A member's last scores. */
+  private String layers(List<Matrix> layers, String inputs) {
+    String values = inputs;
+    for (int l = 0; l < layers.size(); l++) {
+      Matrix layer = layers.get(l);
+      int rows = layer.rows() - 1;
+      String weights =
+          graph.constant(OnnxGraph.FLOAT, Bytes.ofRows(layer, rows), rows, layer.columns());
+      values =
+          graph.apply(
+              "Gemm",
+              l == 0 ? values : graph.apply("Relu", values),
+              weights,
+              graph.floats(layer.row(rows)));
+    }
+    return values;
+  }
+
+  /** A member's part of each class's score. */
+  private String classScores(Member member, String inputs, String scores) {
+    NeuronLayout layout = member.layout();
+    return switch (model.rule().method()) {
+      case CCE, CE ->
+          graph.apply(
+              "Mul",
+              sharpened(layout, perClass(layout, "ReduceSum", graph.alongRows("Softmax", scores))),
+              graph.scalar(member.design().share()));
+      case AAMSE, DIVA -> reconstructionErrors(layout, inputs, scores);
+      case LVQ -> perClass(layout, "ReduceMax", scores);
+    };
+  }
+
   /** The classes' shares to the power of the contrast, normalised again. */
-  private String sharpened(String shares) {
+  private String sharpened(NeuronLayout layout, String shares) {
     if (layout.contrast() == 1) {
       return shares;
     }
@@ -129,12 +163,12 @@ public final class OnnxExport {
         graph.apply(
             "Where",
             graph.apply("IsNaN", fault),
-            graph.longs(layout.classes()),
+            graph.longs(model.labels().size()),
             graph.reduce(chooser, classScores, 1));
     graph.output("label", graph.apply("Gather", graph.strings(names), chosen), OnnxGraph.STRING);
   }
 
-  private String reconstructionErrors(String rows, String scores) {
+  private String reconstructionErrors(NeuronLayout layout, String rows, String scores) {
     String targets = rows;
     String outputs = scores;
     Rule.LogisticRange range = model.rule().logistic();
@@ -143,12 +177,12 @@ public final class OnnxExport {
       targets = graph.apply("Div", raised, graph.scalar(range.high() - range.low()));
       outputs = graph.apply("Sigmoid", scores);
     }
-    String errors = graph.apply("Sub", splitEvenly(outputs), graph.unsqueeze(targets));
+    String errors = graph.apply("Sub", splitEvenly(layout, outputs), graph.unsqueeze(targets));
     return graph.reduce("ReduceSumSquare", errors, 2);
   }
 
   /** Rows x neurons as rows x classes x neurons a class. */
-  private String splitEvenly(String neuronValues) {
+  private String splitEvenly(NeuronLayout layout, String neuronValues) {
     return graph.apply("Reshape", neuronValues, graph.longs(0, layout.classes(), layout.count(0)));
   }
 
@@ -156,19 +190,19 @@ public final class OnnxExport {
    * Reduces each class's neurons to one value. Classes with the same number of neurons are reduced
    * together, so nothing is padded and the graph grows only with the neurons.
    */
-  private String perClass(String reduction, String neuronValues) {
+  private String perClass(NeuronLayout layout, String reduction, String neuronValues) {
     Map<Integer, List<Integer>> classesByCount = new TreeMap<>();
     for (int k = 0; k < layout.classes(); k++) {
       classesByCount.computeIfAbsent(layout.count(k), unused -> new ArrayList<>()).add(k);
     }
     if (classesByCount.size() == 1) {
-      return graph.reduce(reduction, splitEvenly(neuronValues), 2);
+      return graph.reduce(reduction, splitEvenly(layout, neuronValues), 2);
     }
     List<String> groups = new ArrayList<>();
     long[] places = new long[layout.classes()];
     int placed = 0;
     for (List<Integer> classes : classesByCount.values()) {
-      groups.add(graph.reduce(reduction, gatherNeurons(neuronValues, classes), 2));
+      groups.add(graph.reduce(reduction, gatherNeurons(layout, neuronValues, classes), 2));
       for (int k : classes) {
         places[k] = placed++;
       }
@@ -178,7 +212,7 @@ public final class OnnxExport {
   }
 
   /** Rows x classes x neurons a class, for some classes that have equally many. */
-  private String gatherNeurons(String neuronValues, List<Integer> classes) {
+  private String gatherNeurons(NeuronLayout layout, String neuronValues, List<Integer> classes) {
     long[] neurons =
         classes.stream()
             .flatMapToLong(k -> LongStream.range(layout.first(k), layout.first(k + 1)))

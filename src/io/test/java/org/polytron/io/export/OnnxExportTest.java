@@ -13,6 +13,7 @@ import ai.onnxruntime.OrtSession;
 import java.nio.FloatBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +39,8 @@ import org.polytron.model.Method;
 import org.polytron.testing.DocExamples;
 import org.polytron.testing.PublicData;
 import org.polytron.train.CceTrainer;
+import org.polytron.train.Trainer;
+import org.polytron.train.TrainingListener;
 
 class OnnxExportTest {
   private static final double TOLERANCE = 1e-5;
@@ -52,7 +55,7 @@ class OnnxExportTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "DIVA")
   void everyMethodAgreesUnderEveryScalingStep(Method method) throws Exception {
     for (int classes : new int[] {2, 7}) {
       int[] counts =
@@ -65,6 +68,24 @@ class OnnxExportTest {
             RandomModels.rows(500));
       }
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "CCE, candidates, layer",
+    "CCE, candidates, hidden",
+    "CCE, candidates, 'layer,linear,smooth,centres'",
+    "DIVA, hidden, '8,4'"
+  })
+  void binsHiddenLayersAndMembersAgree(Method method, String flag, String value) throws Exception {
+    double[][] rows = RandomModels.rows(300);
+    String[] labels =
+        Arrays.stream(rows)
+            .map(row -> Double.isNaN(row[1]) ? "gap" : row[2] * row[3] > 0 ? "same" : "other")
+            .toArray(String[]::new);
+    Trainer trainer =
+        Trainer.of(method, Map.of(flag, value, "epochs", "10"), 1, TrainingListener.NONE);
+    assertAgrees(trainer.fit(Dataset.of(rows, labels)), RandomModels.rows(500));
   }
 
   @Test

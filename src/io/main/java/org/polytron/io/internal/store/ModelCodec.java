@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
+import org.polytron.internal.encode.Bins;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.encode.Scaling;
@@ -42,6 +43,15 @@ public final class ModelCodec {
     file.putSection("Schema", out -> SchemaCodec.write(out, model.encoder().schema()));
     for (Encoding encoding : model.encoder().encodings()) {
       file.putSection("Scaling", out -> writeScaling(out, encoding.scaling()));
+      Bins bins = encoding.bins();
+      if (bins != null) {
+        file.putSection(
+            "Bins",
+            out -> {
+              out.putInts(bins.counts());
+              out.putFloats(bins.knots());
+            });
+      }
     }
     for (Member member : model.members()) {
       file.putSection("Member", out -> writeMember(out, member));
@@ -64,7 +74,12 @@ public final class ModelCodec {
       case "Labels" -> labels = in.getStrings();
       case "Schema" -> schema = SchemaCodec.read(in);
       case "Scaling" -> encodings.add(new Encoding(readScaling(in)));
-      case "Member" -> members.add(new Member(readDesign(in), in.getMatrices(), in.getFloat()));
+      case "Member" -> members.add(new Member(readDesign(in), in.getMatrices()));
+      case "Bins" -> {
+        Encoding last =
+            present(encodings.isEmpty() ? null : encodings.remove(encodings.size() - 1));
+        encodings.add(new Encoding(last.scaling(), new Bins(in.getInts(), in.getFloats())));
+      }
       case "provenance" -> provenance = in.getMap();
       default -> {
         return false;
@@ -113,7 +128,6 @@ public final class ModelCodec {
     for (Matrix layer : member.layers()) {
       out.putMatrix(layer);
     }
-    out.putFloat(member.share());
   }
 
   static void writeDesign(BinaryWriter out, Design design) throws IOException {
@@ -121,10 +135,17 @@ public final class ModelCodec {
     out.putInt(design.encoding());
     out.putInts(design.layout().counts());
     out.putFloat(design.layout().contrast());
+    out.putInt(design.number());
+    out.putFloat(design.share());
   }
 
   Design readDesign(BinaryReader in) throws IOException {
-    return new Design(complete(in.getMap(), present(rule).method()), in.getInt(), readLayout(in));
+    return new Design(
+        complete(in.getMap(), present(rule).method()),
+        in.getInt(),
+        readLayout(in),
+        in.getInt(),
+        in.getFloat());
   }
 
   /** A setting that did not exist when the file was written was off, as it is in the paper. */

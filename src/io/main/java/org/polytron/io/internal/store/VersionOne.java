@@ -45,7 +45,7 @@ final class VersionOne {
       // A run that went on from a model could record another contrast than it had.
       settings = settings.with(Setting.CONTRAST, Maths.shortest(layout.contrast()));
     }
-    Member member = new Member(new Design(settings, 0, layout), List.of(in.getMatrix()), 1);
+    Member member = new Member(new Design(settings, layout), List.of(in.getMatrix()));
     return new Model(labels, encoder, List.of(member), rule, provenance);
   }
 

@@ -1,0 +1,180 @@
+package org.polytron.internal.encode;
+
+import java.util.Arrays;
+import org.polytron.data.InvalidDataException;
+import org.polytron.kernel.Inputs;
+import org.polytron.kernel.Matrix;
+import org.polytron.kernel.SparseRows;
+
+/**
+ * Gives each scaled feature a free curve: straight between knots, level past the outer ones, and 0
+ * where the feature is 0. A layer has an input for each knot, so its weights are the curve's
+ * heights there. A value sets at most the two knots around it, however many there are.
+ *
+ * <p>Knots lie on the {@link #clip softly clipped} value. A feature's inputs are its negative knots
+ * from 0 outwards, its positive ones likewise, and last a NaN if it has a flag for missing values.
+ */
+public final class Bins {
+  /** The clipped value nears this far from 0. */
+  public static final float REACH = 3;
+
+  /** Larger values are clipped to the same float, and their squares could overflow. */
+  public static final float LARGEST = 1e6f;
+
+  private final int[] counts;
+  private final float[] knots;
+
+  /** For each feature, where its negative knots, its positive ones and its flag begin. */
+  private final int[] runs;
+
+  /** Checks and keeps the arrays: each feature's number of inputs, and all their knots. */
+  public Bins(int[] counts, float[] knots) {
+    this.counts = counts;
+    this.knots = knots;
+    this.runs = new int[3 * counts.length + 1];
+    int at = 0;
+    for (int j = 0; j < counts.length; j++) {
+      require(counts[j] >= 0 && counts[j] <= knots.length - at);
+      int end = at + counts[j];
+      runs[3 * j] = at;
+      runs[3 * j + 1] = runEnd(at, end, -1);
+      runs[3 * j + 2] = runEnd(runs[3 * j + 1], end, 1);
+      require(
+          runs[3 * j + 2] == end || (runs[3 * j + 2] == end - 1 && Float.isNaN(knots[end - 1])));
+      at = end;
+    }
+    require(at == knots.length);
+    runs[3 * counts.length] = at;
+  }
+
+  private int runEnd(int from, int limit, int sign) {
+    int at = from;
+    while (at < limit
+        && sign * knots[at] > (at == from ? 0 : sign * knots[at - 1])
+        && sign * knots[at] <= 2 * REACH) {
+      at++;
+    }
+    return at;
+  }
+
+  private static void require(boolean condition) {
+    if (!condition) {
+      throw new InvalidDataException("not a valid model: the knots of its bins are out of order");
+    }
+  }
+
+  /** v / sqrt(1 + (v / 3)^2), which is nearly v around 0. */
+  static float clip(float value) {
+    float bounded = value < -LARGEST ? -LARGEST : value > LARGEST ? LARGEST : value;
+    float part = bounded / REACH;
+    return bounded / (float) Math.sqrt(part * part + 1);
+  }
+
+  /** The number of inputs of each feature. Leave it as it is. */
+  public int[] counts() {
+    return counts;
+  }
+
+  /** Each input's knot. Leave it as it is. */
+  public float[] knots() {
+    return knots;
+  }
+
+  /** The feature that each input belongs to. */
+  public int[] features() {
+    int[] features = new int[knots.length];
+    for (int j = 0; j < counts.length; j++) {
+      Arrays.fill(features, runs[3 * j], runs[3 * j + 3], j);
+    }
+    return features;
+  }
+
+  /** For each input, the knot before it on the way out from 0; 0 if there is none. */
+  public float[] innerKnots() {
+    float[] inner = new float[knots.length];
+    for (int run = 0; run + 1 < runs.length; run++) {
+      for (int k = runs[run] + 1; k < runs[run + 1]; k++) {
+        inner[k] = knots[k - 1];
+      }
+    }
+    return inner;
+  }
+
+  /**
+   * The same layer for inputs that are ramps, each rising from 0 at the {@link #innerKnots inner
+   * knot} to 1 at its own: every row less the one before it in its run.
+   */
+  public Matrix differences(Matrix layer) {
+    Matrix differences = layer.copy();
+    float[] inner = innerKnots();
+    for (int k = 0; k < knots.length; k++) {
+      for (int n = 0; inner[k] != 0 && n < layer.columns(); n++) {
+        differences.set(k, n, layer.get(k, n) - layer.get(k - 1, n));
+      }
+    }
+    return differences;
+  }
+
+  /** Appends the inputs of a scaled row to {@code out}, the bias input included. */
+  void expand(Inputs scaled, int row, SparseRows out) {
+    int at;
+    float bias = 1;
+    if (scaled instanceof SparseRows x) {
+      at = out.reserve(2 * (x.start(row + 1) - x.start(row)));
+      for (int p = x.start(row), end = x.start(row + 1) - 1; p < end; p++) {
+        at = put(x.indices()[p], x.values()[p], out, at);
+        bias = Float.isInfinite(x.values()[p]) ? Float.NaN : bias;
+      }
+    } else {
+      Matrix x = (Matrix) scaled;
+      at = out.reserve(2 * x.columns());
+      for (int j = 0, from = x.offset(row); j < counts.length; j++) {
+        at = put(j, x.array()[from + j], out, at);
+        bias = Float.isInfinite(x.array()[from + j]) ? Float.NaN : bias;
+      }
+    }
+    // An infinite value spoils the scores, as it does without bins, and so the row is refused.
+    out.endRow(put(out, at, knots.length, bias));
+  }
+
+  private int put(int feature, float value, SparseRows out, int at) {
+    int run = 3 * feature + (value < 0 ? 0 : value > 0 ? 1 : 2);
+    int first = runs[run];
+    int last = runs[run + 1] - 1;
+    if (value == 0 || last < first) {
+      return at;
+    } else if (Float.isNaN(value)) {
+      return put(out, at, first, 1);
+    }
+    float distance = Math.abs(clip(value));
+    int k = first;
+    for (int span = last - first + 1; span > 1; span -= span >>> 1) {
+      int half = span >>> 1;
+      k += half & Float.floatToRawIntBits(Math.abs(knots[k + half - 1]) - distance) >> 31;
+    }
+    float inner = k == first ? 0 : Math.abs(knots[k - 1]);
+    float share = (distance - inner) / (Math.abs(knots[k]) - inner);
+    if (share >= 1) {
+      return put(out, at, k, 1);
+    }
+    return put(out, k == first ? at : put(out, at, k - 1, 1 - share), k, share);
+  }
+
+  private static int put(SparseRows out, int at, int index, float value) {
+    out.indices()[at] = index;
+    out.values()[at] = value;
+    return at + 1;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Bins that
+        && Arrays.equals(counts, that.counts)
+        && Arrays.equals(knots, that.knots);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(knots);
+  }
+}

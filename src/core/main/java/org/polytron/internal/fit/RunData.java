@@ -1,0 +1,115 @@
+package org.polytron.internal.fit;
+
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.Dataset;
+import org.polytron.internal.encode.EncodedData;
+import org.polytron.internal.encode.Encoding;
+import org.polytron.internal.math.Permutation;
+import org.polytron.internal.net.Design;
+import org.polytron.internal.setting.Setting;
+import org.polytron.internal.setting.Settings;
+import org.polytron.train.InvalidSettingException;
+
+/**
+ * The rows of a run: those that each member trains on, its own fold, and any validation data. What
+ * members have in common is dealt and encoded once.
+ */
+public final class RunData {
+  /** The most rows that are dealt into folds. */
+  private static final int POOL = 1 << 18;
+
+  /** With fewer rows, a fold would tell nothing and its loss would be felt. */
+  private static final int FEWEST_ROWS = 20;
+
+  private final Dataset training;
+  private final @Nullable Dataset validation;
+  private final Map<Encoding, EncodedData> encoded = new IdentityHashMap<>();
+  private final Map<List<Long>, FoldPlan> plans = new HashMap<>();
+
+  public RunData(Dataset training, @Nullable Dataset validation) {
+    this.training = training;
+    this.validation = validation;
+  }
+
+  /** Holds out the random share that the settings ask for, or else keeps the data as given. */
+  public static RunData split(Dataset data, @Nullable Dataset validation, Settings settings) {
+    double share = settings.get(Setting.VALIDATION_SHARE);
+    if (share == 0) {
+      return new RunData(data, validation);
+    }
+    if (validation != null) {
+      throw new InvalidSettingException("validation: expected data or a share, found both");
+    }
+    ClassTotals.checkLabelled(data);
+    Permutation order =
+        new Permutation(data.rows(), Randomness.SPLIT.seed(settings.get(Setting.SEED)));
+    long held = (long) Math.ceil(share * data.rows());
+    return new RunData(
+        data.select(data.rows() - held, i -> order.applyAsLong(i + held)),
+        data.select(held, order));
+  }
+
+  /** All the rows that any member trains on. */
+  public Dataset training() {
+    return training;
+  }
+
+  /** The rows that a member trains on. */
+  public EncodedData training(Encoding encoding, Design design) {
+    EncodedData all = encoded(encoding, design);
+    FoldPlan plan = planOf(design);
+    return plan == null
+        ? all
+        : all.select(
+            training.rows() - plan.size(design.number() % plan.count()),
+            plan.otherRows(design.number() % plan.count()));
+  }
+
+  public @Nullable Dataset validation() {
+    return validation;
+  }
+
+  /** A member's own fold, or null. */
+  @Nullable EncodedData fold(Encoding encoding, Design design) {
+    FoldPlan plan = planOf(design);
+    return plan == null
+        ? null
+        : encoded(encoding, design)
+            .select(
+                plan.size(design.number() % plan.count()),
+                plan.heldRows(design.number() % plan.count()));
+  }
+
+  /** The folds that some settings ask for; null if that is none, or the rows do not allow any. */
+  public synchronized @Nullable FoldPlan plan(Settings settings) {
+    int folds = settings.getOrOff(Setting.FOLDS);
+    if (folds == 0 || training.rows() < FEWEST_ROWS) {
+      return null;
+    }
+    int members = settings.get(Setting.MEMBERS);
+    long seed = Randomness.FOLDS.seed(settings.get(Setting.SEED));
+    FoldPlan plan =
+        plans.computeIfAbsent(
+            List.of((long) folds, (long) members, seed),
+            key -> new FoldPlan(training, folds, members, POOL, seed));
+    return plan.count() == 0 ? null : plan;
+  }
+
+  /** A member that is fitted anew to all rows comes after those that hold a fold out. */
+  private @Nullable FoldPlan planOf(Design design) {
+    return design.number() < design.settings().getOrOff(Setting.MEMBERS)
+        ? plan(design.settings())
+        : null;
+  }
+
+  private synchronized EncodedData encoded(Encoding encoding, Design design) {
+    boolean pays = encoding.bins() != null || design.settings().getOrOff(Setting.MEMBERS) > 1;
+    return encoded.computeIfAbsent(
+        encoding,
+        key -> pays ? new EncodedData(training, key).cached() : new EncodedData(training, key));
+  }
+}

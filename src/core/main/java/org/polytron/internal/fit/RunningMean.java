@@ -1,0 +1,55 @@
+package org.polytron.internal.fit;
+
+import java.util.List;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.setting.Setting;
+import org.polytron.kernel.Matrix;
+
+/** A running mean of a member's layers, taken a few times an epoch. */
+final class RunningMean {
+  private static final String MEAN = "mean";
+  private static final int TIMES_AN_EPOCH = 4;
+
+  private final double epochs;
+  private List<Matrix> layers;
+  private double count;
+
+  RunningMean(MemberState state) {
+    this.epochs = state.design().settings().getOrOff(Setting.AVERAGE);
+    this.layers = state.arrays().series(MEAN);
+    this.count = layers.isEmpty() ? 0 : state.arrays().number(MEAN);
+  }
+
+  /** After which step of an epoch the next sample is due, once so many have been taken. */
+  long due(long taken, long perEpoch) {
+    long stride = epochs == 0 ? perEpoch : Maths.ceilDiv(perEpoch, TIMES_AN_EPOCH);
+    return Math.min(perEpoch, (taken / stride + 1) * stride);
+  }
+
+  /** Early on, the mean covers only the last quarter of the run so far. */
+  void sample(Learner learner) {
+    if (epochs > 0) {
+      List<Matrix> now = learner.layers();
+      float share = (float) Math.max(1 / Math.max(1, epochs * TIMES_AN_EPOCH), 4 / (++count + 3));
+      for (int l = 0; l < layers.size(); l++) {
+        blend(layers.get(l).array(), now.get(l).array(), share);
+      }
+      layers = now;
+    }
+  }
+
+  private static void blend(float[] mean, float[] now, float share) {
+    for (int at = 0; at < now.length; at++) {
+      now[at] = mean[at] + share * (now[at] - mean[at]);
+    }
+  }
+
+  /** Empty before the first sample. Later samples leave these matrices as they are. */
+  List<Matrix> layers() {
+    return layers;
+  }
+
+  NamedArrays save(NamedArrays arrays) {
+    return layers.isEmpty() ? arrays : arrays.put(MEAN, count).putSeries(MEAN, layers);
+  }
+}

@@ -1,0 +1,142 @@
+package org.polytron.internal.recipe;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.polytron.data.Scale;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.setting.Candidate;
+import org.polytron.internal.setting.Setting;
+import org.polytron.internal.setting.Settings;
+import org.polytron.model.Method;
+
+/** The default recipe's table: each candidate's settings, sized to the data. */
+final class Candidates {
+  private static final int MOST_BINS = 32;
+
+  /** The bins of all columns together, so that a wide table gets few in each. */
+  private static final int ALL_BINS = 600;
+
+  private static final Settings ADAM =
+      settings(Settings.paper(Method.CCE), "recipe default, optimizer adam, schedule linear");
+
+  private static final Map<Candidate, Settings> TABLE =
+      new EnumMap<>(
+          Map.of(
+              Candidate.LAYER,
+              settings(
+                  ADAM,
+                  "scale quartiles, neurons 16, rows-per-neuron 2, init-scale 0.5, rate 0.24, bias-rate 0.125, weight-decay 0.006, gain-rate 1, average 2, skip 0.003"),
+              Candidate.HIDDEN,
+              settings(
+                  ADAM,
+                  "scale quartiles, hidden 64,64, neurons 4, init-scale 0.1, rate 0.06, bias-rate 0.25, weight-decay 0.04, gain-rate 2, hidden-dropout 0.1, average 2, skip 0.003"),
+              Candidate.SMOOTH,
+              settings(
+                  ADAM,
+                  "scale quartiles, hidden 64,64, neurons 4, init-scale 0.1, rate 0.06, bias-rate 0.25, weight-decay 0.1, gain-rate 2, average 2, skip 0.003"),
+              Candidate.LINEAR,
+              settings(
+                  ADAM,
+                  "scale standard, neurons 1, init-scale 0, rate 0.2, weight-decay 0.001, average 2"),
+              Candidate.CENTRES,
+              settings(
+                  ADAM,
+                  "neurons 32, init kmeans, init-scale 8, contrast 4, rate 0.04, weight-decay 0.008, skip 0.01"),
+              Candidate.WORDS,
+              settings(
+                  ADAM,
+                  "scale words, refit on, neurons 1, init-scale 0, optimizer sgd, batch 1, rate 4, bias-rate 0.002, dropout 0.1, skip 0.002")));
+
+  private final Profile profile;
+  private final Cost cost;
+  private final long rows;
+
+  Candidates(Profile profile, Cost cost) {
+    this.profile = profile;
+    this.cost = cost;
+    this.rows = cost.rows();
+  }
+
+  /** Some settings over others, from names and values in the form of the table. */
+  static Settings settings(Settings base, String text) {
+    Settings settings = base;
+    for (String pair : text.split(", ", -1)) {
+      int space = pair.indexOf(' ');
+      settings =
+          settings.parse(
+              Objects.requireNonNull(Setting.named(pair.substring(0, space))),
+              pair.substring(space + 1));
+    }
+    return settings;
+  }
+
+  /** The candidates that suit the data, the likeliest first. */
+  List<Candidate> likely() {
+    if (profile.surelyWords()) {
+      return List.of(Candidate.WORDS, Candidate.SMOOTH);
+    }
+    List<Candidate> likely =
+        new ArrayList<>(
+            profile.oneUnit()
+                ? List.of(Candidate.CENTRES, Candidate.SMOOTH, Candidate.LINEAR, Candidate.LAYER)
+                : List.of(Candidate.HIDDEN, Candidate.LAYER, Candidate.LINEAR, Candidate.SMOOTH));
+    if (profile.likeWords()) {
+      likely.add(1, Candidate.WORDS);
+    }
+    return likely;
+  }
+
+  /** A candidate's complete settings. */
+  Settings sized(Candidate candidate) {
+    int batch =
+        rows < 1500 ? 32 : rows < 5000 ? 64 : rows < 20_000 ? 128 : rows < 500_000 ? 256 : 512;
+    double visits = 2.5e5 * StrictMath.pow(rows / 1e4, 0.4);
+    Settings settings =
+        Objects.requireNonNull(TABLE.get(candidate)).with(Setting.CANDIDATES, List.of(candidate));
+    return switch (candidate) {
+      case LAYER, HIDDEN ->
+          settings
+              .with(Setting.BINS, bins())
+              .with(Setting.BATCH, batch)
+              .with(Setting.EPOCHS, epochs(visits, 50));
+      case SMOOTH ->
+          (profile.oneUnit()
+                  ? blurred(
+                      settings(settings, "hidden 128, gain-rate 0, rate 0.03, weight-decay 0.04"))
+                  : settings)
+              .with(Setting.BATCH, batch)
+              .with(Setting.EPOCHS, epochs(visits, 50));
+      case LINEAR ->
+          settings.with(Setting.BATCH, batch).with(Setting.EPOCHS, epochs(visits / 2, 50));
+      case CENTRES ->
+          blurred(settings)
+              .with(
+                  Setting.ROWS_PER_NEURON,
+                  Math.max(4, (int) cost.statistics().nonZerosPerRow() / 16))
+              .with(Setting.BATCH, batch)
+              .with(Setting.EPOCHS, epochs(profile.oneUnit() ? 1.6 * visits : visits, 50));
+      case WORDS -> settings.with(Setting.EPOCHS, epochs(9e4, 15));
+    };
+  }
+
+  private int epochs(double visits, int most) {
+    return Maths.clamp(Math.round(visits / rows), 3, most);
+  }
+
+  private int bins() {
+    int wanted = Maths.clamp(Math.round(Math.sqrt((double) rows) / 6), 4, MOST_BINS);
+    return Math.min(wanted, Math.max(2, ALL_BINS / Math.max(1, cost.numbers())));
+  }
+
+  /** On sparse data, dropout does noise's work and saves time. */
+  private Settings blurred(Settings settings) {
+    double entries = cost.statistics().nonZerosPerRow();
+    Settings scaled = settings.with(Setting.SCALE, profile.oneUnit() ? Scale.SHARED : Scale.ROBUST);
+    return cost.statistics().isSparse()
+        ? scaled.with(Setting.DROPOUT, entries >= 50 ? 0.35 : 0)
+        : scaled.with(Setting.NOISE, profile.oneUnit() ? 0.5 : 0.25);
+  }
+}

@@ -1,0 +1,169 @@
+package org.polytron.internal.recipe;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.polytron.data.Dataset;
+import org.polytron.data.Scale;
+import org.polytron.internal.cce.Basis;
+import org.polytron.internal.cce.LayerStart;
+import org.polytron.internal.encode.EncodedData;
+import org.polytron.internal.encode.Encoder;
+import org.polytron.internal.encode.Encoding;
+import org.polytron.internal.encode.ScalingFitter;
+import org.polytron.internal.fit.ClassTotals;
+import org.polytron.internal.fit.EarlyStopping;
+import org.polytron.internal.fit.MemberState;
+import org.polytron.internal.fit.NamedArrays;
+import org.polytron.internal.fit.RunData;
+import org.polytron.internal.net.Design;
+import org.polytron.internal.net.Member;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
+import org.polytron.internal.network.NetworkLearner;
+import org.polytron.internal.network.NetworkStart;
+import org.polytron.internal.parallel.Team;
+import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.internal.setting.Setting;
+import org.polytron.internal.setting.Settings;
+import org.polytron.kernel.NeuronLayout;
+import org.polytron.model.Method;
+import org.polytron.train.Init;
+import org.polytron.train.InvalidSettingException;
+import org.polytron.train.Metric;
+import org.polytron.train.Optimizer;
+
+/** Makes the members of a CCE run, and the encodings that they read. */
+final class CceStart {
+  private final RunData data;
+  private final ClassTotals totals;
+  private final long rows;
+
+  /** For a run over {@code rows} rows that are like the data's. */
+  CceStart(RunData data, ClassTotals totals, long rows) {
+    this.data = data;
+    this.totals = totals;
+    this.rows = rows;
+  }
+
+  /** Fresh members for each candidate. Those with the same scaling and bins share an encoding. */
+  Start fresh(List<Settings> candidates, Function<Settings, Encoding> encoder, int threads) {
+    Map<List<Object>, Integer> places = new HashMap<>();
+    List<Encoding> encodings = new ArrayList<>();
+    List<Design> designs = new ArrayList<>();
+    for (Settings settings : candidates) {
+      check(settings);
+      List<Object> key = List.of(settings.get(Setting.SCALE), settings.get(Setting.BINS));
+      if (places.putIfAbsent(key, encodings.size()) == null) {
+        encodings.add(encoder.apply(settings));
+      }
+      NeuronLayout layout = totals.layout(settings, data.training().labels(), rows);
+      int members = settings.get(Setting.MEMBERS);
+      for (int number = 0; number < members + (settings.get(Setting.REFIT) ? 1 : 0); number++) {
+        Settings own = number < members ? settings : settings.with(Setting.PATIENCE, 0);
+        Design design =
+            new Design(
+                own,
+                Objects.requireNonNull(places.get(key)),
+                layout,
+                number,
+                1f / (number < members ? members : 1) / candidates.size());
+        if (number < members
+            && settings.get(Setting.FOLDS) > 0
+            && settings.is(Setting.SCALE, Scale.WORDS)) {
+          // This scaling learns from the labels, so it must not see those of the member's fold.
+          Dataset seen = data.training(encodings.get(design.encoding()), design).data();
+          design = design.with(encodings.size(), design.share());
+          encodings.add(encoding(settings, new ColumnStatistics(seen)));
+        }
+        designs.add(design);
+      }
+    }
+    MemberState[] members = new MemberState[designs.size()];
+    try (Team team = new Team(threads)) {
+      team.run(
+          members.length,
+          (i, thread) ->
+              members[i] = fresh(designs.get(i), encodings.get(designs.get(i).encoding())));
+    }
+    return new Start(
+        new Encoder(data.training().schema(), encodings), new Rule(Method.CCE), List.of(members));
+  }
+
+  private MemberState fresh(Design design, Encoding encoding) {
+    EncodedData source = data.training(encoding, design);
+    return state(
+        design,
+        source,
+        NetworkLearner.trains(design.settings())
+            ? new NetworkStart(source).fresh(design)
+            : new LayerStart(source, Basis.of(source.data(), source.scaling(), design.settings()))
+                .fresh(design));
+  }
+
+  /**
+   * Each of a model's members at its weights, with the settings that {@code choose} makes of its
+   * own.
+   */
+  Start from(Model model, UnaryOperator<Settings> choose) {
+    List<MemberState> members = new ArrayList<>();
+    for (Member member : model.members()) {
+      Settings own = member.design().settings();
+      Design design =
+          member.design().with(own.only(Setting::isFixedByModel).over(choose.apply(own)));
+      check(design.settings());
+      EncodedData source = data.training(model.encoding(design), design);
+      NamedArrays arrays =
+          NetworkLearner.trains(design.settings())
+              ? new NetworkStart(source).at(member)
+              : new LayerStart(source, null).at(member.layers().get(0));
+      if (design.settings().get(Setting.FOLDS) > 0 && design.settings().get(Setting.PATIENCE) > 0) {
+        // The member stays as it is unless an epoch does better on its fold.
+        arrays.putSeries(EarlyStopping.BEST, member.layers());
+      }
+      members.add(state(design, source, arrays));
+    }
+    return new Start(model.encoder(), model.rule(), members);
+  }
+
+  private MemberState state(Design design, EncodedData source, NamedArrays arrays) {
+    arrays.put(ClassTotals.WEIGHTS, totals.classWeights(design.settings(), source.data().labels()));
+    return MemberState.first(
+        design, rows - (data.training().rows() - source.data().rows()), arrays);
+  }
+
+  /** The encoding that some settings ask for. */
+  static Encoding encoding(Settings settings, ColumnStatistics statistics) {
+    return Encoding.fit(
+        statistics,
+        ScalingFitter.fit(settings.get(Setting.SCALE), statistics),
+        settings.get(Setting.BINS));
+  }
+
+  /** Refuses settings that do not go with each other. */
+  static void check(Settings settings) {
+    boolean passive = settings.is(Setting.OPTIMIZER, Optimizer.PA);
+    if (passive && settings.get(Setting.BATCH) > 1) {
+      throw new InvalidSettingException(
+          "batch: expected 1 for the optimizer pa, found " + settings.get(Setting.BATCH));
+    }
+    String plain =
+        passive
+            ? "the optimizer pa"
+            : settings.is(Setting.INIT, Init.KMEANS)
+                ? "init kmeans"
+                : settings.getOrOff(Setting.METRIC) != Metric.NONE ? "a metric" : null;
+    if (plain != null && NetworkLearner.trains(settings)) {
+      throw new InvalidSettingException(
+          plain + " is only for one layer, without bins, hidden layers or a gain rate");
+    }
+    if (settings.getOrOff(Setting.BINS) > 0 && settings.is(Setting.SCALE, Scale.NONE)) {
+      throw new InvalidSettingException(
+          "bins: expected a scale other than none, such as quartiles");
+    }
+  }
+}

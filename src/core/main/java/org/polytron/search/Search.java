@@ -1,0 +1,246 @@
+package org.polytron.search;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.polytron.data.Dataset;
+import org.polytron.data.InvalidDataException;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.recipe.Job;
+import org.polytron.internal.setting.Setting;
+import org.polytron.internal.setting.Settings;
+import org.polytron.model.Classifier;
+import org.polytron.train.DivergenceException;
+import org.polytron.train.Epoch;
+import org.polytron.train.InvalidSettingException;
+import org.polytron.train.Trainer;
+import org.polytron.train.TrainingListener;
+import org.polytron.train.TrainingState;
+
+/**
+ * One run of a {@link Tuner}. Where the members of a fit hold out folds, each fit is both a score
+ * and a finished model. Other fits are cross-validated, and the best is then trained on all rows.
+ */
+final class Search {
+  private static final int FOLDS = 5;
+
+  /** This many held-out rows tell candidates apart well enough to leave out the other folds. */
+  private static final double ENOUGH_ROWS = 5000;
+
+  /** More folds than that needs are used if about this many candidates still fit in the budget. */
+  private static final int ENOUGH_CANDIDATES = 40;
+
+  /** A fit on all rows takes 5/4 of a fold's time; the rest is a margin. */
+  private static final double FINAL_FIT = 2;
+
+  /** This share of the budget is kept back as well, since short fits vary the most. */
+  private static final double SPARE = 0.05;
+
+  /** After an interrupt, the best candidate has this long to be trained. */
+  private static final double GRACE_SECONDS = 10;
+
+  /** A fit on all rows. */
+  private record Fitted(
+      Classifier model,
+      TrainingListener.Outcome outcome,
+      Map<String, String> changes,
+      double seconds) {
+    Score score() {
+      return new Score(
+          Score.Outcome.SCORED, outcome.accuracy().orElse(0), outcome.logLoss(), seconds);
+    }
+  }
+
+  private final Job job;
+  private final Comparator<Score> bestFirst;
+  private final Dataset data;
+  private final Predicate<Tuner.Candidate> observer;
+  private final List<Tuner.Candidate> candidates = new ArrayList<>();
+  private final long began = System.nanoTime();
+  private double budget;
+  private Settings plan;
+
+  Search(
+      Job job,
+      Comparator<Score> bestFirst,
+      Dataset data,
+      Duration budget,
+      Predicate<Tuner.Candidate> observer) {
+    this.job = job;
+    this.bestFirst = bestFirst;
+    this.data = data;
+    this.budget = budget.toMillis() / 1e3;
+    this.observer = observer;
+    this.plan = job.given();
+  }
+
+  Tuner.Result toEnd() {
+    Fitted first = fit(Map.of(), data, job.threads(), () -> true);
+    plan = Settings.parse(job.method(), first.outcome.flags());
+    Settings lead = Model.of(first.model).lead().design().settings();
+    Neighbourhood neighbourhood =
+        new Neighbourhood(Model.of(first.model), job.given(), lead.get(Setting.SEED));
+    if (lead.getOrOff(Setting.FOLDS) > 0) {
+      return result(
+          searchOutOfFold(first, neighbourhood),
+          Math.min(lead.get(Setting.FOLDS), lead.get(Setting.MEMBERS)));
+    }
+    double affordable = secondsLeft() / first.seconds / ENOUGH_CANDIDATES;
+    int folds = 0;
+    try {
+      Folds split =
+          Folds.stratified(data, FOLDS, lead.get(Setting.SEED))
+              .first((int) Math.max(affordable, Math.ceil(ENOUGH_ROWS * FOLDS / data.rows())));
+      folds = split.count();
+      crossValidate(split, neighbourhood, first.seconds);
+    } catch (CancellationException interrupted) {
+      budget += Math.min(0, GRACE_SECONDS - secondsLeft());
+    }
+    boolean interrupted = Thread.interrupted();
+    try {
+      return result(trainBest(first), folds);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private Tuner.Result result(Fitted best, int folds) {
+    candidates.sort(Comparator.comparing(Tuner.Candidate::score, bestFirst));
+    return new Tuner.Result(
+        best.model, best.outcome.flags(), best.changes, List.copyOf(candidates), folds);
+  }
+
+  private Fitted searchOutOfFold(Fitted first, Neighbourhood neighbourhood) {
+    Fitted best = first;
+    BooleanSupplier inTime =
+        () -> secondsLeft() > SPARE * budget && !Thread.currentThread().isInterrupted();
+    boolean goOn = report(Map.of(), first.score());
+    for (Optional<Settings> next;
+        goOn && inTime.getAsBoolean() && (next = neighbourhood.next()).isPresent(); ) {
+      Map<String, String> changes = next.get().flags();
+      Score score;
+      try {
+        Fitted fitted = fit(changes, data, job.threads(), inTime);
+        score = fitted.score();
+        if (bestFirst.compare(score, best.score()) < 0) {
+          best = fitted;
+          neighbourhood.centreOn(next.get());
+        }
+      } catch (DivergenceException
+          | CancellationException
+          | InvalidDataException
+          | InvalidSettingException fault) {
+        score = Score.of(fault);
+      }
+      goOn = report(changes, score);
+    }
+    return best;
+  }
+
+  /** Scores the default settings and then their neighbours, while the best can still be trained. */
+  private void crossValidate(Folds folds, Neighbourhood neighbourhood, double fitSeconds) {
+    int threads = job.threads();
+    CrossValidation validation = new CrossValidation(folds, threads, true);
+    int atOnce =
+        threads <= folds.count()
+            ? (folds.count() % threads == 0 ? 1 : threads)
+            : Maths.ceilDiv(threads, folds.count());
+    List<Settings> round = new ArrayList<>(List.of(Settings.NONE));
+    Score best = null;
+    for (boolean goOn = true; goOn; round.clear()) {
+      double reserve = SPARE * budget + (best == null ? fitSeconds : FINAL_FIT * best.seconds());
+      for (int i = round.size(); i < atOnce; i++) {
+        neighbourhood.next().ifPresent(round::add);
+      }
+      if (round.isEmpty() || secondsLeft() <= reserve) {
+        return;
+      }
+      List<Trainer> trainers = new ArrayList<>();
+      for (Settings changes : round) {
+        trainers.add(rows -> fit(changes.flags(), rows, 1, () -> secondsLeft() > reserve).model);
+      }
+      List<Score> scores = validation.score(trainers);
+      for (int i = 0; i < round.size(); i++) {
+        Score score = scores.get(i);
+        goOn &= report(round.get(i).flags(), score);
+        if (best == null
+            || (bestFirst.compare(score, best) < 0
+                && FINAL_FIT * score.seconds() < secondsLeft())) {
+          best = score;
+          neighbourhood.centreOn(round.get(i));
+        }
+      }
+      goOn &= candidates.get(0).score().isScored();
+    }
+  }
+
+  /** The best candidate that ranks above the default and is trained on all rows in time. */
+  private Fitted trainBest(Fitted fallback) {
+    List<Tuner.Candidate> better = new ArrayList<>(candidates);
+    better.removeIf(
+        candidate ->
+            !candidates.get(0).score().isScored()
+                || bestFirst.compare(candidate.score(), candidates.get(0).score()) >= 0);
+    better.sort(Comparator.comparing(Tuner.Candidate::score, bestFirst));
+    for (Tuner.Candidate candidate : better) {
+      try {
+        if (candidate.score().seconds() <= secondsLeft()) {
+          return fit(candidate.changes(), data, job.threads(), () -> secondsLeft() > 0);
+        }
+      } catch (DivergenceException | CancellationException | InvalidDataException ignored) {
+        // The next best takes its place.
+      }
+    }
+    return fallback;
+  }
+
+  private boolean report(Map<String, String> changes, Score score) {
+    candidates.add(new Tuner.Candidate(changes, score));
+    return observer.test(candidates.get(candidates.size() - 1));
+  }
+
+  /** A fit that gives up once it is no longer in time. */
+  private Fitted fit(
+      Map<String, String> changes, Dataset rows, int threads, BooleanSupplier inTime) {
+    long start = System.nanoTime();
+    List<TrainingListener.Outcome> outcomes = new ArrayList<>();
+    TrainingListener watch =
+        new TrainingListener() {
+          @Override
+          public boolean onEpoch(Epoch epoch) {
+            return true;
+          }
+
+          @Override
+          public boolean onProgress(double done, Supplier<TrainingState> state) {
+            if (done < 1 && !inTime.getAsBoolean()) {
+              throw new CancellationException();
+            }
+            return true;
+          }
+
+          @Override
+          public void onOutcome(Outcome outcome) {
+            outcomes.add(outcome);
+          }
+        };
+    Classifier model =
+        new Job(job.method(), Settings.parse(job.method(), changes).over(plan), threads, watch)
+            .fit(rows);
+    return new Fitted(model, outcomes.get(0), changes, (System.nanoTime() - start) / 1e9);
+  }
+
+  private double secondsLeft() {
+    return budget - (System.nanoTime() - began) / 1e9;
+  }
+}
