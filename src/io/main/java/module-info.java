@@ -3,6 +3,7 @@ module org.polytron.io {
   requires transitive org.polytron.core;
   requires ch.randelshofer.fastdoubleparser;
   requires org.apache.commons.compress;
+  requires org.apache.commons.io;
   requires org.tukaani.xz;
   requires static org.jspecify;
 

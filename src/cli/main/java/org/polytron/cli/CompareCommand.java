@@ -87,7 +87,7 @@ final class CompareCommand extends Subcommand {
     if (train.labels().size() < 2) {
       throw new InvalidSettingException(trainFile + ": a comparison needs two or more classes");
     }
-    Dataset test = reader.readLike(testFile, train.schema());
+    Dataset test = columns.readLike(testFile, train.schema(), reader);
 
     Map<Contender, Cell> cells = new EnumMap<>(Contender.class);
     for (Contender contender : chosen) {

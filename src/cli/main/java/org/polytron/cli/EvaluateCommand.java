@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Map;
 import org.polytron.cli.console.Json;
 import org.polytron.cli.console.Terminal;
+import org.polytron.cli.option.BadRows;
 import org.polytron.cli.option.DataReader;
 import org.polytron.cli.option.ModelAndData;
 import org.polytron.cli.option.ThreadsOption;
@@ -27,20 +28,27 @@ final class EvaluateCommand extends Subcommand {
   @Option(names = "--json", description = "Print the results as one JSON object.")
   boolean json;
 
+  @Mixin BadRows badRows;
+
   @Mixin ThreadsOption threads;
 
   @Override
   void run(Terminal terminal) throws IOException {
     Classifier model = ModelFiles.load(inputs.modelFile);
     Evaluator evaluator = new Evaluator(model, threads.count());
-    new DataReader(terminal, threads.count())
-        .stream(
-            inputs.dataFile, inputs.readOptions(model), "evaluating", WINDOW_ROWS, evaluator::add);
+    badRows.stream(
+        new DataReader(terminal, threads.count()),
+        inputs.dataFile,
+        inputs.readOptions(model),
+        "evaluating",
+        WINDOW_ROWS,
+        evaluator::add);
     EvaluationReport report = new EvaluationReport(evaluator.result());
     report.warnOfUnknownLabels(terminal);
     if (json) {
       Map<String, Object> members = ModelSummary.members(model);
       members.put("rows", report.result().rows());
+      members.put("skipped_rows", badRows.count());
       members.putAll(report.summary());
       members.putAll(report.details());
       Json.print(terminal, members);

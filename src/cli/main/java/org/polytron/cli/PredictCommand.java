@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.polytron.cli.console.Terminal;
+import org.polytron.cli.option.BadRows;
 import org.polytron.cli.option.DataReader;
 import org.polytron.cli.option.ModelAndData;
 import org.polytron.cli.option.OutputFiles;
@@ -63,6 +64,8 @@ final class PredictCommand extends Subcommand {
       paramLabel = "K",
       description = "Print CSV of the K best labels, each with its class's score.")
   @Nullable Integer top;
+
+  @Mixin BadRows badRows;
 
   @Mixin ThreadsOption threads;
 
@@ -125,7 +128,9 @@ final class PredictCommand extends Subcommand {
               .scan(
                   rows,
                   threads.count(),
-                  batch -> batches.put(batch.firstRow(), format.lines(batch).getBytes(UTF_8)));
+                  batch ->
+                      batches.put(
+                          batch.firstRow(), format.lines(batch, badRows::before).getBytes(UTF_8)));
           if (!begun[0]) {
             begun[0] = true;
             out.accept(format.header().getBytes(UTF_8));
@@ -134,7 +139,8 @@ final class PredictCommand extends Subcommand {
         };
     ReadOptions options = inputs.readOptions(model).withLabelsRequired(false);
     int window = Math.max(1, WINDOW_CELLS / (format.width() + 1));
-    new DataReader(terminal, threads.count())
-        .stream(inputs.dataFile, options, "predicting", window, printer);
+    DataReader reader = new DataReader(terminal, threads.count());
+    badRows.stream(reader, inputs.dataFile, options, "predicting", window, printer);
+    out.accept(((begun[0] ? "" : format.header()) + format.gap(badRows.before(0))).getBytes(UTF_8));
   }
 }

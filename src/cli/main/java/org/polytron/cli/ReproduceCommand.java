@@ -122,7 +122,7 @@ final class ReproduceCommand extends Subcommand {
   private void runRow(Source source, Protocol protocol, Terminal terminal) throws IOException {
     DataReader reader = new DataReader(terminal, threads.count());
     Dataset train = reader.read(source.train(), ReadOptions.defaults());
-    Dataset test = reader.readLike(source.test(), train.schema());
+    Dataset test = reader.read(source.test(), ReadOptions.defaults().withSchema(train.schema()));
     CellStore store =
         new CellStore(
             folder.resolve("cells"), source.benchmark(), train, test, protocol, Main.version());

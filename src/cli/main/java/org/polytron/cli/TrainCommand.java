@@ -129,8 +129,8 @@ final class TrainCommand extends Subcommand {
     DataReader reader = new DataReader(terminal, threads.count());
     Dataset data = columns.read(dataFile, start == null ? null : start.encoder().schema(), reader);
     Dataset validation =
-        validationFile == null ? null : reader.readLike(validationFile, data.schema());
-    Dataset test = testFile == null ? null : reader.readLike(testFile, data.schema());
+        validationFile == null ? null : columns.readLike(validationFile, data.schema(), reader);
+    Dataset test = testFile == null ? null : columns.readLike(testFile, data.schema(), reader);
     checkpoints.begin(method, flags, data, validation, start);
     TrainingState resumed = checkpoint == null ? null : checkpoints.accept(checkpoint);
     if (output == null) {

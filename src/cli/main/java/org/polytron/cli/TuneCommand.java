@@ -107,7 +107,7 @@ final class TuneCommand extends Subcommand {
     new OutputFiles(dataFile, testFile).check(output).check(table);
     DataReader reader = new DataReader(terminal, threads.count());
     Dataset data = columns.read(dataFile, null, reader);
-    Dataset test = testFile == null ? null : reader.readLike(testFile, data.schema());
+    Dataset test = testFile == null ? null : columns.readLike(testFile, data.schema(), reader);
     if (output == null) {
       terminal.note("the model will not be saved; add -o MODEL to keep it");
     }

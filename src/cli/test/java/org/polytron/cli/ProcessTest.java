@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -79,6 +80,29 @@ class ProcessTest {
     assertThat(new String(process.getErrorStream().readAllBytes(), UTF_8))
         .doesNotContain("polytron:");
     assertThat(process.waitFor()).isZero();
+  }
+
+  @Test
+  void anOutputThatIsADescriptorKeepsWhatItsFileHeld() throws Exception {
+    Path log = Files.writeString(folder.resolve("log"), "kept\n");
+    Path link = Files.createSymbolicLink(folder.resolve("link"), Path.of("/dev/fd/1"));
+    for (Path output : List.of(Path.of("/dev/stdout"), link)) {
+      ProcessBuilder builder = Run.process(VECTOR, "predict", model, TEST, "-o", output);
+      Run.of(builder.redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile())).start())
+          .succeeded();
+    }
+    assertThat(Files.readAllLines(log)).startsWith("kept").hasSize(601);
+  }
+
+  @Test
+  void aCacheThatCannotBeWrittenIsNoFaultOfTheData() throws Exception {
+    Path data =
+        Files.writeString(
+            folder.resolve("d.csv"), "x,y,label\n" + "0.5,2,a\n1,3,b\n".repeat(500_000));
+    String cache = " -Xmx48m -Dpolytron.cache=" + folder.resolve("absent");
+    Run run = Run.of(Run.process(VECTOR + cache, "train", data).start());
+    assertThat(run.exit()).as(run.err()).isEqualTo(1);
+    assertThat(run.err()).contains("absent", "-Dpolytron.cache=DIR").doesNotContain("\tat ");
   }
 
   @Test

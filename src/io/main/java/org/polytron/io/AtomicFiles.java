@@ -1,10 +1,13 @@
 package org.polytron.io;
 
+import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -22,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.io.internal.idx.IdxLabels;
 import org.polytron.io.internal.source.Source;
@@ -42,11 +46,12 @@ public final class AtomicFiles {
   /**
    * Writes a temporary file beside the output, forces it to disk, and renames it. A failure leaves
    * any earlier file as it was. That file's permissions are kept, and a symbolic link is followed.
-   * A device or a pipe is written directly.
+   * A device, a pipe or an open descriptor such as /dev/stdout is written directly, after what it
+   * holds.
    */
   public static void write(Path output, Content content) throws IOException {
     if (isDevice(output)) {
-      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(output, WRITE))) {
+      try (OutputStream out = openDirectly(output)) {
         content.writeTo(out);
       }
       return;
@@ -69,6 +74,36 @@ public final class AtomicFiles {
     forceFolder(target.resolveSibling("."));
   }
 
+  /** Opening a descriptor's file again would not share its position with the shell. */
+  private static OutputStream openDirectly(Path output) throws IOException {
+    String descriptor = descriptor(output);
+    if ("1".equals(descriptor) || "2".equals(descriptor)) {
+      return new Unclosed(
+          new FileOutputStream(descriptor.equals("1") ? FileDescriptor.out : FileDescriptor.err));
+    }
+    return new BufferedOutputStream(
+        Files.newOutputStream(output, Files.isRegularFile(output) ? APPEND : WRITE));
+  }
+
+  /** The number of this process's descriptor that a path or its links name, if they name one. */
+  private static @Nullable String descriptor(Path path) {
+    try {
+      Path link = path.toAbsolutePath();
+      for (int links = 0; links < MAX_LINKS && Files.exists(link); links++) {
+        if (link.getParent() != null && Files.isSameFile(link.getParent(), Path.of("/dev/fd"))) {
+          return String.valueOf(link.getFileName());
+        }
+        if (!Files.isSymbolicLink(link)) {
+          break;
+        }
+        link = link.resolveSibling(Files.readSymbolicLink(link));
+      }
+    } catch (IOException ignored) {
+      // Not every system has such names.
+    }
+    return null;
+  }
+
   /** For a shutdown hook: removes the temporary files of the writes that are under way. */
   public static void discardUnfinished() {
     for (Path temporary : UNFINISHED) {
@@ -87,14 +122,14 @@ public final class AtomicFiles {
    * @throws InvalidDataException if not, with the cause
    */
   public static void checkWritable(Path output, Collection<Path> inputs) {
-    if (isDevice(output)) {
-      return;
-    }
     try {
-      for (Path input : Files.exists(output) ? filesOf(inputs) : List.<Path>of()) {
+      for (Path input : Files.isRegularFile(output) ? filesOf(inputs) : List.<Path>of()) {
         if (Files.exists(input) && Files.isSameFile(output, input)) {
           throw new FileSystemException(output.toString(), null, "it is the input " + input);
         }
+      }
+      if (isDevice(output)) {
+        return;
       }
       Path target = target(output);
       Path probe = temporaryBeside(target);
@@ -118,9 +153,14 @@ public final class AtomicFiles {
     return files;
   }
 
-  /** Whether a path is a device or a pipe, which is written directly and has nothing beside it. */
+  /**
+   * Whether a path is a device, a pipe or an open descriptor, which is written directly and has
+   * nothing beside it.
+   */
   public static boolean isDevice(Path path) {
-    return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
+    return Files.exists(path)
+        && !Files.isDirectory(path)
+        && (!Files.isRegularFile(path) || descriptor(path) != null);
   }
 
   /** The file that an output's links lead to, which need not exist yet but must be writable. */
@@ -183,7 +223,7 @@ public final class AtomicFiles {
     }
   }
 
-  /** Keeps the channel open until it has been forced. */
+  /** Leaves open what it writes to: a channel that is yet to be forced, or a standard stream. */
   private static final class Unclosed extends BufferedOutputStream {
     Unclosed(OutputStream out) {
       super(out, 1 << 16);

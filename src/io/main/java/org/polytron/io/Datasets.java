@@ -57,12 +57,12 @@ public final class Datasets {
     if (IdxHeader.begins(input.head())) {
       return new IdxReader(input, options);
     }
-    input.beginText();
+    input.beginText(options.encoding());
     boolean libsvm =
         switch (source.extension()) {
           case "csv", "tsv" -> false;
           case "libsvm", "svm", "svmlight" -> true;
-          default -> LibsvmReader.recognises(input.head());
+          default -> options.delimiter() == null && LibsvmReader.recognises(input.head());
         };
     return libsvm ? new LibsvmReader(input, options) : new CsvReader(input, options);
   }

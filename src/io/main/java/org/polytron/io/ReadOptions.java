@@ -1,10 +1,13 @@
 package org.polytron.io;
 
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
 import org.polytron.internal.parallel.Team;
+import org.polytron.io.internal.csv.CsvReader;
+import org.polytron.io.internal.source.Text;
 import org.polytron.train.InvalidSettingException;
 
 /**
@@ -19,12 +22,37 @@ public final class ReadOptions {
     void read(long bytes, long total);
   }
 
+  /** Hears of the records that are left out. Calls may come from any thread, but in file order. */
+  @FunctionalInterface
+  public interface Skipped {
+    /**
+     * The file's record of this number, from 0, gives no row. No later row has been handed over.
+     */
+    void skipped(long record, MalformedFileException fault);
+  }
+
+  /** What becomes of training labels and categories that differ only in letter case. */
+  public enum LetterCase {
+    MERGE,
+    KEEP
+  }
+
   private @Nullable Schema schema;
   private @Nullable String label;
   private @Nullable String weight;
   private @Nullable String group;
   private List<String> ignored = List.of();
   private List<String> categories = List.of();
+  private @Nullable Character delimiter;
+  private @Nullable Boolean header;
+  private @Nullable Boolean quotes;
+  private @Nullable Character decimal;
+  private @Nullable Charset encoding;
+  private @Nullable List<String> missing;
+  private @Nullable Integer indexBase;
+  private @Nullable LetterCase letterCase;
+  private @Nullable Skipped skipped;
+  private List<String> numbers = List.of();
   private boolean labelsRequired = true;
   private int threads = Team.allCores();
   private @Nullable Progress progress;
@@ -76,6 +104,91 @@ public final class ReadOptions {
   public ReadOptions withCategories(List<String> columns) {
     ReadOptions copy = copy();
     copy.categories = List.copyOf(columns);
+    return copy;
+  }
+
+  /** Columns of a table to take as numbers, even if they look like ids or categories. */
+  public ReadOptions withNumbers(List<String> columns) {
+    ReadOptions copy = copy();
+    copy.numbers = List.copyOf(columns);
+    return copy;
+  }
+
+  /** What stands between cells; a space is any run of blanks. Null works it out. */
+  public ReadOptions withDelimiter(@Nullable Character delimiter) {
+    if (delimiter != null && !CsvReader.isDelimiter(delimiter)) {
+      throw new InvalidSettingException(
+          "delimiter: expected a tab, a space or an ASCII sign that is no quote and no part of a number, found "
+              + Text.quote(delimiter.toString()));
+    }
+    ReadOptions copy = copy();
+    copy.delimiter = delimiter;
+    return copy;
+  }
+
+  /** Whether a row names a table's columns; null works it out. */
+  public ReadOptions withHeader(@Nullable Boolean header) {
+    ReadOptions copy = copy();
+    copy.header = header;
+    return copy;
+  }
+
+  /** Whether quotes enclose cells or are plain text; null takes them so unless they look stray. */
+  public ReadOptions withQuotes(@Nullable Boolean quotes) {
+    ReadOptions copy = copy();
+    copy.quotes = quotes;
+    return copy;
+  }
+
+  /** A table's decimal mark, a point or a comma; null works it out. */
+  public ReadOptions withDecimal(@Nullable Character mark) {
+    if (mark != null && mark != '.' && mark != ',') {
+      throw new InvalidSettingException(
+          "decimal: expected '.' or ',', found " + Text.quote(mark.toString()));
+    }
+    ReadOptions copy = copy();
+    copy.decimal = mark;
+    return copy;
+  }
+
+  /** The encoding of text that has no byte-order mark; null is UTF-8. */
+  public ReadOptions withEncoding(@Nullable Charset encoding) {
+    ReadOptions copy = copy();
+    copy.encoding = encoding;
+    return copy;
+  }
+
+  /**
+   * What marks a missing cell, in place of the usual marks or beside a model's; null for those. An
+   * empty cell is always missing, and so are the usual marks among numbers.
+   */
+  public ReadOptions withMissing(@Nullable List<String> marks) {
+    ReadOptions copy = copy();
+    copy.missing = marks == null ? null : marks.stream().map(Text::tidy).toList();
+    return copy;
+  }
+
+  /** The index of a LIBSVM file's first feature, 0 or 1; null works it out. */
+  public ReadOptions withIndexBase(@Nullable Integer base) {
+    if (base != null && base != 0 && base != 1) {
+      throw new InvalidSettingException("index-base: expected 0 or 1, found " + base);
+    }
+    ReadOptions copy = copy();
+    copy.indexBase = base;
+    return copy;
+  }
+
+  /** Null merges such categories, and refuses such labels as ambiguous. */
+  public ReadOptions withLetterCase(@Nullable LetterCase letterCase) {
+    ReadOptions copy = copy();
+    copy.letterCase = letterCase;
+    return copy;
+  }
+
+  /** Leaves bad records out of data that is read with a schema; null refuses the file. */
+  public ReadOptions withSkipped(@Nullable Skipped listener) {
+    ReadOptions copy = copy();
+    copy.skipped = listener;
     return copy;
   }
 
@@ -133,6 +246,46 @@ public final class ReadOptions {
     return categories;
   }
 
+  public @Nullable Character delimiter() {
+    return delimiter;
+  }
+
+  public @Nullable Boolean header() {
+    return header;
+  }
+
+  public @Nullable Boolean quotes() {
+    return quotes;
+  }
+
+  public @Nullable Character decimal() {
+    return decimal;
+  }
+
+  public @Nullable Charset encoding() {
+    return encoding;
+  }
+
+  public @Nullable List<String> missing() {
+    return missing;
+  }
+
+  public @Nullable Integer indexBase() {
+    return indexBase;
+  }
+
+  public @Nullable LetterCase letterCase() {
+    return letterCase;
+  }
+
+  public @Nullable Skipped skipped() {
+    return skipped;
+  }
+
+  public List<String> numbers() {
+    return numbers;
+  }
+
   public boolean labelsRequired() {
     return labelsRequired;
   }
@@ -161,6 +314,16 @@ public final class ReadOptions {
     copy.ignored = ignored;
     copy.categories = categories;
     copy.labelsRequired = labelsRequired;
+    copy.delimiter = delimiter;
+    copy.header = header;
+    copy.quotes = quotes;
+    copy.decimal = decimal;
+    copy.encoding = encoding;
+    copy.missing = missing;
+    copy.indexBase = indexBase;
+    copy.letterCase = letterCase;
+    copy.skipped = skipped;
+    copy.numbers = numbers;
     copy.threads = threads;
     copy.progress = progress;
     copy.notes = notes;

@@ -97,8 +97,14 @@ class CsvColumnsTest extends ReadingFixture {
         .isEqualTo("line 20: column 'x': expected a number, found '1O'");
     assertThat(read(numbers + "5+,1\n5+,0\n").schema().featureNames())
         .containsExactly("x=0", "x=1", "x=2", "x=5+");
-    assertThat(refusal(table("x,label\n", i -> (i % 5 == 4 ? "low" : i + ".5") + "," + i % 2)))
-        .isEqualTo("line 6: column 'x': expected a number, found 'low'");
+    IntFunction<String> row =
+        i -> (i % 5 == 4 ? i % 2 == 0 ? "low" : "high" : i + ".5") + "," + i % 2;
+    assertThat(refusal(table("x,label\n", row)))
+        .startsWith("line 6: column 'x': expected a number, found 'low', one of 12 such cells")
+        .contains("--missing")
+        .doesNotContain("--categorical");
+    assertThat(read(table("x,label\n", row), training.withMissing(List.of("low", "high"))).row(4))
+        .containsExactly(Double.NaN);
   }
 
   @Test
@@ -108,7 +114,7 @@ class CsvColumnsTest extends ReadingFixture {
     assertThat(data.schema().featureNames()).containsExactly("x=0", "x=1", "x=many", "y");
     assertThat(rows(data.select(1, 249_999)))
         .containsExactly("1: 0.0 1.0 0.0 0.5", "0: 0.0 0.0 1.0 0.5");
-    assertThat(refusal("x,y,label\n" + lines(200_100, row))).startsWith("line 200002: column 'x'");
+    assertThat(refusal("x,y,label\n" + lines(200_001, row))).startsWith("line 200002: column 'x'");
   }
 
   @Test
@@ -128,7 +134,9 @@ class CsvColumnsTest extends ReadingFixture {
     assertThat(data.schema().featureNames()).containsExactly("x");
     assertThat(notes).contains("ignored column 'row_id', which is an id or numbers the rows");
     String names = table("name,x,label\n", i -> "n" + i + ",1," + i % 2);
-    assertThat(refusal(names)).contains("column 'name' has 60 different values", "--ignore");
+    assertThat(refusal(names))
+        .contains("column 'name' has 60 different values", "--ignore")
+        .doesNotContain("--categorical");
     assertThat(read(names, training.withIgnored(List.of("name"))).features()).isEqualTo(1);
     assertThat(refusal(names, training.withLabel("name"))).contains("a label of its own");
     assertThat(refusal("x,label\n1,a\n2,a\n")).contains("every row has the label 'a'");
@@ -139,13 +147,6 @@ class CsvColumnsTest extends ReadingFixture {
     String text = "mass,label\n" + lines(300, i -> i % 50 + " kg," + i % 2);
     assertThat(refusal(text)).contains("amounts with a unit", "--categorical");
     assertThat(read(text, training.withCategories(List.of("mass"))).features()).isEqualTo(50);
-  }
-
-  @Test
-  void aRareLabelThatDiffersOnlyInCaseIsASlip() throws IOException {
-    assertThat(refusal(table("x,label\n", i -> "1," + (i == 9 ? "Cat" : i < 30 ? "cat" : "dog"))))
-        .startsWith("the label 'Cat' in 1 row looks like a slip for 'cat' in 29");
-    assertThat(read(table("x,label\n", i -> "1," + (i == 9 ? "A" : "a"))).labels()).hasSize(2);
   }
 
   @Test
@@ -204,7 +205,7 @@ class CsvColumnsTest extends ReadingFixture {
         List.of(
             "A title\n|a\n|b\n",
             "x\nA title\nx;label\n1;a\n2;b\n",
-            "a,,1\n3,b,2\n3,a,b\n",
+            "a,,1\n3,b,c\n3,a,b\n",
             "0\tcolumn 1\n1.5\t3\n",
             "x\nx label\n2 a\n1 b\n",
             "# x,x,label\n1,2,a\n3,4,b\n")) {

@@ -1,14 +1,17 @@
 package org.polytron.io;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -57,6 +60,12 @@ class CsvLayoutTest extends ReadingFixture {
         saved("partly numbered header", t -> t.replace(HEADER, "0,1,2,3,shape\n")),
         saved("wavelength header", t -> t.replace(HEADER, "400,410,425,450,shape\n")),
         saved("comment header", t -> "# " + t),
+        saved("wide comments", t -> "# a, b, c, d, e\n#f,g,h,i,2020\n" + t),
+        saved("wide title", t -> "Shapes, all, as of, May, 2024\n" + t),
+        saved("comments throughout", t -> "# a\n" + t.replace("core\n", "core\n# b, c, d, e, f\n")),
+        saved("wide comment and no header", t -> "# a, b, 7, 8, 9\n" + t.replace(HEADER, "")),
+        saved("joined", t -> t.replace("core\n", "core\n\ufeff\"X\",y,height,noise,Label\r\n")),
+        saved("trailing delimiters and no header", t -> t.replace(HEADER, "").replace("\n", ",\n")),
         saved("empty rows", t -> t.replace("ring\n", "ring\n\n,,,,\n \n\"\",\"\"\n")),
         saved("trailing delimiters", t -> t.replace("\n", ",\n")),
         saved(
@@ -156,7 +165,8 @@ class CsvLayoutTest extends ReadingFixture {
     assertThat(refusal(table + "1,2,\n")).startsWith("line 32: column 'label': expected a label");
     assertThat(refusal(table + "1,2,\"a\n1,2,b\n")).startsWith("line 32: a cell opens a quote");
     assertThat(refusal("x,y,label\ncm,cm,\n" + good)).startsWith("line 2: column 'x': expected a");
-    assertThat(refusal(table + table)).startsWith("line 32: column 'x': expected a number");
+    assertThat(refusal(table + "x,z,label\n" + good))
+        .contains("files with different columns were joined");
     assertThat(refusal("x,y,label\n")).isEqualTo("there are no rows of data");
     assertThat(refusal("")).isEqualTo("there are no rows of data");
   }
@@ -164,9 +174,71 @@ class CsvLayoutTest extends ReadingFixture {
   @Test
   void aFirstRowThatMayBeHeaderOrDataIsRefused() throws IOException {
     String rows = lines(40, i -> i * 7 % 5 + "," + i % 3 + "," + i % 4);
-    assertThat(refusal("0,1,2\n" + rows)).startsWith("line 1: this row counts up as a header");
+    assertThat(refusal("0,1,2\n" + rows)).startsWith("line 1: this row may be a header or data");
+    assertThat(read("0,1,2\n" + rows, training.withHeader(true).withLabel("2")).rows())
+        .isEqualTo(40);
+    assertThat(read("0,1,2\n" + rows, training.withHeader(false)).rows()).isEqualTo(41);
     assertThat(read("0,2,1\n" + rows).rows()).isEqualTo(41);
     assertThat(read("0,1\n" + lines(40, i -> i * i + ".5," + i % 2)).rows()).isEqualTo(41);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+  void aByteOrderMarkNamesTheEncodingWhateverTheOptionSays(String name) throws IOException {
+    // The last row makes the reader go back to the first.
+    String text = "x\tlabel\r\n" + lines(20_000, i -> i % 3 + "\t猫" + i % 2) + "few\t😀\nfew\t😀\n";
+    byte[] bytes = compressed("gz", ("\ufeff" + text).getBytes(Charset.forName(name)));
+    Path file = Files.write(folder.resolve("a.txt.gz"), bytes);
+    assertThat(rows(Datasets.read(file, training.withEncoding(ISO_8859_1))))
+        .isEqualTo(rows(read(text)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\t", ",", ", "})
+  void strayQuotesSwallowNoRows(String between) throws IOException {
+    IntFunction<String> item = i -> i == 20 ? "\"best buy" : i == 30 ? "pipe 12\"" : "nail";
+    String text =
+        ("x|item|label\n" + lines(50, i -> i % 7 + "|" + item.apply(i) + "|" + i % 2))
+            .replace("|", between);
+    assertThat(refusal(text)).startsWith("line 22: a quote opens here and closes 10 lines below");
+    Dataset plain = read(text, training.withQuotes(false));
+    assertThat(plain.rows()).isEqualTo(50);
+    assertThat(read(text, predicting(plain.schema())).rows()).isEqualTo(50);
+    assertThat(read(text, training.withQuotes(true)).rows()).isEqualTo(40);
+  }
+
+  @Test
+  void proseOnSeveralLinesIsOneCell() throws IOException {
+    assertThat(read("x,label\n1,\"so\nwell, then\nno, sir\"\n2,\"of\n1,000\"\n").rows())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void optionsOverruleTheDelimiterAndTheDecimalMarkAndTheModelKeepsThem() throws IOException {
+    Dataset data = read("x:label\n1.234:a\n850:b\n", training.withDelimiter(':').withDecimal(','));
+    assertThat(rows(data)).containsExactly("a: 1234.0", "b: 850.0");
+    assertThat(rows(read("2.500:b\n", predicting(data.schema())))).containsExactly("b: 2500.0");
+    assertThat(rows(read("2.500:b\n", predicting(data.schema()).withDecimal('.'))))
+        .containsExactly("b: 2.5");
+  }
+
+  @Test
+  void theWholeFileTellsAHeaderFromARowOfRareValues() throws IOException {
+    String rows = lines(20_000, i -> "c" + i % 3 + ",s" + i % 5 + ",k" + i % 2);
+    assertThat(read("c9,s9,k9\n" + rows + "c9,s9,k0\nc0,s0,k9\n").rows()).isEqualTo(20_003);
+    String table = "colour,size,kind\n" + rows;
+    assertThat(read(table + table + table).classCounts()).containsExactly(30_000, 30_000);
+    assertThat(read(lines(90, i -> "c" + i % 3 + ",k" + i % 3), training.withLabel("2")).rows())
+        .isEqualTo(90);
+  }
+
+  @Test
+  void aSecondHeaderWithOtherNamesIsNoRowOfText() throws IOException {
+    String rows = lines(90, i -> "c" + i % 3 + ",s" + i % 5 + ",k" + i % 2);
+    assertThat(refusal("survey, second wave, spring\nhue,size,kind\n" + rows))
+        .startsWith("line 2: this row looks like a header");
+    assertThat(refusal("hue,size,label\n" + rows + "size,hue,label\n" + rows))
+        .startsWith("column 'label' has its own name in one row");
   }
 
   @Test
@@ -177,14 +249,18 @@ class CsvLayoutTest extends ReadingFixture {
   }
 
   @Test
-  void textMustBeUtf8AndItsAccentsAreComposed() throws IOException {
+  void noEncodingIsGuessedAndAccentsAreComposed() throws IOException {
     Path file = folder.resolve("a.csv");
     Files.writeString(file, "x,label\n1,a\n2,café\n", ISO_8859_1);
     assertThat(refusal(file, training)).startsWith("line 3: column 'label': the text is not UTF-8");
     Files.writeString(file, "größe,label\n1,a\n2,b\n", ISO_8859_1);
     assertThat(refusal(file, training)).startsWith("line 1: the text is not UTF-8");
-    Files.writeString(file, "x,label\n1,a\n2,b\n", UTF_16);
-    assertThat(refusal(file, training)).contains("UTF-16");
+    assertThat(Datasets.read(file, training.withEncoding(ISO_8859_1)).schema().featureNames())
+        .containsExactly("größe");
+    assertThat(refusal(file, training.withEncoding(US_ASCII)))
+        .startsWith("line 1: the text is not in the encoding");
+    Files.writeString(file, "x,label\n1,a\n2,b\n", UTF_16LE);
+    assertThat(refusal(file, training)).contains("UTF-16", "--encoding");
     assertThat(read("x,label\n1,café\n2,cafe\u0301\u00a0\n3,b\n").labels())
         .containsExactly("b", "café");
   }

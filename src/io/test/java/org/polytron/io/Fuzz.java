@@ -83,11 +83,25 @@ public final class Fuzz {
       check(again.rows() == data.rows(), "the number of rows depends on the schema");
       check(again.labels().equals(data.labels()), "the labels depend on the schema");
       for (int row = 0; row < data.rows() && data.features() < 10_000; row++) {
-        check(Arrays.equals(data.row(row), again.row(row)), "a row depends on the schema");
+        double[] one = data.row(row);
+        double[] other = again.row(row);
+        for (int j = 0; j < one.length; j++) {
+          check(
+              Float.compare((float) one[j], (float) other[j]) == 0, "a row depends on the schema");
+        }
       }
     }
     for (Schema schema : SCHEMAS) {
-      readOrNull(file, OPTIONS.withSchema(schema).withLabelsRequired(false));
+      ReadOptions options = OPTIONS.withSchema(schema).withLabelsRequired(false);
+      Dataset strict = readOrNull(file, options);
+      Dataset lenient =
+          readOrNull(
+              file,
+              options.withSkipped(
+                  (record, fault) -> check(strict == null, "a sound record is skipped")));
+      check(
+          strict == null || (lenient != null && lenient.rows() == strict.rows()),
+          "skipping loses a row");
     }
   }
 

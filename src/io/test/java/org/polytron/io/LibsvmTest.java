@@ -62,7 +62,25 @@ class LibsvmTest extends ReadingFixture {
     Schema schema = read("a 0:1 2:3\nb 1:1\n").schema();
     assertThat(schema).isEqualTo(new Schema.Indexed(3, 0));
     assertThat(rows(read("a 1:7\n", predicting(schema)))).containsExactly("a: 0.0 7.0 0.0");
-    assertThat(refusal("a 1:1\na 0:7\n", predicting(THREE))).startsWith("line 2: found index 0");
+    assertThat(rows(read("a 0:7 1:1\n", predicting(THREE)))).containsExactly("a: 1.0 0.0 0.0");
+    assertThat(notes).last().asString().startsWith("ignored 1 value of features outside");
+  }
+
+  @Test
+  void anOptionOverrulesTheBase() throws IOException {
+    assertThat(read("a 1:1\nb 2:1\n", training.withIndexBase(0)).schema())
+        .isEqualTo(new Schema.Indexed(3, 0));
+    assertThat(refusal("a 1:1\nb 0:1\n", training.withIndexBase(1)))
+        .startsWith("line 2: found index 0");
+    assertThat(rows(read("a 0:7\n", predicting(THREE).withIndexBase(0))))
+        .containsExactly("a: 7.0 0.0 0.0");
+  }
+
+  @Test
+  void anEmptyLineIsARowOfZerosOnlyAmongLinesWithNoLabel() throws IOException {
+    assertThat(rows(read("\n1:2\n# c\n\n", predicting(THREE))))
+        .containsExactly(": 0.0 0.0 0.0", ": 2.0 0.0 0.0", ": 0.0 0.0 0.0");
+    assertThat(read("\na 1:2\n\n", predicting(THREE)).rows()).isEqualTo(1);
   }
 
   @Test
@@ -87,7 +105,9 @@ class LibsvmTest extends ReadingFixture {
     assertThat(notes).isEmpty();
     String wide = "a 2000000000:1 3:2 4:1 5:0 99999999999999999999:1\n";
     assertThat(rows(read(wide, predicting(THREE)))).containsExactly("a: 0.0 0.0 2.0");
-    assertThat(notes).containsExactly("ignored 3 values of features beyond the model's 3");
+    assertThat(notes)
+        .containsExactly(
+            "ignored 3 values of features outside the model's, whose indices are 1 to 3");
   }
 
   @Test
@@ -102,6 +122,11 @@ class LibsvmTest extends ReadingFixture {
     Schema image = new Schema.Image(1, 2);
     assertThat(rows(read("a 2:9\n", predicting(image)))).containsExactly("a: 0.0 9.0");
     assertThat(rows(read("a 1:9\nb 0:1\n", predicting(image)))).startsWith("a: 0.0 9.0");
+    String zero = lines(20_000, i -> "a 1:9") + "b 0:1\n";
+    assertThat(refusal(zero, predicting(image).withSkipped((record, fault) -> {})))
+        .startsWith("line 20001: found index 0")
+        .endsWith("--index-base 0");
+    assertThat(rows(read(zero, predicting(image).withIndexBase(0)))).startsWith("a: 0.0 9.0");
     Schema table = Datasets.read(SAMPLES.resolve("shapes-train.csv")).schema();
     assertThat(rows(Datasets.read(SAMPLES.resolve("shapes-test.libsvm"), table)))
         .isEqualTo(rows(Datasets.read(SAMPLES.resolve("shapes-test.csv"))));

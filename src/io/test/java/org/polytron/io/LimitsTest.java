@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
 import org.polytron.io.internal.source.Input;
 
@@ -39,6 +40,13 @@ class LimitsTest extends ReadingFixture {
     String endless = "#".repeat(Input.MAX_RECORD + 1);
     causes.put(file("long.libsvm", endless), "longer than the limit of 64 MB");
     causes.put(file("wide.csv", "1,".repeat(3_000_000) + "1\n"), "limit of 1048576 columns");
+    byte[] packed = compressed("xz", "a 1:1\nb 1:2\n");
+    // The block's header is made to ask for a dictionary of 1 GB.
+    packed[16] = 36;
+    CRC32 checksum = new CRC32();
+    checksum.update(packed, 12, 8);
+    ByteBuffer.wrap(packed).order(ByteOrder.LITTLE_ENDIAN).putInt(20, (int) checksum.getValue());
+    causes.put(binary("a.xz", packed), "takes 1025 MB, which is over half of the heap; raise -Xmx");
     int huge = Integer.MAX_VALUE;
     causes.put(binary("a-images", IdxTest.idx(8, new int[] {2, huge, huge})), "past the limit");
     binary("b-labels", IdxTest.idx(8, new int[] {huge}, 1, 2));

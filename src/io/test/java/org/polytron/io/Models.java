@@ -66,13 +66,23 @@ final class Models {
   private static Schema schema(int kind, int size) {
     List<Schema.Column> columns = new ArrayList<>();
     for (int j = 0; j < size; j++) {
-      columns.add(new Schema.Column("c" + j, j == 0 ? List.of("red", "") : List.of()));
+      columns.add(
+          new Schema.Column(
+              "c" + j, j == 0 ? List.of("red", "") : List.of(), j == 1 ? List.of("-") : List.of()));
     }
     return switch (kind) {
       case 0 -> new Schema.Plain(size);
       case 1 -> new Schema.Image(2, size);
       case 2 -> new Schema.Indexed(size, size % 2);
-      default -> new Schema.Table(columns, size % 2 == 0 ? "label" : null);
+      default ->
+          size % 2 == 0
+              ? new Schema.Table(
+                  columns,
+                  "label",
+                  List.of("id"),
+                  new Schema.Layout(
+                      ';', false, size % 4 == 0, ',', List.of("NA", "-9"), List.of("NA")))
+              : new Schema.Table(columns, null);
     };
   }
 

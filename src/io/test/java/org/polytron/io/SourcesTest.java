@@ -54,6 +54,34 @@ class SourcesTest extends ReadingFixture {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"gz", "bz2", "xz"})
+  void damageAtTheStartOfALaterMemberIsNotTheEnd(String suffix) throws IOException {
+    byte[] member = compressed(suffix, "a 1:1\nb 1:2\n");
+    for (int at = 0; at < 3; at++) {
+      byte[] bytes = Arrays.copyOf(member, 2 * member.length);
+      System.arraycopy(member, 0, bytes, member.length, member.length);
+      Path cut = Files.write(folder.resolve("cut"), Arrays.copyOf(bytes, member.length + 1 + at));
+      assertThat(refusal(cut, training)).contains("truncated or damaged");
+      bytes[member.length + at] ^= 1;
+      assertThat(refusal(Files.write(cut, bytes), training)).contains("truncated or damaged");
+    }
+  }
+
+  @Test
+  void aPipeWhoseCacheCannotBeWrittenNamesTheFolder() {
+    InputStream usual = System.in;
+    System.setIn(new ByteArrayInputStream(new byte[1]));
+    System.setProperty("polytron.cache", folder.resolve("absent").toString());
+    try {
+      assertThatThrownBy(() -> Datasets.read(Path.of("-")))
+          .hasMessageContainingAll("absent", "-Dpolytron.cache=DIR");
+    } finally {
+      System.setIn(usual);
+      System.clearProperty("polytron.cache");
+    }
+  }
+
   @Test
   @EnabledOnOs({OS.LINUX, OS.MAC})
   void readsANamedPipe() throws Exception {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
 import org.polytron.io.ReadOptions;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say what the columns of training data mean, as a mixin. */
@@ -35,6 +36,21 @@ public final class DataOptions {
   List<String> categorical = new ArrayList<>();
 
   @Option(
+      names = "--numeric",
+      paramLabel = "COLUMN",
+      split = ",",
+      description = "CSV columns to take as numbers even though they look like ids or categories.")
+  List<String> numeric = new ArrayList<>();
+
+  @Option(
+      names = "--letter-case",
+      paramLabel = "merge|keep",
+      description =
+          "Whether labels and categories that differ only in letter case are one. Default: such"
+              + " categories are, and such labels are refused.")
+  ReadOptions.@Nullable LetterCase letterCase;
+
+  @Option(
       names = "--weight",
       paramLabel = "COLUMN",
       description = "The CSV column of each row's weight. Default: every row weighs 1.")
@@ -47,16 +63,27 @@ public final class DataOptions {
           "The CSV column that names each row's group, such as a patient. Validation keeps a group's rows together. It is not a feature.")
   public @Nullable String group;
 
+  @Mixin LayoutOptions layout = new LayoutOptions();
+
   /** Reads training data; with a schema, as data for that model. */
   public Dataset read(Path file, @Nullable Schema schema, DataReader reader) throws IOException {
     return reader.read(
         file,
-        ReadOptions.defaults()
+        layout
+            .readOptions()
             .withSchema(schema)
             .withLabel(label)
             .withIgnored(ignored)
             .withCategories(categorical)
+            .withNumbers(numeric)
+            .withLetterCase(letterCase)
             .withWeight(weight)
             .withGroup(group));
+  }
+
+  /** Reads test or validation data. Of the options it needs only what the schema does not hold. */
+  public Dataset readLike(Path file, Schema schema, DataReader reader) throws IOException {
+    return reader.read(
+        file, ReadOptions.defaults().withSchema(schema).withEncoding(layout.charset()));
   }
 }

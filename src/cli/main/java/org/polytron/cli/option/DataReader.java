@@ -7,7 +7,6 @@ import org.polytron.cli.console.ProgressBar;
 import org.polytron.cli.console.Terminal;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Schema;
 import org.polytron.io.Datasets;
 import org.polytron.io.ReadOptions;
 
@@ -20,17 +19,6 @@ public record DataReader(Terminal terminal, int threads) {
     try (ProgressBar bar = new ProgressBar(terminal, "reading")) {
       return Datasets.read(file, shown(options, bar));
     }
-  }
-
-  /** Reads test or validation data the way that the training data was read. */
-  public Dataset readLike(Path file, Schema schema) throws IOException {
-    Dataset data = read(file, ReadOptions.defaults().withSchema(schema));
-    try {
-      schema.checkAccepts(data.schema());
-    } catch (InvalidDataException e) {
-      throw located(file, e);
-    }
-    return data;
   }
 
   /** Hands a file over in pieces of at most {@code window} rows, under a bar for the task. */

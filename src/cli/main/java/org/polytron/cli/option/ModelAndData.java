@@ -6,6 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.polytron.io.ReadOptions;
 import org.polytron.model.Classifier;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -31,7 +32,9 @@ public final class ModelAndData {
       description = "CSV columns to leave out. Needed only where they have no names.")
   List<String> ignored = new ArrayList<>();
 
+  @Mixin LayoutOptions layout = new LayoutOptions();
+
   public ReadOptions readOptions(Classifier model) {
-    return ReadOptions.defaults().withSchema(model.schema()).withLabel(label).withIgnored(ignored);
+    return layout.readOptions().withSchema(model.schema()).withLabel(label).withIgnored(ignored);
   }
 }

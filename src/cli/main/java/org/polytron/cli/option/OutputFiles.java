@@ -91,11 +91,7 @@ public final class OutputFiles {
 
   /** The file whose name is an output's and a suffix; null if that is absent or a device. */
   public static @Nullable Path beside(@Nullable Path output, String suffix) {
-    boolean ordinary =
-        output != null
-            && !AtomicFiles.isDevice(output)
-            && !output.toString().matches("/dev/(std.*|fd/.*)");
-    return ordinary ? Path.of(output + suffix) : null;
+    return output != null && !AtomicFiles.isDevice(output) ? Path.of(output + suffix) : null;
   }
 
   public static boolean isDash(Path file) {

@@ -2,6 +2,7 @@ package org.polytron.cli.summary;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.LongUnaryOperator;
 import org.polytron.cli.console.Csv;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Predictor;
@@ -22,6 +23,7 @@ public final class PredictionFormat {
   private final Classifier model;
   private final Columns columns;
   private final int top;
+  private final String gap;
   private final String[] cells;
   private final Map<String, String> cellOf = new HashMap<>();
 
@@ -31,6 +33,12 @@ public final class PredictionFormat {
     this.columns = columns;
     this.top = Math.min(top, model.labels().size());
     this.cells = model.labels().toArray(new String[0]);
+    // Readers of CSV pass over a line with nothing on it.
+    this.gap =
+        (columns == Columns.NONE
+                ? (csv ? "\"\"" : "")
+                : ",".repeat(columns == Columns.TOP ? width() - 1 : width()))
+            + "\n";
     for (int k = 0; k < cells.length; k++) {
       if (csv || columns != Columns.NONE || cells[k].contains("\n") || cells[k].contains("\r")) {
         cells[k] = Csv.cell(cells[k]);
@@ -76,11 +84,17 @@ public final class PredictionFormat {
     return line.append('\n').toString();
   }
 
-  /** A line for each row of a batch. */
-  public String lines(Scorer batch) {
+  /** The lines of empty cells that stand for some bad rows. */
+  public String gap(long rows) {
+    return gap.repeat(Math.toIntExact(rows));
+  }
+
+  /** A line for each row of a batch, and for each bad row just before it. */
+  public String lines(Scorer batch, LongUnaryOperator badBefore) {
     StringBuilder text = new StringBuilder();
     float[] scores = new float[cells.length];
     for (int row = 0; row < batch.size(); row++) {
+      text.append(gap(badBefore.applyAsLong(batch.firstRow() + row)));
       switch (columns) {
         case NONE -> text.append(cells[batch.predictedClass(row)]);
         case CLASSES -> append(text.append(cells[batch.classScores(row, scores)]), scores);

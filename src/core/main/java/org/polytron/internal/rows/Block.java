@@ -144,12 +144,25 @@ public final class Block {
         : Double.longBitsToDouble(Double.doubleToRawLongBits(rounded) + remainders.get(at));
   }
 
+  /** The columns that a row has an entry in, or none if the block holds only bytes. */
+  int[] columns(int row) {
+    int[] columns = new int[form.bytes() ? 0 : start(row + 1) - start(row)];
+    for (int p = 0; p < columns.length; p++) {
+      columns[p] = form.sparse() ? index(start(row) + p) : p;
+    }
+    return columns;
+  }
+
+  private int index(int entry) {
+    return form.shortIndices() ? shortIndices.get(entry) : longIndices.get(entry);
+  }
+
   private int find(int row, int column) {
     int low = start(row);
     int high = start(row + 1);
     while (low < high) {
       int middle = (low + high) >>> 1;
-      int index = form.shortIndices() ? shortIndices.get(middle) : longIndices.get(middle);
+      int index = index(middle);
       if (index == column) {
         return middle;
       } else if (index < column) {

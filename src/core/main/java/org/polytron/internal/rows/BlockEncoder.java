@@ -4,7 +4,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.util.Arrays;
-import java.util.function.Supplier;
 import org.polytron.kernel.SparseRows;
 
 /** Collects rows until they fill a {@link Block}, then picks its form and encodes it. */
@@ -18,49 +17,77 @@ final class BlockEncoder {
   /** Values this close to each other, relative to their size, may come to need an origin. */
   private static final double CLOSE = 1.0 / 256;
 
+  private static final long LARGEST = Double.doubleToLongBits(Limits.MAX_VALUE);
   private static final int PROBES = 32;
   private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
+  /** A block that can be read once its store is closed. */
+  record Sealed(
+      Block.Form form,
+      Spellings labels,
+      BlockStore.Kept rows,
+      BlockStore.Kept remainders,
+      BlockStore.Kept groups) {
+    Block open(BlockStore store) {
+      return new Block(
+          form, labels, store.bytes(rows), store.bytes(remainders), store.bytes(groups));
+    }
+  }
+
   private final SparseRows staged = new SparseRows(Limits.MAX_FEATURES);
 
-  /** The staged values before they were rounded. */
-  private double[] exact = new double[0];
+  /** What rounding took from each staged value, and all of those or-ed together. */
+  private int[] remainders = new int[0];
+
+  private int anyRemainder;
+
+  /** The row that has been begun: where it ends. */
+  private int end;
 
   private int[] headers = new int[64 * Block.HEADER_INTS];
   private long[] groups = new long[0];
   private int width;
 
-  /** Stages the non-zeros of a row. */
-  void add(int[] indices, double[] values, int count, int label, float weight) {
+  /** Begins a row with some non-zeros. Returns whether all are numbers within the limit. */
+  boolean begin(int[] indices, double[] values, int count) {
     int start = staged.reserve(count);
-    if (exact.length < start + count) {
-      exact = Arrays.copyOf(exact, staged.values().length);
+    if (remainders.length < start + count) {
+      remainders = Arrays.copyOf(remainders, staged.values().length);
     }
-    int end = put(indices, values, count, start);
+    int[] stagedIndices = staged.indices();
+    float[] rounded = staged.values();
+    int[] rest = remainders;
+    int at = start;
+    int any = 0;
+    long room = 0;
+    for (int p = 0; p < count; p++) {
+      long bits = Double.doubleToRawLongBits(values[p]);
+      float value = (float) values[p];
+      int remainder = Block.remainder(values[p]);
+      stagedIndices[at] = indices[p];
+      rounded[at] = value;
+      rest[at] = remainder;
+      any |= remainder;
+      room |= LARGEST - (bits & Long.MAX_VALUE);
+      at += value == 0 ? 0 : 1;
+    }
+    anyRemainder |= any;
+    end = at;
+    return room >= 0;
+  }
+
+  /** Finishes the row that has been begun. */
+  void endRow(int label, float weight) {
     int at = staged.rows() * Block.HEADER_INTS;
     if (at + 2 * Block.HEADER_INTS > headers.length) {
       headers = Arrays.copyOf(headers, 2 * headers.length);
     }
     headers[at + 1] = label;
     headers[at + 2] = Float.floatToRawIntBits(weight);
-    if (end > start) {
+    if (end > staged.start(staged.rows())) {
       width = Math.max(width, staged.indices()[end - 1] + 1);
     }
     staged.endRow(end);
-  }
-
-  private int put(int[] indices, double[] values, int count, int start) {
-    int[] stagedIndices = staged.indices();
-    float[] rounded = staged.values();
-    double[] unrounded = exact;
-    int end = start;
-    for (int p = 0; p < count; p++) {
-      stagedIndices[end] = indices[p];
-      unrounded[end] = values[p];
-      rounded[end] = (float) values[p];
-      end += (float) values[p] == 0 ? 0 : 1;
-    }
-    return end;
   }
 
   /** Gives the next row a group. Either all rows have one or none has. */
@@ -69,6 +96,11 @@ final class BlockEncoder {
       groups = Arrays.copyOf(groups, 2 * groups.length + 64);
     }
     groups[staged.rows()] = group;
+  }
+
+  /** Whether the last row filled most of this many columns. */
+  boolean wasFull(int columns) {
+    return !isEmpty() && 2 * (end - staged.start(staged.rows() - 1)) > columns;
   }
 
   boolean isEmpty() {
@@ -83,7 +115,7 @@ final class BlockEncoder {
    * Encodes the rows so far, hands them to the store, and starts afresh. A lean block keeps the
    * digits beyond a float's only if it seems to have a column that needs them.
    */
-  Supplier<Block> seal(Spellings labels, BlockStore store, boolean lean) {
+  Sealed seal(Spellings labels, BlockStore store, boolean lean) {
     int rows = staged.rows();
     int nonZeros = staged.start(rows);
     boolean sparse = nonZeros < SPARSE_BELOW * rows * width;
@@ -107,13 +139,14 @@ final class BlockEncoder {
     } else if (sparse) {
       block.longIndices.put(0, staged.indices(), 0, entries);
     }
-    boolean rounds = (!lean || hasCloseValues()) && !areFloats(exact, nonZeros);
-    Supplier<ByteBuffer> kept = store.keep(buffer);
-    Supplier<ByteBuffer> remainders = store.keep(rounds ? remainders(form) : NOTHING);
-    Supplier<ByteBuffer> grouped = store.keep(groups.length > 0 ? groups(rows) : NOTHING);
+    boolean rounds = anyRemainder != 0 && (!lean || hasCloseValues());
+    BlockStore.Kept kept = store.keep(buffer);
+    BlockStore.Kept rest = store.keep(rounds ? remainders(form) : NOTHING);
+    BlockStore.Kept grouped = store.keep(groups.length > 0 ? groups(rows) : NOTHING);
     staged.clear();
     width = 0;
-    return () -> new Block(form, labels, kept.get(), remainders.get(), grouped.get());
+    anyRemainder = 0;
+    return new Sealed(form, labels, kept, rest, grouped);
   }
 
   /** Whether three rows far apart have nearly the same value in a column, and one that rounds. */
@@ -121,8 +154,8 @@ final class BlockEncoder {
     int third = staged.rows() / 3;
     for (int probe = 0; probe < Math.min(PROBES, third); probe++) {
       int row = probe * third / Math.min(PROBES, third);
-      for (int p = staged.start(row), end = staged.start(row + 1); p < end; p++) {
-        if ((float) exact[p] != exact[p]
+      for (int p = staged.start(row), stop = staged.start(row + 1); p < stop; p++) {
+        if ((remainders[p] != 0 || Float.isNaN(staged.values()[p]))
             && isClose(p, row + third)
             && isClose(p, row + 2 * third)) {
           return true;
@@ -136,16 +169,21 @@ final class BlockEncoder {
   private boolean isClose(int entry, int row) {
     int[] indices = staged.indices();
     int at = Arrays.binarySearch(indices, staged.start(row), staged.start(row + 1), indices[entry]);
-    return at >= 0 && !(Math.abs(exact[at] - exact[entry]) > CLOSE * Math.abs(exact[entry]));
+    float[] values = staged.values();
+    return at >= 0 && !(Math.abs(values[at] - values[entry]) > CLOSE * Math.abs(values[entry]));
   }
 
   private ByteBuffer remainders(Block.Form form) {
     ByteBuffer bytes = ByteBuffer.allocate(form.entries() * Integer.BYTES);
     IntBuffer out = bytes.order(ByteOrder.nativeOrder()).asIntBuffer();
+    if (form.entries() == staged.start(staged.rows())) {
+      out.put(remainders, 0, form.entries());
+      return bytes;
+    }
     int[] indices = staged.indices();
     for (int row = 0; row < staged.rows(); row++) {
-      for (int p = staged.start(row), end = staged.start(row + 1); p < end; p++) {
-        out.put(form.sparse() ? p : row * width + indices[p], Block.remainder(exact[p]));
+      for (int p = staged.start(row), stop = staged.start(row + 1); p < stop; p++) {
+        out.put(row * width + indices[p], remainders[p]);
       }
     }
     return bytes;
@@ -157,21 +195,12 @@ final class BlockEncoder {
     return bytes;
   }
 
-  private static boolean areFloats(double[] values, int count) {
-    for (int p = 0; p < count; p++) {
-      if ((float) values[p] != values[p] && !Double.isNaN(values[p])) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   private float[] spread(int entries) {
     float[] dense = new float[entries];
     int[] indices = staged.indices();
     float[] values = staged.values();
     for (int row = 0; row < staged.rows(); row++) {
-      for (int p = staged.start(row), end = staged.start(row + 1); p < end; p++) {
+      for (int p = staged.start(row), stop = staged.start(row + 1); p < stop; p++) {
         dense[row * width + indices[p]] = values[p];
       }
     }

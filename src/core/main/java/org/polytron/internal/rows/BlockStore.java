@@ -3,7 +3,6 @@ package org.polytron.internal.rows;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +22,21 @@ final class BlockStore {
     this.heapBudget = heapBudget;
   }
 
-  /** The way to the same bytes, wherever they are to stay, once the store is closed. */
-  synchronized Supplier<ByteBuffer> keep(ByteBuffer block) {
+  /** Some bytes on the heap, or else their place in the file. */
+  record Kept(@Nullable ByteBuffer heap, int region, int at, int size) {}
+
+  /** Bytes that have been kept, once the store is closed. */
+  ByteBuffer bytes(Kept kept) {
+    return kept.heap() != null
+        ? kept.heap()
+        : regions.get(kept.region()).slice(kept.at(), kept.size());
+  }
+
+  synchronized Kept keep(ByteBuffer block) {
     int size = block.capacity();
     if (size <= heapBudget || size == 0) {
       heapBudget -= size;
-      return () -> block;
+      return new Kept(block, 0, 0, size);
     }
     file = file == null ? new CacheFile() : file;
     long at = (file.size() + 63) & -64;
@@ -37,7 +45,7 @@ final class BlockStore {
     }
     file.write(block, at);
     int region = regionStarts.size() - 1;
-    return () -> regions.get(region).slice((int) (at - regionStarts.get(region)), size);
+    return new Kept(null, region, (int) (at - regionStarts.get(region)), size);
   }
 
   /** Maps the file and releases it. The mappings stay valid while their blocks are in use. */

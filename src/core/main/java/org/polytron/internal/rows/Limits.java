@@ -8,6 +8,9 @@ public final class Limits {
   public static final int MAX_FEATURES = 1 << 27;
   public static final int MAX_CLASSES = 100_000;
 
+  /** The largest magnitude that a data set holds. */
+  public static final double MAX_VALUE = Float.MAX_VALUE / 2;
+
   /** Features (and the bias) times neurons, with the neurons rounded up to a multiple of 16. */
   public static final long MAX_WEIGHTS = Matrix.MAX_SIZE;
 

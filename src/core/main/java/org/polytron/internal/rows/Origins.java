@@ -2,9 +2,7 @@ package org.polytron.internal.rows;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.math.Permutation;
-import org.polytron.internal.math.Seeds;
 import org.polytron.kernel.SparseRows;
 
 /**
@@ -23,7 +21,10 @@ public record Origins(int[] columns, double[] offsets) {
   /** The spread that is assumed of a column that the sample shows no change in. */
   private static final double UNSEEN_SPREAD = 256;
 
-  private static final int SAMPLE_VALUES = 1 << 14;
+  private static final int SAMPLE_ROWS = 512;
+
+  /** The values that are enough to pass over an ordinary column. */
+  private static final int GLANCE = 16;
 
   /** A model's origins: the centres that lie far out, measured by their columns' scales. */
   public static Origins ofScaling(double[] centres, float[] scales) {
@@ -39,35 +40,38 @@ public record Origins(int[] columns, double[] offsets) {
     if (storage.rows() == 0) {
       return NONE;
     }
+    long[] rows = new long[(int) Math.min(storage.rows(), SAMPLE_ROWS)];
+    new Permutation(storage.rows(), 0).fill(rows, 0, rows.length);
     // Only a column that nearly every row fills can have one.
     int[] candidates = new int[0];
-    for (int i = 0; i < 8; i++) {
-      long row = Long.remainderUnsigned(Seeds.derive(0, i), storage.rows());
-      int block = storage.blockOf(row);
-      SparseRows buffer = new SparseRows(0);
-      int count =
-          storage.blocks[block].readSparse(
-              (int) (row - storage.firstRows[block]),
-              buffer,
-              Limits.MAX_FEATURES,
-              0,
-              new Block.Scratch());
-      candidates = count > candidates.length ? Arrays.copyOf(buffer.indices(), count) : candidates;
+    for (int i = 0; i < Math.min(rows.length, GLANCE); i++) {
+      int block = storage.blockOf(rows[i]);
+      int[] columns = storage.blocks[block].columns((int) (rows[i] - storage.firstRows[block]));
+      candidates = columns.length > candidates.length ? columns : candidates;
     }
-    long wanted = Maths.clamp(SAMPLE_VALUES / (candidates.length + 1), 16, 512);
-    long[] rows = new long[(int) Math.min(storage.rows(), wanted)];
-    new Permutation(storage.rows(), 0).fill(rows, 0, rows.length);
     double[] offsets = new double[candidates.length];
     double[] sample = new double[rows.length];
     for (int c = 0; c < candidates.length; c++) {
       int count = 0;
-      for (long row : rows) {
-        sample[count] = storage.value(row, candidates[c]);
+      for (int i = 0; i < rows.length && (count != GLANCE || clusters(sample)); i++) {
+        sample[count] = storage.value(rows[i], candidates[c]);
         count += Double.isNaN(sample[count]) ? 0 : 1;
       }
       offsets[c] = count == 0 ? 0 : offset(sample, count);
     }
     return nonZero(candidates, offsets);
+  }
+
+  /** Whether a few of the first values lie close together and far out. */
+  private static boolean clusters(double[] sample) {
+    Arrays.sort(sample, 0, GLANCE);
+    for (int i = 0; i + GLANCE / 4 < GLANCE; i++) {
+      double spread = sample[i + GLANCE / 4] - sample[i];
+      if (Math.abs(sample[i]) > OFFSET_OVER_SPREAD / 4 * (spread > 0 ? spread : 1)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static double offset(double[] sample, int count) {

@@ -2,7 +2,6 @@ package org.polytron.internal.rows;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.DatasetBuilder;
@@ -16,7 +15,7 @@ import org.polytron.data.Schema;
 public final class RowsBuilder {
   private final BlockStore store;
   private final Spellings labels = new Spellings();
-  private final List<Supplier<Block>> blocks = new ArrayList<>();
+  private final List<BlockEncoder.Sealed> blocks = new ArrayList<>();
   private final BlockEncoder encoder = new BlockEncoder();
   private boolean lean;
   private boolean mergesCase;
@@ -25,6 +24,7 @@ public final class RowsBuilder {
   private boolean labelled = true;
   private long rows;
   private int features;
+  private int[] allIndices = new int[0];
   private int[] denseIndices = new int[0];
   private double[] denseValues = new double[0];
 
@@ -70,7 +70,12 @@ public final class RowsBuilder {
   /** Adds a dense row. */
   public void add(double[] row, @Nullable String label, float weight) {
     beginDense(row.length);
-    add(denseIndices, denseValues, collect(row), label, weight);
+    if (encoder.wasFull(row.length)) {
+      // With few zeros, listing the others first would only be one more copy.
+      addAscending(allIndices, row, row.length, label, weight);
+    } else {
+      addAscending(denseIndices, denseValues, collect(row), label, weight);
+    }
   }
 
   /** Adds a dense row. */
@@ -80,7 +85,7 @@ public final class RowsBuilder {
     for (int j = 0; j < row.length; j++) {
       count = collect(count, j, row[j]);
     }
-    add(denseIndices, denseValues, count, label, weight);
+    addAscending(denseIndices, denseValues, count, label, weight);
   }
 
   /** Adds a dense row of unsigned bytes. */
@@ -88,7 +93,7 @@ public final class RowsBuilder {
     beginDense(row.length);
     int count = listNonZeros(row, denseIndices);
     gather(row, denseIndices, count, denseValues);
-    addChecked(denseIndices, denseValues, count, label, weight);
+    addAscending(denseIndices, denseValues, count, label, weight);
   }
 
   private static int listNonZeros(byte[] row, int[] indices) {
@@ -108,12 +113,17 @@ public final class RowsBuilder {
 
   /** Adds a sparse row of {@code count} entries, whose indices ascend and count from 0. */
   public void add(int[] indices, double[] values, int count, @Nullable String label, float weight) {
-    check(indices, values, count);
-    addChecked(indices, values, count, label, weight);
+    checkIndices(indices, count);
+    addAscending(indices, values, count, label, weight);
   }
 
-  private void addChecked(
+  /** The same for a caller that has made sure of the order. */
+  public void addAscending(
       int[] indices, double[] values, int count, @Nullable String label, float weight) {
+    Limits.checkFeatures(count == 0 ? 0 : indices[count - 1] + 1L);
+    if (!encoder.begin(indices, values, count)) {
+      checkValues(values, count);
+    }
     checkWeight(weight);
     int labelIndex = label == null ? -1 : labels.add(label, 1);
     labelled &= label != null;
@@ -121,7 +131,7 @@ public final class RowsBuilder {
     if (count > 0) {
       features = Math.max(features, indices[count - 1] + 1);
     }
-    encoder.add(indices, values, count, labelIndex, weight);
+    encoder.endRow(labelIndex, weight);
     if (encoder.isFull()) {
       flush();
     }
@@ -187,7 +197,7 @@ public final class RowsBuilder {
     store.close();
     Block[] sealed = new Block[blocks.size()];
     for (int b = 0; b < sealed.length; b++) {
-      sealed[b] = blocks.get(b).get();
+      sealed[b] = blocks.get(b).open(store);
     }
     return new StoredRows(
         new Storage(sealed, hasMissing, labelled, lean), schema, labels.classes(mergesCase));
@@ -212,6 +222,10 @@ public final class RowsBuilder {
     if (denseIndices.length < length) {
       denseIndices = new int[length];
       denseValues = new double[length];
+      allIndices = new int[length];
+      for (int j = 0; j < length; j++) {
+        allIndices[j] = j;
+      }
     }
   }
 
@@ -230,19 +244,19 @@ public final class RowsBuilder {
     return count + (int) (-(Double.doubleToRawLongBits(value) & Long.MAX_VALUE) >>> 63);
   }
 
-  private void check(int[] indices, double[] values, int count) {
+  private static void checkIndices(int[] indices, int count) {
     for (int p = 0, previous = -1; p < count; previous = indices[p++]) {
       checkAscends(previous, indices[p]);
-      if (!(Math.abs(values[p]) <= Float.MAX_VALUE / 2)) {
-        if (!allowsMissing || !Double.isNaN(values[p])) {
-          throw new InvalidDataException(
-              "value: expected a finite number within 1.7e38 of 0, found " + values[p]);
-        }
-        hasMissing = true;
+    }
+  }
+
+  private void checkValues(double[] values, int count) {
+    for (int p = 0; p < count; p++) {
+      if (Math.abs(values[p]) > Limits.MAX_VALUE || (!allowsMissing && Double.isNaN(values[p]))) {
+        throw new InvalidDataException(
+            "value: expected a finite number within 1.7e38 of 0, found " + values[p]);
       }
     }
-    if (count > 0) {
-      Limits.checkFeatures(indices[count - 1] + 1L);
-    }
+    hasMissing = true;
   }
 }

@@ -1,6 +1,7 @@
 package org.polytron.internal.rows;
 
 import java.util.IdentityHashMap;
+import java.util.List;
 
 /** The blocks of a data set, which all its views share, and the way from a row to its block. */
 public final class Storage {
@@ -61,9 +62,15 @@ public final class Storage {
     IdentityHashMap<Spellings, int[]> shared = new IdentityHashMap<>();
     int[][] maps = new int[blocks.length][];
     for (int b = 0; b < blocks.length; b++) {
-      maps[b] =
-          shared.computeIfAbsent(
-              blocks[b].labels, own -> own.texts().stream().mapToInt(classes::indexOf).toArray());
+      maps[b] = shared.get(blocks[b].labels);
+      if (maps[b] == null) {
+        List<String> own = blocks[b].labels.texts();
+        maps[b] = new int[own.size()];
+        for (int k = 0; k < own.size(); k++) {
+          maps[b][k] = classes.indexOf(own.get(k));
+        }
+        shared.put(blocks[b].labels, maps[b]);
+      }
     }
     return maps;
   }

@@ -169,6 +169,34 @@ class ScalingTest {
   }
 
   @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRowIsScaledAlikeByEveryWayIn(boolean sparse) {
+    Scaling scaling =
+        new Scaling(
+            new double[0],
+            new double[] {0.3, 1e6 + 0.1, 0},
+            new float[] {3, 7, 1},
+            new float[0],
+            false,
+            sparse);
+    double[][] rows = {{0.1, 1e6 + 0.0625, 0}, {0, 0, 0.7}, {1e10, 1e6 + 0.11, 5}};
+    float[][] stored = Rows.scaled(Rows.data(rows), scaling);
+    assertThat(stored[2][1]).isCloseTo(0.07f, within(1e-6f));
+    Batch batch = new Batch(scaling, 1);
+    RowLoader loader = new RowLoader(scaling);
+    for (int i = 0; i < rows.length; i++) {
+      loader.load(batch, rows[i]);
+      assertThat(Rows.of(batch)[0])
+          .isEqualTo(stored[i])
+          .isEqualTo(Rows.scaled(Rows.data(rows[i]), scaling)[0]);
+    }
+    loader.load(batch, new float[] {0.1f, 1e6f + 0.0625f, 0});
+    assertThat(Rows.of(batch)[0]).isEqualTo(stored[0]);
+    loader.load(batch, new int[] {2}, new float[] {0.7f});
+    assertThat(Rows.of(batch)[0]).isEqualTo(stored[1]);
+  }
+
+  @ParameterizedTest
   @ValueSource(doubles = {1e5, 1e9, -1e12})
   void anOffsetCostsNoPrecision(double offset) {
     double[][] plain = new double[100][];

@@ -1,158 +1,152 @@
 package org.polytron.io.internal.csv;
 
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
+import org.polytron.internal.rows.Spellings;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.source.Input;
 import org.polytron.io.internal.source.Text;
 
-/** Which of a table's columns are the features, which the label, and which the weight. */
+/**
+ * Decides from a survey what each column is: for training data, and for a model whose features have
+ * no names.
+ */
 final class ColumnRoles {
-  /** The file's columns that hold features, in feature order. */
-  final List<Integer> features = new ArrayList<>();
-
-  /** What was decided, for the user. */
-  final List<String> notes = new ArrayList<>();
-
-  int label = -1;
-  int weight = -1;
-  int group = -1;
-
-  /** Set if the label was taken for its place alone. */
-  @Nullable LabelChoice guess;
-
   private final Input input;
-  private final TableHead head;
   private final ReadOptions options;
+  private final Survey survey;
+  private final TableHead head;
+  private final List<Integer> features = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private final Set<Integer> categorical;
+  private final Set<Integer> numeric;
 
-  /** Each column under its name, and under that name in lower case if no other has it. */
-  private final Map<String, Integer> byName = new HashMap<>();
-
-  private final Map<String, Integer> byLowerCase = new HashMap<>();
-
-  ColumnRoles(Input input, TableHead head, ReadOptions options) {
+  ColumnRoles(Input input, ReadOptions options, Survey survey) {
     this.input = input;
-    this.head = head;
     this.options = options;
-    if (options.schema() instanceof Schema.Table table) {
-      match(table);
-    } else {
-      index(head.names);
-      choose();
+    this.survey = survey;
+    this.head = survey.head;
+    this.categorical = require(options.categories());
+    this.numeric = require(options.numbers());
+  }
+
+  private Set<Integer> require(List<String> columns) {
+    Set<Integer> found = new TreeSet<>();
+    for (String column : columns) {
+      found.add(require(column));
     }
-    if (label >= 0) {
-      notes.add(0, "the label is " + head.describe(label));
-    }
+    return found;
   }
 
-  private void index(List<String> names) {
-    for (int j = 0; j < names.size(); j++) {
-      byName.put(names.get(j), j);
-      String lowerCase = names.get(j).toLowerCase(Locale.ROOT);
-      byLowerCase.put(lowerCase, byLowerCase.containsKey(lowerCase) ? -1 : j);
-    }
-  }
-
-  private int named(String name) {
-    return byName.getOrDefault(name, byLowerCase.getOrDefault(name.toLowerCase(Locale.ROOT), -1));
-  }
-
-  /** The column with this name or else this number, or -1. */
-  private int find(String column) {
-    int named = named(Text.tidy(column));
-    double number = Notation.value(column, '.');
-    boolean numbered = number == (int) number && number >= 1 && number <= head.width;
-    return named < 0 && numbered ? (int) number - 1 : named;
-  }
-
-  int require(String column) {
-    int found = find(column);
-    if (found < 0) {
+  private int require(@Nullable String column) {
+    int found = head.names.find(column);
+    if (column != null && found < 0) {
       throw input.fault(
           0,
           "there is no column "
               + Text.quote(column)
               + "; give a number from 1 to "
               + head.width
-              + (head.header.isEmpty() ? "" : ", or one of " + quoted(head.names)));
+              + (head.header.isEmpty() ? "" : ", or one of " + Text.quoted(head.names.list)));
     }
     return found;
   }
 
-  /** For training data, and for a model whose features have no names. */
-  private void choose() {
-    Set<Integer> ignored = new HashSet<>();
-    for (String column : options.ignored()) {
-      ignored.add(require(column));
-    }
-    Set<Integer> kept = new HashSet<>();
-    for (String column : options.categories()) {
-      kept.add(require(column));
-    }
-    weight = options.weight() == null ? -1 : require(options.weight());
-    group = options.group() == null ? -1 : require(options.group());
-    label = options.label() == null ? -1 : require(options.label());
-    if (label >= 0 && (label == weight || ignored.contains(label))) {
-      throw input.fault(0, head.describe(label) + " cannot be the label and have another use");
+  Plan plan() {
+    Set<Integer> ignored = require(options.ignored());
+    int weight = require(options.weight());
+    int group = require(options.group());
+    int label = require(options.label());
+    if (label >= 0 && (label == weight || label == group || ignored.contains(label))) {
+      throw input.fault(
+          0, head.names.describe(label) + " cannot be the label and have another use");
     }
     for (int j = 0; j < head.width; j++) {
-      if (j != label && j != weight && j != group && !ignored.contains(j)) {
+      if (j != label && j != weight && j != group && !ignored.contains(j) && !isTrailing(j)) {
         features.add(j);
+        survey.kind(j);
       }
     }
-    if (label < 0) {
-      label = new LabelChoice(input, head, features).byName();
-      features.remove((Integer) label);
-    }
-    noteIgnored(ignored);
-    dropIds(kept);
+    label = label >= 0 ? label : LabelChoice.byName(input, head, features);
+    features.remove((Integer) label);
+    CsvReader.noteIgnored(head, ignored, notes);
     Schema model = options.schema();
-    if (label < 0
-        && !features.isEmpty()
-        && (model == null || options.labelsRequired() || features.size() > model.features())) {
-      guess = new LabelChoice(input, head, features);
-      label = guess.byPlace();
+    int needed = model == null ? 1 : model.features();
+    dropIds(needed + (label < 0 && (model == null || options.labelsRequired()) ? 1 : 0));
+    boolean guessed =
+        label < 0
+            && !features.isEmpty()
+            && (model == null || options.labelsRequired() || features.size() > needed);
+    if (guessed) {
+      label = new LabelChoice(input, survey, features).byPlace();
       features.remove((Integer) label);
     }
     if (features.isEmpty()) {
       throw input.fault(
           0,
-          "the table has no column of features beside its label; cells are separated by a comma,"
-              + " semicolon, tab, bar or space");
+          "the table has no column of features beside its label; if its cells are not separated by a"
+              + " comma, semicolon, tab, bar or space, name the --delimiter");
     }
     if (model != null) {
-      fit(model);
+      fit(model, label);
     }
+    return new Plan(head, table(label), features, label, weight, group, guessed, notes);
   }
 
-  private void dropIds(Set<Integer> kept) {
+  /** Whether a column is only what a delimiter at the end of each line leaves. */
+  private boolean isTrailing(int column) {
+    return column >= head.sample.width && survey.numbers(column).filled() == 0;
+  }
+
+  /** Ids stay if fewer columns than are needed would be left. */
+  private void dropIds(int needed) {
     List<Integer> ids = new ArrayList<>();
     for (int column : features) {
-      if (!kept.contains(column) && head.isId(column)) {
+      if (!categorical.contains(column) && !numeric.contains(column) && isId(column)) {
         ids.add(column);
       }
     }
-    // A table's only feature is no id.
-    if (features.size() - ids.size() >= (label < 0 ? 2 : 1)) {
+    if (features.size() - ids.size() >= needed) {
       features.removeAll(new HashSet<>(ids));
       for (int column : ids) {
-        notes.add("ignored " + head.describe(column) + ", which is an id or numbers the rows");
+        notes.add(
+            "ignored " + head.names.describe(column) + ", which is an id or numbers the rows");
       }
     }
   }
 
-  private void fit(Schema model) {
-    if (guess != null) {
-      guess.confirm(label);
+  /** Whether a column numbers or names the rows, as an id or a data frame's index does. */
+  private boolean isId(int column) {
+    String name = head.header.isEmpty() ? "?" : head.header.get(column);
+    String lower = name.toLowerCase(Locale.ROOT);
+    if ((name.isEmpty() && column == 0) || lower.startsWith("unnamed: ")) {
+      Tally tally = survey.numbers(column);
+      return tally.isDiscrete() && (tally.isNumeric() || tally.hardlyRepeats());
     }
+    if (lower.equals("id")
+        || lower.equals("index")
+        || lower.endsWith("_id")
+        || lower.endsWith(" id")
+        || name.endsWith("Id")
+        || (name.endsWith("ID") && !name.equals(name.toUpperCase(Locale.ROOT)))) {
+      Tally tally = survey.numbers(column);
+      return tally.isDiscrete() && tally.hardlyRepeats();
+    }
+    Tally sample = survey.sample(column);
+    return (column == 0 || column == head.sample.width - 1)
+        && sample.fractions == 0
+        && sample.distinct() == sample.filled()
+        && survey.numbers(column).isCounter();
+  }
+
+  private void fit(Schema model, int label) {
     int extra = features.size() - model.features();
     if (extra < 0 || (extra > 0 && !(model instanceof Schema.Indexed))) {
       throw input.fault(
@@ -170,125 +164,117 @@ final class ColumnRoles {
     }
   }
 
-  /** For a model that was trained on a table. */
-  private void match(Schema.Table table) {
-    boolean byPlace = head.header.isEmpty() || TableHead.hasNoNames(table);
-    index(byPlace ? namesByPlace(table) : head.names);
-    Set<Integer> used = new HashSet<>();
-    List<String> missing = new ArrayList<>();
-    for (Schema.Column column : table.columns()) {
-      features.add(named(column.name()));
-      if (features.get(features.size() - 1) < 0 || !used.add(features.get(features.size() - 1))) {
-        missing.add(column.name());
+  private Schema.Table table(int label) {
+    List<Schema.Column> columns = new ArrayList<>();
+    List<Integer> numbers = new ArrayList<>();
+    boolean training = options.schema() == null;
+    for (int j : features) {
+      if (training
+          && !numeric.contains(j)
+          && (categorical.contains(j) || survey.kind(j).isText())) {
+        columns.add(text(j));
+        continue;
       }
-    }
-    if (!missing.isEmpty()) {
-      throw input.fault(0, "the model needs columns that the header lacks: " + quoted(missing));
-    }
-    List<Integer> others = new ArrayList<>();
-    for (int j = 0; j < head.width; j++) {
-      if (!used.contains(j)) {
-        others.add(j);
+      String mark = training ? survey.kind(j).ownMark() : null;
+      if (mark != null) {
+        notes.add(Text.quote(mark) + " marks a missing cell in " + head.names.describe(j));
       }
+      columns.add(
+          new Schema.Column(
+              head.names.list.get(j), List.of(), mark == null ? List.of() : List.of(mark)));
+      numbers.add(j);
     }
-    if (!byPlace && options.label() != null && used.contains(named(options.label()))) {
-      throw input.fault(0, Text.quote(options.label()) + " is a feature, and cannot be the label");
+    Character decimal = options.decimal();
+    if (decimal == null && training) {
+      decimal = survey.signs(numbers).likeliest(head.sample.delimiter);
     }
-    label = take(others, options.label() == null ? -1 : find(options.label()));
-    label = label >= 0 || table.label() == null ? label : take(others, named(table.label()));
-    weight = take(others, options.weight() == null ? -1 : find(options.weight()));
-    group = take(others, options.group() == null ? -1 : find(options.group()));
-    if (label < 0 && options.labelsRequired()) {
-      label = take(others, new LabelChoice(input, head, others).byName());
-      if (label < 0) {
-        String wanted = options.label() != null ? options.label() : table.label();
-        throw input.fault(
-            0,
-            "there is no label column"
-                + (wanted == null ? "" : " " + Text.quote(wanted))
-                + LabelChoice.ASK);
-      }
-    }
-    noteIgnored(new HashSet<>(others));
-  }
 
-  private static int take(List<Integer> free, int column) {
-    return free.remove((Integer) column) ? column : -1;
-  }
-
-  /** The training file's names for this file's columns. Options may set some columns aside. */
-  private List<String> namesByPlace(Schema.Table table) {
-    index(head.names);
-    Set<Integer> aside = new TreeSet<>();
-    for (String column : options.ignored()) {
-      aside.add(find(column));
-    }
-    int given = options.label() == null ? -1 : find(options.label());
-    aside.add(given);
-    aside.remove(-1);
-    byName.clear();
-    byLowerCase.clear();
-    List<String> names = layout(table, head.width - aside.size(), given >= 0);
-    if (names == null) {
-      // The options may be the training file's, and name columns that this one lacks.
-      aside.clear();
-      names = layout(table, head.width, false);
-    }
-    if (names == null
-        || (given >= 0 && aside.isEmpty() && !names.get(given).equals(table.label()))) {
+    Tally labels = label < 0 ? null : survey.spellings(label);
+    if (labels != null
+        && options.header() == null
+        && labels.filled() >= Tally.ENOUGH
+        && labels.count(head.names.list.get(label)) == 1) {
       throw input.fault(
           0,
-          "the table's "
-              + Text.count(head.width, "column")
-              + " cannot be matched by name or by place to the training data's "
-              + table.header().size()
-              + ": "
-              + quoted(table.header())
-              + "; give it a header, or drop columns with --ignore");
+          head.names.describe(label)
+              + " has its own name in one row, as if files with different columns were joined; give"
+              + " them the same columns, or give --header if that row is data");
     }
-    for (int column : aside) {
-      names.add(column, column == given && table.label() != null ? table.label() : "");
-    }
-    return names;
+    // NA is a name only among names.
+    List<String> named = labels != null && labels.isText() ? names(labels) : List.of();
+    Schema.Layout layout =
+        new Schema.Layout(
+            (char) head.sample.delimiter,
+            !head.header.isEmpty(),
+            options.quotes(),
+            decimal,
+            survey.marks,
+            named);
+    return new Schema.Table(
+        columns, label < 0 ? null : head.names.list.get(label), head.names.list, layout);
   }
 
-  /** The one way to have this many of the training file's columns: with or without those unused. */
-  private @Nullable List<String> layout(Schema.Table table, int width, boolean labelAside) {
-    Set<String> needed = new HashSet<>();
-    for (Schema.Column column : table.columns()) {
-      needed.add(column.name());
-    }
-    Set<List<String>> fitting = new HashSet<>();
-    for (int form = 0; form < 4; form++) {
-      boolean withUnused = form % 2 == 0;
-      boolean withLabel = form < 2;
-      List<String> names = new ArrayList<>();
-      for (String name : table.header()) {
-        if (name.equals(table.label()) ? withLabel : withUnused || needed.contains(name)) {
-          names.add(name);
-        }
-      }
-      boolean allowed = withLabel ? !labelAside : labelAside || !options.labelsRequired();
-      if (allowed && names.size() == width) {
-        fitting.add(names);
-      }
-    }
-    return fitting.size() == 1 ? fitting.iterator().next() : null;
+  /** The marks that quotes make names of, unless an option says what is missing. */
+  private List<String> names(Tally tally) {
+    return options.missing() == null ? List.copyOf(new TreeSet<>(tally.quotedMarks)) : List.of();
   }
 
-  private void noteIgnored(Set<Integer> columns) {
-    List<String> names = new ArrayList<>();
-    for (int j = 0; j < head.width; j++) {
-      if (columns.contains(j)) {
-        names.add(head.describe(j));
-      }
+  private Schema.Column text(int column) {
+    Tally tally = survey.spellings(column);
+    checkCategories(column, tally);
+    Spellings cells = new Spellings();
+    for (String cell : tally.spellings().texts()) {
+      cells.add(cell, tally.count(cell));
     }
-    if (!names.isEmpty()) {
-      notes.add("ignored " + Text.list(names));
+    List<String> named = names(tally);
+    for (String mark : named) {
+      cells.add(mark, Integer.MAX_VALUE);
     }
+    if (tally.bareMarks.size() + tally.quotedMarks.size() > named.size() || cells.size() == 0) {
+      cells.add(CellDecoder.MISSING, Integer.MAX_VALUE);
+    }
+    List<String> categories = cells.classes(options.letterCase() != ReadOptions.LetterCase.KEEP);
+    if (categories.size() < cells.size()) {
+      notes.add(
+          "took spellings of one value, as in another letter case, for one category in "
+              + head.names.describe(column));
+    }
+    List<String> bareToo = new ArrayList<>(named);
+    bareToo.retainAll(tally.bareMarks);
+    return new Schema.Column(head.names.list.get(column), categories, bareToo);
   }
 
-  private static String quoted(List<String> names) {
-    return Text.list(names.stream().map(Text::quote).toList());
+  /** Refuses text that one-hot features would make nothing of. */
+  private void checkCategories(int column, Tally tally) {
+    List<String> cells = tally.spellings().texts();
+    int amounts = 0;
+    for (String cell : cells) {
+      amounts += Text.isDigit(cell.charAt(0)) ? 1 : 0;
+    }
+    boolean open = !categorical.contains(column);
+    String what;
+    if (tally.isPastLimit()) {
+      what = "more than the limit of " + Tally.MAX_CATEGORIES + " different values";
+    } else if (open
+        && (tally.isMostlyUnique()
+            || (cells.size() > Tally.FEW && 10 * amounts >= 9 * cells.size()))) {
+      what = cells.size() + " different values";
+    } else {
+      return;
+    }
+    String example = Collections.max(cells);
+    throw input.fault(
+        0,
+        head.names.describe(column)
+            + " has "
+            + what
+            + " in "
+            + tally.filled()
+            + " cells, such as "
+            + Text.quote(example)
+            + (tally.isPastLimit() || tally.isMostlyUnique() || example.split(" ", -1).length > 2
+                ? ", like ids, dates or sentences; drop it with --ignore"
+                : ", like dates or amounts with a unit; write it as plain numbers, drop it with --ignore,"
+                    + " or, if these are codes, name it with --categorical"));
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.io.internal.source.Input;
 import org.polytron.io.internal.source.Text;
@@ -31,30 +32,56 @@ final class CsvCells implements Input.Framing {
   /** The line ends that have been passed, in cells and after them, since the last record began. */
   int lines;
 
-  private boolean quoted;
+  /** Whether the last cell stood in quotes. */
+  boolean quoted;
 
-  CsvCells(byte delimiter) {
+  /** Whether quotes enclose cells; null if they do unless they look stray. */
+  private final @Nullable Boolean quotes;
+
+  /** The byte that opens a quoted cell, or none. */
+  private final int quote;
+
+  private int recordStart;
+
+  CsvCells(byte delimiter, @Nullable Boolean quotes) {
     this.delimiter = delimiter;
+    this.quotes = quotes;
+    this.quote = quotes == null || quotes ? '"' : Integer.MIN_VALUE;
   }
 
-  /** Starts a record. Returns false, having passed it, if it is an empty row. */
+  /** Starts a record. Returns false, having passed it, if all its cells are empty. */
   boolean beginRecord(byte[] bytes, int start, int end) {
-    int at = start;
+    recordStart = bytes[start] < 0 ? Text.skipByteOrderMark(bytes, start) : start;
+    int at = recordStart;
     while (bytes[at] == delimiter
         || Text.isBlank(bytes[at])
-        || (bytes[at] == '"' && bytes[at + 1] == '"')) {
-      at += bytes[at] == '"' ? 2 : 1;
+        || (bytes[at] == quote && bytes[at + 1] == quote)) {
+      at += bytes[at] == quote ? 2 : 1;
     }
     endsRecord = Text.isLineEnd(bytes[at]);
     lines = endsRecord ? 1 : 0;
-    next = endsRecord ? Text.nextLine(bytes, at, end) : start;
+    next = endsRecord ? Text.nextLine(bytes, at, end) : recordStart;
     return !endsRecord;
+  }
+
+  /** Whether the record that has been begun has neither a delimiter nor a cell. */
+  boolean isBlankLine(byte[] bytes, int end) {
+    return Text.isLineEnd(bytes[skipPadding(bytes, recordStart, end)]);
+  }
+
+  /** Gives a record up at the end of the line that its last cell began on. */
+  void abandonRecord(byte[] bytes, int end) {
+    if (!endsRecord) {
+      endsRecord = true;
+      lines++;
+      next = Text.nextLine(bytes, from, end);
+    }
   }
 
   /** Moves to the cell at {@link #next}, in text that stops at {@code end}. */
   void scan(byte[] bytes, int end) {
     from = skipPadding(bytes, next, end);
-    quoted = bytes[from] == '"' && scanQuoted(bytes, end);
+    quoted = bytes[from] == quote && scanQuoted(bytes, end);
     if (!quoted) {
       to = from;
       while (!endsCell(bytes[to])) {
@@ -78,15 +105,50 @@ final class CsvCells implements Input.Framing {
     int close = closingQuote(bytes, from, end);
     int breaks = close < 0 ? 0 : Text.countLines(bytes, from, close);
     if (close >= 0 && closesCell(bytes, close, end)) {
+      if (breaks > 0 && quotes == null && enclosesRows(bytes, close, end)) {
+        throw new InvalidDataException(
+            "a quote opens here and closes "
+                + Text.count(breaks, "line")
+                + " below, around what look like rows; give --no-quotes if quotes are plain text in this"
+                + " file, or --quotes if this is one cell");
+      }
       from++;
       to = close;
       lines += breaks;
       return true;
     }
     if (close < 0 || breaks > 0) {
-      throw new InvalidDataException("a cell opens a quote that is not closed at its end");
+      throw new InvalidDataException(
+          "a cell opens a quote that is not closed at its end; give --no-quotes if quotes are plain"
+              + " text in this file");
     }
     return false;
+  }
+
+  /** Whether each line of a quoted cell would be a whole row if its quotes were plain text. */
+  private boolean enclosesRows(byte[] bytes, int close, int end) {
+    int stop = Text.nextLine(bytes, close, end);
+    int outside =
+        delimiters(bytes, recordStart, from, false) + delimiters(bytes, close, stop, false);
+    int spaced = delimiters(bytes, recordStart, from, true) + delimiters(bytes, close, stop, true);
+    // Prose has commas too: few, or with a space after them.
+    boolean rows =
+        delimiters(bytes, from, close, false) > (delimiter == ',' ? 1 : 0)
+            && (spaced > 0 || delimiters(bytes, from, close, true) == 0);
+    for (int at = recordStart; rows && at < stop; at = Text.nextLine(bytes, at, end)) {
+      rows =
+          Text.isLineEnd(bytes[at])
+              || delimiters(bytes, at, Text.nextLine(bytes, at, end), false) == outside;
+    }
+    return rows;
+  }
+
+  private int delimiters(byte[] bytes, int start, int stop, boolean beforeSpace) {
+    int count = 0;
+    for (int at = start; at < stop; at++) {
+      count += bytes[at] == delimiter && (!beforeSpace || bytes[at + 1] == ' ') ? 1 : 0;
+    }
+    return count;
   }
 
   boolean isEmpty() {
@@ -133,14 +195,14 @@ final class CsvCells implements Input.Framing {
     int recordEnd = 0;
     int at = 0;
     while (true) {
-      int quote = indexOfQuote(bytes, at, length);
-      recordEnd = Math.max(recordEnd, Text.lastLineEnd(bytes, at, quote));
-      if (quote == length) {
+      int open = indexOfQuote(bytes, at, length);
+      recordEnd = Math.max(recordEnd, Text.lastLineEnd(bytes, at, open));
+      if (open == length) {
         return recordEnd;
       }
-      at = quote + 1;
-      if (opensCell(bytes, quote)) {
-        int close = closingQuote(bytes, quote, length);
+      at = open + 1;
+      if (opensCell(bytes, open)) {
+        int close = closingQuote(bytes, open, length);
         if (close < 0 || skipPadding(bytes, close + 1, length) == length) {
           return recordEnd;
         }
@@ -149,9 +211,9 @@ final class CsvCells implements Input.Framing {
     }
   }
 
-  private static int indexOfQuote(byte[] bytes, int from, int end) {
+  private int indexOfQuote(byte[] bytes, int from, int end) {
     for (int at = from; at < end; at++) {
-      if (bytes[at] == '"') {
+      if (bytes[at] == quote) {
         return at;
       }
     }
@@ -159,7 +221,7 @@ final class CsvCells implements Input.Framing {
   }
 
   /** The first quote after an opening one that is not doubled, or -1. */
-  private static int closingQuote(byte[] bytes, int open, int end) {
+  private int closingQuote(byte[] bytes, int open, int end) {
     int at = indexOfQuote(bytes, open + 1, end);
     while (at + 1 < end && bytes[at + 1] == '"') {
       at = indexOfQuote(bytes, at + 2, end);
@@ -167,16 +229,22 @@ final class CsvCells implements Input.Framing {
     return at < end ? at : -1;
   }
 
-  private boolean opensCell(byte[] bytes, int quote) {
-    int at = quote - 1;
+  private boolean opensCell(byte[] bytes, int open) {
+    int at = open - 1;
     while (at >= 0 && !endsCell(bytes[at]) && Text.isBlank(bytes[at])) {
       at--;
     }
+    at -=
+        at >= 2
+                && Text.skipByteOrderMark(bytes, at - 2) > at
+                && (at == 2 || Text.isLineEnd(bytes[at - 3]))
+            ? 3
+            : 0;
     return at < 0 || endsCell(bytes[at]);
   }
 
-  private boolean closesCell(byte[] bytes, int quote, int end) {
-    return endsCell(bytes[quote + 1]) || endsCell(bytes[skipPadding(bytes, quote + 1, end)]);
+  private boolean closesCell(byte[] bytes, int close, int end) {
+    return endsCell(bytes[close + 1]) || endsCell(bytes[skipPadding(bytes, close + 1, end)]);
   }
 
   private boolean endsCell(int b) {

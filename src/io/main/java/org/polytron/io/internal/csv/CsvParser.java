@@ -1,96 +1,195 @@
 package org.polytron.io.internal.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.rows.Limits;
 import org.polytron.internal.rows.RowsBuilder;
-import org.polytron.io.TableEncoder;
 import org.polytron.io.internal.source.Decimals;
-import org.polytron.io.internal.source.FormatReader;
 import org.polytron.io.internal.source.Input;
 import org.polytron.io.internal.source.RowParser;
 import org.polytron.io.internal.source.Text;
 
-/** Parses a table's records into rows of features. */
+/** Parses a table's records into rows by a plan, and adds their cells to any survey. */
 final class CsvParser extends RowParser {
-  private final CsvReader reader;
-  private final TableEncoder encoder;
-  private final Notation notation;
-  private final CsvCells cells;
-  private final Decimals decimals;
-  private final int width;
+  /** The most spellings that one thread remembers. */
+  private static final int KNOWN_CELLS = 1 << 14;
 
-  /** For each of the file's columns, its place among the encoder's, or -1. */
+  private final CsvReader reader;
+  private final Plan plan;
+  private final @Nullable Survey survey;
+  private final CellDecoder[] decoders;
+  private final CsvCells cells;
+  private final int width;
+  private final int headerStart;
+  private Decimals decimals;
+
+  /** For each of the file's columns, its place among the table's, or -1. */
   private final int[] slots;
 
   /** The same for the columns that the hot loop may take; a last -1 stops it. */
   private final int[] plainSlots;
 
-  /** The row at hand: a number, or a category's place, for each of the encoder's columns. */
+  /** Whether a column is looked at, and whether its plain numbers are taken as numbers. */
+  private final boolean[] used;
+
+  private final boolean[] numeric;
+
+  /** For the survey: the plain numbers of each column that it asks for them. */
+  private final double[] @Nullable [] measured;
+
+  private final int[] measuredCounts;
+
+  private final DecimalSigns signs = new DecimalSigns();
+  private boolean seeksMark;
+  private final Map<Cell, Cell> known = new HashMap<>();
+  private Cell probe = new Cell();
+
+  /** The row at hand: a number, or a category's place, for each of the table's columns. */
   private final double[] row;
 
   private final int[] indices;
   private final double[] values;
-  private final boolean hasText;
-  private final long[] missing;
-  private final long[] unseen;
   private int column;
   private @Nullable String label;
   private float weight = 1;
 
   CsvParser(CsvReader reader, RowsBuilder target) {
-    super(target);
+    super(reader, target);
     this.reader = reader;
-    this.encoder = reader.encoder;
-    this.notation = reader.notation;
-    this.cells = new CsvCells(reader.head.delimiter);
-    this.decimals = new Decimals(notation.mark);
-    this.width = reader.head.width;
+    this.plan = reader.plan;
+    this.survey = reader.survey;
+    this.decoders = reader.decoders;
+    this.cells = reader.cells();
+    this.width = plan.head().width;
+    List<String> top = plan.head().header.isEmpty() ? List.of() : plan.head().above.cells();
+    this.headerStart =
+        top.isEmpty() ? -1 : start((top.get(0) + (char) cells.delimiter + "\n").getBytes(UTF_8), 0);
+    this.decimals = new Decimals(reader.quickMark());
+    this.seeksMark = survey != null;
     this.slots = new int[width];
     this.plainSlots = new int[width + 1];
-    Arrays.fill(slots, -1);
-    Arrays.fill(plainSlots, -1);
-    int count = encoder.columns.size();
-    boolean text = false;
-    for (int slot = 0; slot < count; slot++) {
-      int j = reader.roles.features.get(slot);
-      slots[j] = slot;
-      plainSlots[j] = encoder.isText(slot) || notation.mark == cells.delimiter ? -1 : slot;
-      text |= encoder.isText(slot);
-    }
-    this.hasText = text;
-    this.row = new double[count];
-    this.indices = new int[text ? count : 0];
+    this.used = new boolean[width];
+    this.numeric = new boolean[width];
+    this.measured = new double[width][];
+    this.measuredCounts = new int[width];
+    this.row = new double[Math.max(1, decoders.length)];
+    this.indices = new int[plan.numeric().size() < decoders.length ? decoders.length : 0];
     this.values = new double[indices.length];
-    this.missing = new long[count];
-    this.unseen = new long[count];
+    Arrays.fill(slots, -1);
+    for (int slot = 0; slot < decoders.length; slot++) {
+      slots[plan.features().get(slot)] = slot;
+    }
+    for (int j = 0; j < width; j++) {
+      route(j, survey == null ? Survey.Depth.NONE : survey.depths[j]);
+    }
+    plainSlots[width] = -1;
+  }
+
+  private void route(int j, Survey.Depth depth) {
+    boolean named = j == plan.label() || j == plan.group();
+    boolean feature = slots[j] >= 0;
+    used[j] = feature || named || j == plan.weight() || depth != Survey.Depth.NONE;
+    numeric[j] =
+        !named && depth != Survey.Depth.SPELLINGS && !(feature && decoders[slots[j]].isText());
+    measured[j] = depth == Survey.Depth.NUMBERS ? new double[0] : null;
+    boolean plain =
+        feature && numeric[j] && measured[j] == null && !decoders[slots[j]].hasNumericMarks();
+    plainSlots[j] = plain ? slots[j] : -1;
+  }
+
+  /** The first letters of a record's first cell, in any letter case, as a number. */
+  private int start(byte[] bytes, int from) {
+    int at = from;
+    while (bytes[at] == '"' || bytes[at] == ' ') {
+      at++;
+    }
+    int sum = 0;
+    for (int stop = at + 4; at < stop && bytes[at] > '"' && bytes[at] != cells.delimiter; at++) {
+      sum = 128 * sum + (bytes[at] | 0x20);
+    }
+    return sum;
   }
 
   @Override
-  public int parseRecord(Input.Chunk chunk, int from) {
+  protected int parseRecord(Input.Chunk chunk, int from) {
     byte[] bytes = chunk.bytes;
-    if (cells.beginRecord(bytes, from, chunk.length)) {
-      column = 0;
-      label = null;
-      InvalidDataException fault = null;
-      while (!cells.endsRecord && parsePlainNumbers(bytes) < width) {
-        cells.scan(bytes, chunk.length);
-        try {
-          take(bytes);
-        } catch (InvalidDataException e) {
-          fault = fault != null ? fault : inColumn(e);
-        }
-        column++;
+    if (bytes[from] == '#' && bytes[from + 1] == ' ' && plan.head().comments) {
+      line++;
+      return Text.nextLine(bytes, from, chunk.length);
+    }
+    try {
+      if (!cells.beginRecord(bytes, from, chunk.length)) {
+        addEmptyRow(width > 1 && cells.isBlankLine(bytes, chunk.length));
+      } else if (headerStart != start(bytes, cells.next) || !skipsHeader(chunk, from)) {
+        parseRow(bytes, chunk.length);
       }
-      // A cell too many or too few is the cause of whatever else seems wrong in the row.
-      cells.endRecord(bytes, chunk.length, column, width);
+    } catch (InvalidDataException e) {
+      reject(e);
+      cells.abandonRecord(bytes, chunk.length);
+    }
+    line += cells.lines;
+    return cells.next;
+  }
+
+  private boolean skipsHeader(Input.Chunk chunk, int from) {
+    if (reader.skipsHeaders && plan.head().isHeaderAgain(cells.rest(chunk.bytes, chunk.length))) {
+      reader.headers.incrementAndGet();
+      return true;
+    }
+    cells.beginRecord(chunk.bytes, from, chunk.length);
+    return false;
+  }
+
+  /**
+   * Empty cells are a record to predict. With no label, they are nothing to learn or be scored on.
+   */
+  private void addEmptyRow(boolean blank) {
+    if (blank) {
+      return;
+    }
+    if (reader.options.labelsRequired() || reader.options.schema() == null) {
+      reader.empties.incrementAndGet();
+      return;
+    }
+    for (int slot = 0; slot < decoders.length; slot++) {
+      row[slot] = decoders[slot].isText() ? decoders[slot].category("", false) : Double.NaN;
+    }
+    label = null;
+    weight = 1;
+    if (plan.group() >= 0) {
+      rows.group(0);
+    }
+    addRow();
+  }
+
+  private void parseRow(byte[] bytes, int end) {
+    column = 0;
+    label = null;
+    InvalidDataException fault = null;
+    while (!cells.endsRecord && parsePlainNumbers(bytes) < width) {
+      cells.scan(bytes, end);
+      if (used[column]) {
+        InvalidDataException bad = take(bytes);
+        fault = fault != null ? fault : bad;
+      }
+      column++;
+    }
+    // A cell too many or too few is the cause of whatever else seems wrong in the row.
+    cells.endRecord(bytes, end, column, width);
+    if (survey == null) {
       if (fault != null) {
         throw fault;
       }
       addRow();
+    } else if (!survey.spoilt) {
+      tryRow(survey, fault == null);
     }
-    line += cells.lines;
-    return cells.next;
   }
 
   /** The hot loop: takes bare numbers that a delimiter follows, and returns the next column. */
@@ -98,6 +197,11 @@ final class CsvParser extends RowParser {
     int delimiter = cells.delimiter;
     int at = cells.next;
     int j = column;
+    Decimals decimals = this.decimals;
+    double[] row = this.row;
+    if (delimiter == decimals.mark) {
+      return j;
+    }
     for (int slot; (slot = plainSlots[j]) >= 0; j++) {
       if (bytes[at] == '0' && bytes[at + 1] == delimiter && delimiter != ' ') {
         // Most cells of most wide tables.
@@ -107,10 +211,13 @@ final class CsvParser extends RowParser {
       }
       double value = decimals.parse(bytes, at);
       int end = decimals.end;
-      if (!(Math.abs(value) <= Decimals.MAX_VALUE)
+      if (!(Math.abs(value) <= Limits.MAX_VALUE)
           || bytes[end] != delimiter
           || (delimiter == ' ' && bytes[end + 1] <= ' ')) {
         break;
+      }
+      if (seeksMark && decimals.scale > 0) {
+        noteMark(bytes, at);
       }
       row[slot] = value;
       at = end + 1;
@@ -120,86 +227,155 @@ final class CsvParser extends RowParser {
     return j;
   }
 
-  private void take(byte[] bytes) {
+  private void noteMark(byte[] bytes, int from) {
+    seeksMark = decimals.mayBeGrouped(bytes, from);
+    signs.add(decimals.mark, seeksMark);
+  }
+
+  /** Takes the cell that has been scanned, and returns its fault if it has one. */
+  private @Nullable InvalidDataException take(byte[] bytes) {
     int slot = slots[column];
-    if (column == reader.roles.group) {
-      rows.group(cells.text(bytes).hashCode());
+    double value = numeric[column] ? decimals.parse(bytes, cells.from) : Double.NaN;
+    boolean plain = decimals.end == cells.to && Math.abs(value) <= Limits.MAX_VALUE;
+    InvalidDataException fault = null;
+    if (plain && (slot < 0 || !Double.isNaN(decoders[slot].number(value)))) {
+      if (seeksMark && decimals.scale > 0 && column != plan.weight()) {
+        noteMark(bytes, cells.from);
+      }
+      measure(value);
+    } else {
+      Cell cell = lookUp(bytes);
+      value = cell.value;
+      fault = cell.fault;
+      label = column == plan.label() ? cell.label : label;
+      if (column == plan.group()) {
+        rows.group(cell.group);
+      }
     }
-    if (column == reader.roles.label) {
-      label = label(cells.text(bytes));
-    } else if (column == reader.roles.weight) {
-      weight = (float) number(bytes, false);
-    } else if (slot >= 0 && encoder.isText(slot)) {
-      String cell = cells.text(bytes);
-      row[slot] = encoder.category(slot, cell);
-      unseen[slot] += row[slot] < 0 ? 1 : 0;
-    } else if (slot >= 0) {
-      row[slot] = number(bytes, reader.tentative);
-      missing[slot] += Double.isNaN(row[slot]) ? 1 : 0;
+    if (slot >= 0) {
+      row[slot] = value;
+    } else if (column == plan.weight()) {
+      weight = (float) value;
+    }
+    return fault;
+  }
+
+  private void measure(double value) {
+    double[] numbers = measured[column];
+    if (numbers != null) {
+      int at = measuredCounts[column]++;
+      measured[column] =
+          numbers = at < numbers.length ? numbers : Arrays.copyOf(numbers, 2 * at + 16);
+      numbers[at] = value;
     }
   }
 
-  private double number(byte[] bytes, boolean tentative) {
-    double value = decimals.parse(bytes, cells.from);
-    if (decimals.end == cells.to && Math.abs(value) <= Decimals.MAX_VALUE) {
-      return value;
+  private Cell lookUp(byte[] bytes) {
+    Cell cell = known.get(probe.point(column, bytes, cells));
+    if (cell == null) {
+      if (known.size() == KNOWN_CELLS) {
+        handOver();
+      }
+      cell = probe.detach();
+      probe = new Cell();
+      known.put(cell, cell);
+      try {
+        cell.text = cells.text(bytes);
+        reader.decode(cell, slots[column]);
+      } catch (InvalidDataException e) {
+        cell.fault =
+            new InvalidDataException(plan.head().names.describe(column) + ": " + e.getMessage(), e);
+        if (survey != null
+            && cell.text.isEmpty()
+            && !cells.isEmpty()
+            && reader.options.schema() == null) {
+          // No plan can read text in another encoding.
+          throw cell.fault;
+        }
+      }
+      decimals = decimals.mark == reader.quickMark() ? decimals : new Decimals(reader.quickMark());
     }
-    String cell = cells.isEmpty() ? "" : cells.text(bytes);
-    if (!tentative) {
-      return notation.read(cell);
-    }
-    // A first sign of the decimal mark, or text, may change what the cells before it meant.
-    if (!notation.isSettled() && (cell.indexOf(',') >= 0 || cell.indexOf('.') >= 0)) {
-      throw new FormatReader.Surprise();
+    cell.count++;
+    return cell;
+  }
+
+  /** A row that does not fit the plan may yet fit the one that the whole survey leads to. */
+  private void tryRow(Survey watching, boolean sound) {
+    for (int slot = 0; slot < indices.length && sound; slot++) {
+      sound = row[slot] >= 0 || !decoders[slot].isText();
     }
     try {
-      return notation.read(cell);
+      if (sound) {
+        addRow();
+        return;
+      }
     } catch (InvalidDataException ignored) {
-      throw new FormatReader.Surprise();
+      // The last pass names it.
     }
-  }
-
-  private @Nullable String label(String cell) {
-    if (!Notation.isMissing(cell)) {
-      // 1,0 is the class 1 to a spreadsheet that writes decimal commas.
-      boolean comma = notation == Notation.COMMA && cell.indexOf(',') >= 0;
-      return comma && Notation.readings(cell) != 0 ? cell.replace(',', '.') : cell;
-    }
-    if (reader.options.labelsRequired()) {
-      throw new InvalidDataException(
-          "expected a label, found " + (cell.isEmpty() ? "an empty cell" : Text.quote(cell)));
-    }
-    return null;
-  }
-
-  private InvalidDataException inColumn(InvalidDataException e) {
-    return new InvalidDataException(reader.head.describe(column) + ": " + e.getMessage(), e);
+    watching.spoilt = true;
   }
 
   private void addRow() {
-    if (!hasText) {
+    if (indices.length == 0) {
       rows.add(row, label, weight);
       return;
     }
     int count = 0;
     for (int slot = 0; slot < row.length; slot++) {
-      boolean text = encoder.isText(slot);
+      boolean text = decoders[slot].isText();
       if (text ? row[slot] >= 0 : row[slot] != 0) {
-        indices[count] = encoder.firsts[slot] + (text ? (int) row[slot] : 0);
+        indices[count] = decoders[slot].firstFeature + (text ? (int) row[slot] : 0);
         values[count++] = text ? 1 : row[slot];
       }
     }
-    rows.add(indices, values, count, label, weight);
+    rows.addAscending(indices, values, count, label, weight);
+  }
+
+  /**
+   * Adds the cells so far to the counts that all threads share, for which order does not matter.
+   */
+  private void handOver() {
+    synchronized (reader.gaps) {
+      for (Cell cell : known.keySet()) {
+        int slot = slots[cell.column];
+        if (slot >= 0
+            && cell.fault == null
+            && (decoders[slot].isText() ? cell.value < 0 : Double.isNaN(cell.value))) {
+          reader.gaps[slot] += cell.count;
+        }
+        if (survey != null && survey.depths[cell.column] != Survey.Depth.NONE) {
+          survey.tallies[cell.column].add(cell.text, cell.quoted, cell.count);
+        }
+      }
+      for (int j = 0; survey != null && j < width; j++) {
+        double[] numbers = measured[j];
+        if (numbers != null) {
+          survey.tallies[j].add(numbers, measuredCounts[j]);
+          measuredCounts[j] = 0;
+        }
+      }
+      if (survey != null) {
+        survey.signs.add(signs);
+      }
+    }
+    known.clear();
   }
 
   @Override
-  public void commit() {
-    super.commit();
-    for (int slot = 0; slot < row.length; slot++) {
-      reader.missing[slot] += missing[slot];
-      reader.unseen[slot] += unseen[slot];
+  protected void finish() {
+    super.finish();
+    handOver();
+  }
+
+  @Override
+  protected void commit(long linesBefore) {
+    try {
+      super.commit(linesBefore);
+    } catch (InvalidDataException e) {
+      if (survey == null) {
+        throw e;
+      }
+      survey.spoilt = true;
     }
-    Arrays.fill(missing, 0);
-    Arrays.fill(unseen, 0);
   }
 }

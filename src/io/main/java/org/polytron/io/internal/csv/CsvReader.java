@@ -1,242 +1,354 @@
 package org.polytron.io.internal.csv;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
+import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
+import org.polytron.internal.rows.Labels;
 import org.polytron.internal.rows.RowsBuilder;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.ReadOptions;
-import org.polytron.io.TableEncoder;
 import org.polytron.io.internal.source.FormatReader;
 import org.polytron.io.internal.source.Input;
 import org.polytron.io.internal.source.Pipeline;
 import org.polytron.io.internal.source.RowParser;
+import org.polytron.io.internal.source.Source;
 import org.polytron.io.internal.source.Text;
 
 /**
- * Reads a table. With a schema, or if all features are numbers, that is one pass. Text in a feature
- * column, wherever it first appears, calls for a {@link CsvSurvey} of the whole file and a new
- * pass.
+ * Reads a table. With a schema, that is one pass by the model's decisions. For training, the first
+ * rows propose a plan; a pass makes rows by it and surveys the whole file; and if the survey leads
+ * to another plan, the rows are made again.
  */
 public final class CsvReader extends FormatReader {
-  final TableHead head;
-  final ColumnRoles roles;
-  TableEncoder encoder;
-  Notation notation;
+  /** What the pass at hand goes by, and what it fills. */
+  Plan plan;
 
-  /** Whether the columns are taken for numbers from the head alone. */
-  boolean tentative;
+  CellDecoder[] decoders = new CellDecoder[0];
+  @Nullable Survey survey;
+  boolean skipsHeaders;
 
-  /** For each feature column, its missing numbers and the cells of no known category. */
-  long[] missing = new long[0];
+  /** For each feature column, its missing numbers or its cells of no known category. */
+  long[] gaps = new long[0];
 
-  long[] unseen = new long[0];
+  /** The rows that repeat the header, and those of empty cells, that were left out. */
+  final AtomicLong headers = new AtomicLong();
 
-  private final CsvCells framing;
+  final AtomicLong empties = new AtomicLong();
+
+  private final HeaderGuess headerGuess;
+  private final byte[] bytes;
+
+  /** The last survey of training data. */
+  private @Nullable Survey surveyed;
+
+  /** For a later file, null until a cell needs it. */
+  private volatile @Nullable Notation notation;
+
   private boolean begun;
 
-  public CsvReader(Input input, ReadOptions options) {
-    super(input, options);
-    head = new TableHead(input, options);
-    roles = new ColumnRoles(input, head, options);
-    framing = new CsvCells(head.delimiter);
-    List<Schema.Column> columns = new ArrayList<>();
-    for (int column : roles.features) {
-      columns.add(new Schema.Column(head.names.get(column), List.of()));
+  public CsvReader(Input input, ReadOptions given) {
+    super(
+        input,
+        given.quotes() == null && given.schema() instanceof Schema.Table table
+            ? given.withQuotes(table.layout().quotes())
+            : given);
+    bytes = input.head();
+    List<String> marks = options.missing();
+    headerGuess =
+        new HeaderGuess(input, options, marks != null ? marks : Schema.Layout.USUAL.missing());
+    if (options.schema() instanceof Schema.Table table) {
+      plan =
+          new ModelMatch(input, options, marks == null ? table : withMarks(table, marks))
+              .plan(bytes);
+      return;
     }
-    encoder =
-        new TableEncoder(
-            options.schema() instanceof Schema.Table table ? table.columns() : columns);
-    long points = 0;
-    long commas = 0;
-    for (int slot = 0; slot < columns.size(); slot++) {
-      if (!encoder.isText(slot) && sample(slot).isNumeric()) {
-        points += sample(slot).points;
-        commas += sample(slot).commas;
-      }
-    }
-    notation = Notation.of(points, commas, head.delimiter);
+    Survey first = headerGuess.propose(CsvSample.of(input, bytes, options));
+    surveyed = options.schema() == null ? first : null;
+    plan =
+        options.schema() == null
+            ? Plan.none(first.head)
+            : new ColumnRoles(input, options, headerGuess.confirm(first, 0)).plan();
   }
 
-  private ColumnSample sample(int slot) {
-    return head.columns.get(roles.features.get(slot));
+  /** Whether a character can stand between cells. */
+  public static boolean isDelimiter(char c) {
+    return c < 127 && !Character.isLetterOrDigit(c) && "\0\r\n\".+-".indexOf(c) < 0;
+  }
+
+  private static Schema.Table withMarks(Schema.Table table, List<String> more) {
+    Schema.Layout old = table.layout();
+    List<String> marks = new ArrayList<>(old.missing());
+    marks.addAll(more);
+    return new Schema.Table(
+        table.columns(),
+        table.label(),
+        table.header(),
+        new Schema.Layout(
+            old.delimiter(), old.header(), old.quotes(), old.decimal(), marks, old.labelMarks()));
   }
 
   @Override
   public Dataset read() throws IOException {
-    if (options.schema() != null) {
+    Survey seen = surveyed;
+    if (seen == null) {
       return super.read();
     }
-    boolean[] forced = new boolean[roles.features.size()];
-    for (String column : options.categories()) {
-      int slot = roles.features.indexOf(roles.require(column));
-      if (slot >= 0) {
-        forced[slot] = true;
+    Dataset data = null;
+    while (true) {
+      Plan next = null;
+      try {
+        next = new ColumnRoles(input, options, seen).plan();
+      } catch (MalformedFileException refusal) {
+        if (seen.isFinal()) {
+          throw refusal;
+        }
       }
-    }
-    boolean[] text = forced.clone();
-    tentative = true;
-    for (int slot = 0; slot < text.length; slot++) {
-      text[slot] |= isText(sample(slot).numbers, sample(slot).filled.size() - sample(slot).numbers);
-      tentative &= !text[slot];
-    }
-    try {
-      if (tentative) {
-        return super.read();
+      if (next != null && data != null && seen.isFinal()) {
+        boolean made = !seen.spoilt && next.readsLike(plan);
+        data = made ? data : null;
+        plan = next;
+        survey = null;
+        surveyed = seen;
+        return finish(data != null ? data : pass());
       }
-    } catch (Surprise ignored) {
-      tentative = false;
-    }
-    settle(text, forced);
-    return super.read();
-  }
-
-  /** If over 90% of a column's filled cells are numbers, the rest are typos. */
-  private static boolean isText(long numbers, long words) {
-    return words > 0 && numbers <= 9 * words;
-  }
-
-  /** Works out each column's kind and categories, and the decimal mark, from the whole file. */
-  private void settle(boolean[] expected, boolean[] forced) throws IOException {
-    List<CsvSurvey.Tally> tallies = survey(expected);
-    boolean[] text = new boolean[forced.length];
-    boolean uncollected = false;
-    for (int slot = 0; slot < text.length; slot++) {
-      text[slot] = forced[slot] || isText(tallies.get(slot).numbers, tallies.get(slot).words);
-      uncollected |= text[slot] && !expected[slot];
-    }
-    tallies = uncollected ? survey(text) : tallies;
-    List<Schema.Column> columns = new ArrayList<>();
-    int points = 0;
-    int commas = 0;
-    for (int slot = 0; slot < text.length; slot++) {
-      CsvSurvey.Tally tally = tallies.get(slot);
-      List<String> categories = text[slot] ? categories(slot, tally, forced[slot]) : List.of();
-      columns.add(new Schema.Column(encoder.columns.get(slot).name(), categories));
-      points += categories.isEmpty() && tally.point ? 1 : 0;
-      commas += categories.isEmpty() && tally.comma ? 1 : 0;
-    }
-    encoder = new TableEncoder(columns);
-    if (points == 0 || commas == 0 || !notation.isSettled()) {
-      notation = Notation.of(points, commas, head.delimiter);
+      plan = next != null ? next : Plan.none(seen.head);
+      seen = seen.next();
+      seen.spoilt = next == null;
+      survey = seen;
+      data = null;
+      data = pass();
+      seen = headerGuess.confirm(seen, headers.get());
     }
   }
 
-  private List<CsvSurvey.Tally> survey(boolean[] collected) throws IOException {
-    CsvSurvey survey = new CsvSurvey(this, collected);
-    begin().run(Integer.MAX_VALUE, survey::parser);
-    return survey.tallies;
-  }
-
-  /** A text column's categories; none if it is measurements after all, whose words are faults. */
-  private List<String> categories(int slot, CsvSurvey.Tally tally, boolean forced) {
-    int count = tally.categories.size();
-    long filled = tally.numbers + tally.words;
-    boolean tooMany = count > CsvSurvey.MAX_CATEGORIES;
-    boolean mostlyUnique = filled >= ColumnSample.ENOUGH && count > filled / 2;
-    if (!forced && tally.numbers > tally.words && (mostlyUnique || count > 2 * ColumnSample.FEW)) {
-      return List.of();
-    }
-    boolean amounts = count > ColumnSample.FEW && startWithDigits(tally.categories.texts());
-    if (tooMany || (!forced && (mostlyUnique || amounts))) {
-      throw input.fault(
-          0,
-          head.describe(roles.features.get(slot))
-              + " has "
-              + (tooMany ? "more than the limit of " + CsvSurvey.MAX_CATEGORIES : count)
-              + " different values in "
-              + filled
-              + " cells, such as "
-              + Text.quote(tally.categories.texts().get(tally.categories.texts().size() - 1))
-              + ", like ids, dates or amounts with a unit; drop it with --ignore"
-              + (tooMany ? " or" : ", encode it with --categorical, or")
-              + " write it as plain numbers");
-    }
-    return tally.categories.classes(false);
-  }
-
-  private static boolean startWithDigits(List<String> values) {
-    int count = 0;
-    for (String value : values) {
-      count += Text.isDigit(value.charAt(0)) ? 1 : 0;
-    }
-    return 10 * count >= 9 * values.size();
+  CsvCells cells() {
+    return new CsvCells(plan.head().sample.delimiter, options.quotes());
   }
 
   @Override
-  public Pipeline begin() throws IOException {
+  protected Pipeline begin() throws IOException {
     if (begun) {
       input.rewind();
     }
     begun = true;
-    input.skip(head.dataOffset);
-    missing = new long[roles.features.size()];
-    unseen = new long[missing.length];
-    return new Pipeline(input, this, options.threads(), head.dataLine);
+    TableHead head = plan.head();
+    head.checkEncoding(input, bytes);
+    input.skip(head.above.end());
+    decoders = CellDecoder.of(plan.table());
+    gaps = new long[decoders.length];
+    headers.set(0);
+    empties.set(0);
+    // A lone column's name may be one of its values too.
+    skipsHeaders =
+        head.width > 1
+            || decoders.length != 1
+            || head.header.isEmpty()
+            || decoders[0].category(head.header.get(0), true) < 0;
+    if (options.schema() == null || options.decimal() != null) {
+      notation =
+          Notation.of(
+              options.decimal() != null ? options.decimal() : plan.table().layout().decimal(),
+              head.sample.delimiter);
+    }
+    return new Pipeline(input, this, options.threads(), head.above.lines());
+  }
+
+  /** The decimal mark of the numbers that need no second look. */
+  char quickMark() {
+    Notation known = notation;
+    return known == null ? Notation.UNKNOWN.mark : known.mark;
+  }
+
+  /** A later file has the model's decimal mark, unless its cells show another and never that. */
+  private synchronized Notation notation() {
+    Notation known = notation;
+    if (known != null) {
+      return known;
+    }
+    Character mark = plan.table().layout().decimal();
+    DecimalSigns signs = new Survey(plan.head(), List.of()).signs(plan.numeric());
+    // Where two marks are an error anyway, or one is the model's, the first rows are enough.
+    boolean enough =
+        (mark != null && signs.shows(mark)) || (signs.shown() != null && options.skipped() == null);
+    if (!enough && !input.headIsAll() && input.source.isFile()) {
+      signs = surveySigns(signs.shown() != null ? signs.shown() : mark);
+    }
+    mark = signs.shown() == null || (mark != null && signs.shows(mark)) ? mark : signs.shown();
+    known = Notation.of(mark, plan.head().sample.delimiter);
+    notation = known;
+    return known;
+  }
+
+  /** Reads the file once more, beside the pass at hand, for what its numbers show. */
+  private DecimalSigns surveySigns(@Nullable Character likely) {
+    ReadOptions quiet =
+        options
+            .withDecimal(likely == null ? '.' : likely)
+            .withSkipped((record, fault) -> {})
+            .withProgress((read, total) -> {});
+    try (Source source = new Source(input.source.path, quiet)) {
+      Input again = new Input(source);
+      again.beginText(options.encoding());
+      CsvReader scout = new CsvReader(again, quiet);
+      Survey first = new Survey(plan.head(), List.of());
+      first.signs(plan.numeric());
+      Survey whole = first.next();
+      whole.spoilt = true;
+      scout.survey = whole;
+      scout.pass();
+      return whole.signs(plan.numeric());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Fills in what a cell's text means in its column, which has this place in the table or -1. */
+  void decode(Cell cell, int slot) {
+    String text = cell.text;
+    if (cell.column == plan.label()) {
+      cell.label = label(text, cell.quoted);
+    } else if (cell.column == plan.group()) {
+      if (text.isEmpty()) {
+        throw new InvalidDataException("expected a group, found an empty cell");
+      }
+      cell.group = Distinct.hash(Labels.key(text));
+    } else if (slot >= 0 && decoders[slot].isText()) {
+      cell.value = decoders[slot].category(text, cell.quoted);
+    } else if (slot >= 0 || cell.column == plan.weight()) {
+      boolean marked = text.indexOf('.') >= 0 || text.indexOf(',') >= 0;
+      Notation read = marked ? notation() : Notation.POINT;
+      try {
+        cell.value = slot < 0 ? read.read(text) : decoders[slot].number(text, read);
+      } catch (InvalidDataException e) {
+        throw slot < 0 || Notation.readings(text) != 0 ? e : advised(e, cell);
+      }
+    }
+  }
+
+  /** One word among numbers is a slip. Several may be meant. */
+  private InvalidDataException advised(InvalidDataException fault, Cell cell) {
+    Tally tally = surveyed == null || survey != null ? null : surveyed.peek(cell.column);
+    if (tally == null || tally.words < 2) {
+      return fault;
+    }
+    return new InvalidDataException(
+        fault.getMessage()
+            + ", one of "
+            + tally.words
+            + " such cells; name any marks of missing cells with --missing, "
+            + (tally.isMostlyUnique() || !cell.text.matches("[A-Za-z]+-?\\d.*")
+                ? ""
+                : "a column of codes with --categorical, ")
+            + "or drop the column with --ignore",
+        fault);
+  }
+
+  private @Nullable String label(String cell, boolean quoted) {
+    Schema.Layout layout = plan.table().layout();
+    boolean number = Notation.readings(cell) != 0;
+    boolean named = layout.labelMarks().contains(cell) && (quoted || options.schema() != null);
+    if (number || named || !(cell.isEmpty() || layout.missing().contains(cell))) {
+      // 1,0 is the class 1 to a spreadsheet that writes decimal commas.
+      boolean comma = number && cell.indexOf(',') >= 0 && notation() == Notation.COMMA;
+      return comma ? cell.replace(',', '.') : cell;
+    }
+    if (options.labelsRequired()) {
+      throw new InvalidDataException(
+          "expected a label, found "
+              + (cell.isEmpty()
+                  ? "an empty cell"
+                  : Text.quote(cell) + ", which marks a missing cell")
+              + (CellDecoder.mayBeName(cell) && options.schema() == null
+                  ? "; if it is a class, give --missing ''"
+                  : ""));
+    }
+    return null;
   }
 
   @Override
-  public int lastRecordEnd(byte[] bytes, int length) {
-    return framing.lastRecordEnd(bytes, length);
+  public int lastRecordEnd(byte[] chunk, int length) {
+    return cells().lastRecordEnd(chunk, length);
   }
 
   @Override
-  public RowParser parser(RowsBuilder target) {
+  protected RowParser parser(RowsBuilder target) {
     return new CsvParser(this, target);
   }
 
   @Override
-  public Schema schema(int features) {
-    return new Schema.Table(encoder.columns, head.names.get(roles.label), head.names);
+  protected Schema schema(int features) {
+    return plan.table();
   }
 
   @Override
-  public void checkTrainable(Dataset data) {
-    super.checkTrainable(data);
-    if (roles.guess != null) {
-      roles.guess.confirm(roles.label, data);
-    }
-  }
-
-  @Override
-  public MalformedFileException labelFault(String reason) {
+  protected MalformedFileException labelFault(String reason) {
     return input.fault(
         0,
-        head.describe(roles.label) + ": " + reason + (roles.guess == null ? "" : LabelChoice.ASK));
+        plan.head().names.describe(plan.label())
+            + ": "
+            + reason
+            + (plan.guessed() ? LabelChoice.ASK : ""));
+  }
+
+  static void noteIgnored(TableHead head, Set<Integer> columns, List<String> notes) {
+    List<String> names = new ArrayList<>();
+    for (int column : columns) {
+      names.add(head.names.describe(column));
+    }
+    if (!names.isEmpty()) {
+      notes.add("ignored " + Text.list(names));
+    }
   }
 
   @Override
-  public void conclude(long rows) {
-    for (String note : roles.notes) {
+  protected void conclude(long rows) {
+    TableHead head = plan.head();
+    if (plan.label() >= 0) {
+      note("the label is " + head.names.describe(plan.label()));
+    }
+    for (String note : plan.notes()) {
       note(note);
     }
-    if (head.titleLines > 0) {
-      note("skipped " + Text.count(head.titleLines, "line") + " above the table");
-    }
+    noteSkipped(head.titles, "line", " above the table");
+    noteSkipped(headers.get(), "repeat", " of the header");
+    noteSkipped(empties.get(), "row", " of empty cells");
     if (head.header.isEmpty()) {
       note("there is no header: the first row is data");
     } else if (Notation.readings(head.header.get(head.width / 2)) != 0) {
       note("the first row is taken as a header whose names are numbers");
+    } else if (!plan.table().layout().header()) {
+      note("the first row is taken as a header, and the columns are matched by place");
     }
     if (notation == Notation.COMMA) {
       note("numbers have a decimal comma");
     }
-    long[] categories = new long[missing.length];
+    long[] categories = new long[gaps.length];
     for (int slot = 0; slot < categories.length && options.schema() == null; slot++) {
-      categories[slot] = encoder.columns.get(slot).categories().size();
+      categories[slot] = plan.table().columns().get(slot).categories().size();
     }
-    noteCounts("one-hot encoded ", categories, "value");
-    noteCounts("the training mean is imputed in ", missing, "missing cell");
-    noteCounts("values that training never saw set no feature in ", unseen, "cell");
+    noteCounts("one-hot encoded ", true, categories, "value");
+    noteCounts("the training mean is imputed in ", false, gaps, "missing cell");
+    noteCounts("values that training never saw set no feature in ", true, gaps, "cell");
   }
 
-  private void noteCounts(String what, long[] counts, String noun) {
+  private void noteSkipped(long count, String noun, String rest) {
+    if (count > 0) {
+      note("skipped " + Text.count(count, noun) + rest);
+    }
+  }
+
+  private void noteCounts(String what, boolean text, long[] counts, String noun) {
     List<String> items = new ArrayList<>();
     for (int slot = 0; slot < counts.length; slot++) {
-      if (counts[slot] > 0) {
-        String column = head.describe(roles.features.get(slot));
+      if (counts[slot] > 0 && decoders[slot].isText() == text) {
+        String column = plan.head().names.describe(plan.features().get(slot));
         items.add(column + " (" + Text.count(counts[slot], noun) + ")");
       }
     }

@@ -8,9 +8,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
-import org.polytron.data.Schema;
 import org.polytron.io.MalformedFileException;
-import org.polytron.io.internal.source.FormatReader;
+import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.source.Input;
 import org.polytron.io.internal.source.Text;
 
@@ -24,8 +23,11 @@ final class CsvSample {
   private static final int MAX_CELLS = 500_000;
   private static final int SCORED_CELLS = 64;
 
-  /** A row that is not empty, with the byte and the number of lines that it starts after. */
-  record Row(List<String> cells, int offset, int line) {
+  /**
+   * A row that is not empty, with its first line's number and the bytes and the lines up to its
+   * end.
+   */
+  record Row(List<String> cells, int line, int end, int lines) {
     /** The cells up to the last that is not empty. */
     int reach() {
       int reach = cells.size();
@@ -33,6 +35,10 @@ final class CsvSample {
         reach--;
       }
       return reach;
+    }
+
+    boolean fits(int width) {
+      return cells.size() >= width && reach() <= width;
     }
 
     int filled() {
@@ -55,91 +61,107 @@ final class CsvSample {
   final byte delimiter;
   final List<Row> rows = new ArrayList<>();
 
-  /** The place after the last row. */
-  final Row end;
+  /** What comes before the first row: nothing, or a line that names the delimiter. */
+  final Row start;
 
   /** The usual number of cells in a row. */
-  private int usual;
+  int usual;
+
+  /** The same, less any at the end that no row fills. */
+  int width = 1;
 
   private int agreeing;
 
-  /** What cut the sample short, if anything did. */
+  /** The first line that could not be split. */
   private @Nullable MalformedFileException fault;
 
-  private CsvSample(Input input, byte[] head, int start, int firstLine, byte delimiter) {
-    this.delimiter = delimiter;
-    CsvCells cells = new CsvCells(delimiter);
-    int length = input.headIsAll() ? head.length : cells.lastRecordEnd(head, head.length - 1);
-    int line = firstLine;
+  CsvSample(Input input, byte[] head, char delimiter, @Nullable Boolean quotes) {
+    this.delimiter = (byte) delimiter;
+    CsvCells cells = new CsvCells(this.delimiter, quotes);
+    int length = input.headIsAll() ? head.length - 1 : Text.lastLineEnd(head, 0, head.length - 1);
+    int line = declares(head) ? 1 : 0;
+    start = new Row(List.of(), 0, line == 0 ? 0 : Text.nextLine(head, 0, head.length), line);
     int total = 0;
-    int at = start;
-    try {
-      for (; at < length && wantsMore(total); at = cells.next) {
-        if (cells.beginRecord(head, at, length)) {
-          rows.add(new Row(cells.rest(head, length), at, line));
-          total += rows.get(rows.size() - 1).cells().size();
+    for (int at = start.end(); at < length && wantsMore(total); at = cells.next) {
+      try {
+        if (cells.beginRecord(head, at, head.length)) {
+          List<String> row = cells.rest(head, head.length);
+          total += row.size();
+          rows.add(new Row(row, line + 1, cells.next, line + cells.lines));
         }
-        line += cells.lines;
+      } catch (InvalidDataException e) {
+        fault = fault != null ? fault : input.fault(line + 1, String.valueOf(e.getMessage()));
+        cells.abandonRecord(head, head.length);
       }
-    } catch (InvalidDataException e) {
-      fault = input.fault(line + 1, String.valueOf(e.getMessage()));
+      line += cells.lines;
     }
-    end = new Row(List.of(), at, line);
-    if (rows.isEmpty() && fault == null && !input.headIsAll()) {
-      fault =
-          input.fault(
-              line + 1, "the line is past the limit for a table's first, or leaves a quote open");
+    if (rows.isEmpty() && fault == null && length == 0 && !input.headIsAll()) {
+      fault = input.fault(1, "the line is past the limit for a table's first");
     }
     Map<Integer, Integer> widths = new HashMap<>();
     for (Row row : rows) {
-      int width = row.cells().size();
-      int count = widths.getOrDefault(width, 0) + 1;
-      widths.put(width, count);
+      int size = row.cells().size();
+      int count = widths.getOrDefault(size, 0) + 1;
+      widths.put(size, count);
       // Several short lines of title do not outvote a few full rows.
-      if ((long) count * width >= (long) agreeing * usual) {
-        usual = width;
+      if ((long) count * size >= (long) agreeing * usual) {
+        usual = size;
         agreeing = count;
       }
+    }
+    for (Row row : rows) {
+      width = row.cells().size() <= usual ? Math.max(width, row.reach()) : width;
     }
   }
 
   private boolean wantsMore(int cells) {
-    int enough = cells > MAX_CELLS ? 2 : cells > USUAL_CELLS ? ColumnSample.ENOUGH + 4 : MAX_ROWS;
+    int enough = cells > MAX_CELLS ? 2 : cells > USUAL_CELLS ? Tally.ENOUGH + 4 : MAX_ROWS;
     return rows.size() < enough;
   }
 
+  private static boolean declares(byte[] head) {
+    return Text.startsWith(head, 0, "sep=")
+        && CsvReader.isDelimiter((char) head[4])
+        && Text.isLineEnd(head[5]);
+  }
+
+  /** The delimiter that an option or the file's first line names, if any. */
+  static @Nullable Character named(byte[] head, ReadOptions options) {
+    return options.delimiter() == null && declares(head)
+        ? Character.valueOf((char) head[4])
+        : options.delimiter();
+  }
+
   /** Samples an input's head. */
-  static CsvSample of(Input input, byte[] head, @Nullable Schema schema) {
-    boolean declared = Text.startsWith(head, 0, "sep=") && DELIMITERS.indexOf(head[4]) >= 0;
-    CsvSample best;
-    if (declared) {
-      best = new CsvSample(input, head, Text.nextLine(head, 0, head.length), 1, head[4]);
-    } else {
-      String text = new String(head, ISO_8859_1);
-      best = new CsvSample(input, head, 0, 0, (byte) ',');
-      for (byte delimiter : DELIMITERS.getBytes(ISO_8859_1)) {
-        if (delimiter != ',' && text.indexOf(delimiter) >= 0) {
-          CsvSample other = new CsvSample(input, head, 0, 0, delimiter);
-          best = other.beats(best) ? other : best;
-        }
+  static CsvSample of(Input input, byte[] head, ReadOptions options) {
+    Character named = named(head, options);
+    CsvSample best = new CsvSample(input, head, named == null ? ',' : named, options.quotes());
+    String text = named == null ? new String(head, ISO_8859_1) : "";
+    for (char delimiter : DELIMITERS.toCharArray()) {
+      if (delimiter != ',' && text.indexOf(delimiter) >= 0) {
+        CsvSample other = new CsvSample(input, head, delimiter, options.quotes());
+        best = other.beats(best) ? other : best;
       }
     }
-    if (best.rows.size() < 2 && best.fault != null) {
+    if (best.rows.isEmpty() && best.fault != null) {
       throw best.fault;
     }
-    if (best.rows.isEmpty()) {
-      throw input.fault(0, FormatReader.NO_ROWS);
-    }
-    List<String> first = best.rows.get(0).cells();
-    if (schema instanceof Schema.Table table
-        && table.columns().size() == 1
-        && first.equals(List.of(table.columns().get(0).name()))
-        && !declared
-        && best.rows.stream().skip(1).noneMatch(row -> row.cells().containsAll(first))) {
-      // The model's only column, alone: a comma below it is a decimal mark.
-      return new CsvSample(input, head, 0, 0, (byte) '\t');
-    }
     return best;
+  }
+
+  /** The first row that is no title, which is short, long, mostly empty or a comment. */
+  int firstFull() {
+    int firstFitting = -1;
+    for (int i = 0; i < rows.size(); i++) {
+      Row row = rows.get(i);
+      if (row.fits(width) && !row.cells().get(0).startsWith("#")) {
+        if (2 * row.filled() > width) {
+          return i;
+        }
+        firstFitting = firstFitting < 0 ? i : firstFitting;
+      }
+    }
+    return Math.max(0, firstFitting);
   }
 
   private boolean beats(CsvSample other) {
@@ -162,14 +184,5 @@ final class CsvSample {
     double detail = numeric > 0 ? Math.min(1, numeric) / 1e3 : Math.min(usual, SCORED_CELLS) / 1e9;
     double score = (double) agreeing / rows.size() + detail;
     return delimiter == ' ' ? score / 2 : score;
-  }
-
-  /** The usual number of cells, less any at the end that no row fills. */
-  int width() {
-    int width = 1;
-    for (Row row : rows) {
-      width = row.cells().size() <= usual ? Math.max(width, row.reach()) : width;
-    }
-    return width;
   }
 }

@@ -1,155 +1,222 @@
 package org.polytron.io.internal.csv;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import org.polytron.data.Schema;
 import org.polytron.io.ReadOptions;
+import org.polytron.io.internal.source.FormatReader;
 import org.polytron.io.internal.source.Input;
 
-/** Tells whether a table's first full row is a header, from how it differs from the rows below. */
+/** Tells whether a training table has a header, from how its first row differs from the others. */
 final class HeaderGuess {
+  private enum Verdict {
+    HEADER,
+    DATA,
+    DOUBT
+  }
+
   /** A row that counts up for this many cells is no coincidence. */
-  private static final int LONG_RUN = 8;
+  static final int LONG_RUN = 8;
 
   private static final int SHORT_RUN = 3;
 
-  private final List<String> cells;
-  private final List<ColumnSample> below;
+  private final Input input;
   private final ReadOptions options;
+  private final List<String> marks;
 
-  /** The row's numbers and their columns. */
-  private final List<String> numbers = new ArrayList<>();
-
-  private final List<ColumnSample> numberColumns = new ArrayList<>();
-  private int textOverNumbers;
-  private int numbersOverNumbers;
-  private int newOverText;
-  private int usualOverText;
-  private boolean labelName;
-
-  HeaderGuess(List<String> cells, List<ColumnSample> below, ReadOptions options) {
-    this.cells = cells;
-    this.below = below;
+  HeaderGuess(Input input, ReadOptions options, List<String> marks) {
+    this.input = input;
     this.options = options;
-    Set<String> categories = new HashSet<>();
-    if (options.schema() instanceof Schema.Table table) {
-      for (Schema.Column column : table.columns()) {
-        categories.addAll(column.categories());
+    this.marks = marks;
+  }
+
+  /** The survey of the first rows, below a header unless they plainly have none. */
+  Survey propose(CsvSample sample) {
+    if (sample.rows.isEmpty()) {
+      throw input.fault(0, FormatReader.NO_ROWS);
+    }
+    int width = sample.width;
+    int full = sample.firstFull();
+    if (!Boolean.FALSE.equals(options.header())) {
+      Survey below = new Survey(TableHead.below(sample, full, width), marks);
+      if (hasSecondHeader(below)
+          && !namesLabel(below.head.header)
+          && namesLabel(below.head.rows.get(0))) {
+        return new Survey(TableHead.below(sample, below.head.firstRow, width), marks);
+      }
+      Verdict verdict = judge(below, 0);
+      if (verdict != Verdict.HEADER && full > 0 && mayBeHeader(sample.rows.get(full - 1), below)) {
+        Survey higher = new Survey(TableHead.below(sample, full - 1, width), marks);
+        if (judge(higher, 0) == Verdict.HEADER) {
+          return higher;
+        }
+      }
+      if (verdict != Verdict.DATA || options.header() != null) {
+        return below;
       }
     }
-    for (int j = 0; j < cells.size(); j++) {
-      if (!Notation.isMissingNumber(cells.get(j))) {
-        weigh(cells.get(j), below.get(j), categories);
+    return headerless(sample);
+  }
+
+  private Survey headerless(CsvSample sample) {
+    return new Survey(TableHead.headerless(sample, sample.usual), marks);
+  }
+
+  /** A comment may be the header, and so may a row that names all columns but the rows' names. */
+  private static boolean mayBeHeader(CsvSample.Row row, Survey below) {
+    int width = below.head.width;
+    if (row.fits(width)) {
+      return row.cells().get(0).startsWith("#");
+    }
+    Tally first = below.sample(0);
+    return width > 2
+        && row.cells().size() == width - 1
+        && row.filled() == width - 1
+        && row.numbers(width) == 0
+        && (first.isCounter() || (first.isText() && first.hardlyRepeats()));
+  }
+
+  /**
+   * The same survey if it bears its header out, or else a new one with none.
+   *
+   * @param copies the rows that repeat the header, which the survey has left out
+   */
+  Survey confirm(Survey survey, long copies) {
+    TableHead head = survey.head;
+    boolean settled = options.header() != null || head.header.isEmpty();
+    if (!settled && hasSecondHeader(survey)) {
+      throw input.fault(
+          head.sample.rows.get(head.firstRow).line(),
+          "this row looks like a header or like units, as the one above it does; remove one of them,"
+              + " or give --header if it is data");
+    }
+    Verdict verdict = settled ? Verdict.HEADER : judge(survey, copies);
+    if (verdict == Verdict.DOUBT) {
+      throw input.fault(
+          head.above.line(),
+          "this row may be a header or data; say which with --header or --no-header");
+    }
+    return verdict == Verdict.HEADER ? survey : headerless(head.sample);
+  }
+
+  /**
+   * Words over numbers speak for a header, and so do words over categories that they are none of.
+   */
+  private Verdict judge(Survey survey, long copies) {
+    int overNumbers = 0;
+    int overCategories = 0;
+    int recurring = 0;
+    List<Integer> numbers = new ArrayList<>();
+    for (int j = 0; j < survey.head.width; j++) {
+      String cell = survey.head.header.get(j);
+      if (Notation.isMissingNumber(cell) || marks.contains(cell)) {
+        continue;
+      }
+      if (Notation.readings(cell) != 0) {
+        numbers.add(j);
+        continue;
+      }
+      Tally below = survey.peek(j);
+      if (!isCommon(below.count(cell), below) && namesLabel(List.of(cell))) {
+        return Verdict.HEADER;
+      }
+      if (below.isNumeric()
+          ? cell.equals(below.ownMark())
+          : below.count(cell) > 0 || (copies > 1 && isCommon(copies, below))) {
+        recurring++;
+      } else if (below.isNumeric()) {
+        overNumbers++;
+      } else if (2 * below.distinct() <= below.filled()) {
+        overCategories++;
       }
     }
+    int names = overNumbers + overCategories;
+    if (recurring == 0 && numbers.isEmpty()) {
+      return Verdict.HEADER;
+    }
+    if (recurring == 0 && (counts(survey.head, numbers) || liesApart(survey, numbers))) {
+      return byNumber(survey, numbers, names);
+    }
+    int data = recurring;
+    for (int j : numbers) {
+      data += survey.peek(j).isText() ? 0 : 1;
+    }
+    if (overNumbers > data || (overNumbers > 1 && overNumbers == data)) {
+      return Verdict.HEADER;
+    }
+    return names > data ? Verdict.DOUBT : Verdict.DATA;
   }
 
-  private void weigh(String cell, ColumnSample column, Set<String> categories) {
-    boolean number = Notation.readings(cell) != 0;
-    if (number) {
-      numbers.add(cell);
-      numberColumns.add(column);
-    }
-    if (number && !column.isText()) {
-      numbersOverNumbers++;
-    } else if (column.isNumeric() && !categories.contains(cell)) {
-      textOverNumbers++;
-      labelName |= namesLabel(cell);
-    } else if (categories.contains(cell) || recursAsValue(cell, column)) {
-      usualOverText++;
-    } else {
-      newOverText++;
-      labelName |= namesLabel(cell);
-    }
-  }
-
-  /** Once among many rows may be the header again, as in files that were joined. */
-  private static boolean recursAsValue(String cell, ColumnSample column) {
-    int first = column.filled.indexOf(cell);
-    return first >= 0
-        && (column.filled.size() < ColumnSample.ENOUGH || column.filled.lastIndexOf(cell) > first);
-  }
-
-  private boolean namesLabel(String cell) {
-    return LabelChoice.isLabelName(cell)
-        || (cell.equals(options.label()) && Notation.readings(cell) == 0);
-  }
-
-  /** Refuses a row that could as well be either. */
-  boolean isHeader(Input input, int line) {
-    if (labelName || namesModelColumns()) {
-      return true;
-    }
-    if (numbersOverNumbers == 0) {
-      // One word over numbers, beside values that recur, is a slip in the first row.
-      return textOverNumbers > 1 || textOverNumbers + newOverText > usualOverText;
-    }
-    if (usualOverText > 0) {
-      return textOverNumbers > Math.max(1, numbersOverNumbers);
-    }
-    return textOverNumbers >= Math.max(2, numbersOverNumbers) || namesByNumber(input, line);
-  }
-
-  private boolean namesModelColumns() {
-    if (!(options.schema() instanceof Schema.Table table) || TableHead.hasNoNames(table)) {
-      return false;
-    }
-    Set<String> found = new HashSet<>();
-    for (String name : TableHead.names(cells)) {
-      found.add(name.toLowerCase(Locale.ROOT));
-    }
-    for (Schema.Column column : table.columns()) {
-      if (!found.contains(column.name().toLowerCase(Locale.ROOT))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /** Columns may be named 0, 1, 2, as a data frame's are, or by year or wavelength. */
-  private boolean namesByNumber(Input input, int line) {
-    boolean rises = numbers.size() > 1;
-    boolean apart = true;
-    boolean wholeOverFractions = false;
-    boolean numberOverText = false;
-    double previous = Double.NEGATIVE_INFINITY;
-    for (int i = 0; i < numbers.size() && rises; i++) {
-      double value = Notation.value(numbers.get(i), '.');
-      ColumnSample column = numberColumns.get(i);
-      rises = value > previous;
-      previous = value;
-      apart &= column.filled.size() >= ColumnSample.ENOUGH / 2 && column.excludes(value);
-      wholeOverFractions |=
-          column.numbers >= SHORT_RUN && 4 * column.wholeNumbers() < column.numbers;
-      numberOverText |= column.isText() && column.numbers == 0;
-    }
-    if (!rises) {
-      return false;
-    }
-    boolean counts = ColumnSample.counts(numbers) && List.of("0", "1").contains(numbers.get(0));
-    if (!counts) {
-      return apart && numbers.size() >= SHORT_RUN;
-    }
-    if (apart
-        || (wholeOverFractions && numbers.size() + newOverText >= SHORT_RUN)
-        || numberOverText
-        || numbers.size() >= LONG_RUN
-        || textOverNumbers > 0
-        || (cells.get(0).isEmpty() && below.get(0).isAllDifferent())) {
-      return true;
-    }
-    if (options.schema() == null
-        && below.get(below.size() - 1).filled.size() >= ColumnSample.ENOUGH) {
-      if (newOverText > 0 || numbers.size() >= SHORT_RUN) {
-        throw input.fault(
-            line,
-            "this row counts up as a header might, but may as well be data; give the table a"
-                + " header whose names are not numbers");
+  private boolean namesLabel(List<String> cells) {
+    for (String cell : cells) {
+      if (LabelChoice.isLabelName(cell) || cell.equals(options.label())) {
+        return true;
       }
     }
     return false;
+  }
+
+  /** Whether the first row of data is only words, each alone of its kind in its column. */
+  private static boolean hasSecondHeader(Survey survey) {
+    boolean names = survey.head.rows.size() >= Tally.ENOUGH && survey.head.width > 1;
+    for (int j = 0; names && j < survey.head.width; j++) {
+      String cell = survey.head.rows.get(0).get(j);
+      Tally column = survey.peek(j);
+      names =
+          Notation.readings(cell) == 0
+              && column.count(cell) == 1
+              && (column.isNumeric() || !column.isMostlyUnique());
+    }
+    return names;
+  }
+
+  /** Whether some cells are about as many as a category has, and so no header that came again. */
+  private static boolean isCommon(long cells, Tally column) {
+    return cells > 0 && column.isText() && 4 * cells * column.distinct() >= column.filled();
+  }
+
+  /** Columns may be named 0, 1, 2, as a data frame's are, or by year or wavelength. */
+  private static Verdict byNumber(Survey survey, List<Integer> numbers, int names) {
+    boolean counts = counts(survey.head, numbers);
+    boolean unlike = numbers.size() >= LONG_RUN || survey.head.header.get(0).isEmpty();
+    for (int j : numbers) {
+      Tally below = survey.sample(j);
+      unlike |=
+          (below.numbers == 0 && below.words > 0)
+              || (below.numbers > 0 && below.fractions == below.numbers);
+    }
+    if (names + numbers.size() < SHORT_RUN) {
+      return Verdict.DATA;
+    }
+    if (names > 0 || (counts && unlike)) {
+      return Verdict.HEADER;
+    }
+    return survey.head.rows.size() < Tally.ENOUGH ? Verdict.DATA : Verdict.DOUBT;
+  }
+
+  private static boolean counts(TableHead head, List<Integer> numbers) {
+    int first = head.header.get(numbers.get(0)).equals("0") ? 0 : 1;
+    for (int i = 0; i < numbers.size(); i++) {
+      if (!head.header.get(numbers.get(i)).equals(Integer.toString(first + i))) {
+        return false;
+      }
+    }
+    return numbers.size() > 1;
+  }
+
+  /** Whether the numbers rise, each further from the cells below than those are from each other. */
+  private static boolean liesApart(Survey survey, List<Integer> numbers) {
+    double previous = Double.NEGATIVE_INFINITY;
+    for (int j : numbers) {
+      double value = Notation.value(survey.head.header.get(j));
+      Tally below = survey.sample(j);
+      double range = below.max - below.min;
+      if (value <= previous
+          || below.numbers < Tally.ENOUGH / 2
+          || (value >= below.min - range && value <= below.max + range)) {
+        return false;
+      }
+      previous = value;
+    }
+    return numbers.size() > 1;
   }
 }

@@ -2,9 +2,10 @@ package org.polytron.io.internal.csv;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.polytron.data.Dataset;
+import java.util.regex.Pattern;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.internal.source.Input;
+import org.polytron.io.internal.source.Text;
 
 /** Picks the label column of a table when the user has not, or refuses to if two are as likely. */
 final class LabelChoice {
@@ -13,15 +14,31 @@ final class LabelChoice {
   /** The columns that it takes to show a usual range. */
   private static final int WIDE = 6;
 
+  private static final String MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
+
+  /** A date or a time, in whatever order; it need not be a valid one. */
+  private static final String DATE =
+      "(?i)([a-z]+,? )?(\\d\\d?([-/.])\\d\\d?\\3(\\d\\d){1,2}|\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?"
+          + "|(19|20)\\d\\d([-/][01]\\d|[01]\\d[0-3]\\d)|\\d\\d?:\\d\\d(:\\d\\d)?"
+          + "|\\d\\d?\\.?[- ]"
+          + MONTH
+          + "(-\\d+)?|"
+          + MONTH
+          + "[- ]\\d+,?)([ T].*)?";
+
   private final Input input;
-  private final TableHead head;
+  private final Survey survey;
   private final List<Integer> candidates;
+  private final int first;
+  private final int last;
 
   /** A choice among the columns that have no other use. */
-  LabelChoice(Input input, TableHead head, List<Integer> candidates) {
+  LabelChoice(Input input, Survey survey, List<Integer> candidates) {
     this.input = input;
-    this.head = head;
+    this.survey = survey;
     this.candidates = List.copyOf(candidates);
+    this.first = candidates.get(0);
+    this.last = candidates.get(candidates.size() - 1);
   }
 
   static boolean isLabelName(String name) {
@@ -31,12 +48,12 @@ final class LabelChoice {
   }
 
   /** The column that is named as a label, or -1. */
-  int byName() {
+  static int byName(Input input, TableHead head, List<Integer> candidates) {
     int found = -1;
     for (int column : candidates) {
       if (!head.header.isEmpty() && isLabelName(head.header.get(column))) {
         if (found >= 0) {
-          throw either(found, column);
+          throw either(input, head, found, column);
         }
         found = column;
       }
@@ -46,41 +63,56 @@ final class LabelChoice {
 
   /** The last column, or a first that is the only text. */
   int byPlace() {
-    int first = candidates.get(0);
-    int last = candidates.get(candidates.size() - 1);
     List<Integer> texts = new ArrayList<>();
     for (int column : candidates) {
-      if (sample(column).isText()) {
+      if (survey.kind(column).isText()) {
         texts.add(column);
       }
     }
-    boolean namesRows =
-        sample(first).filled.size() >= ColumnSample.ENOUGH && sample(first).isAllDifferent();
-    if (texts.equals(List.of(first)) && !namesRows) {
+    Tally front = survey.sample(first).fractions > 0 ? survey.kind(first) : survey.numbers(first);
+    if (texts.equals(List.of(first))
+        && !(survey.isWhole() && front.isMostlyUnique())
+        && !holdsDates(front)) {
       return first;
     }
-    if (sample(last).isNumeric() && !sample(last).isDiscrete() && !fewFractions(sample(last))) {
-      throw input.fault(
-          0, head.describe(last) + " is the last, but holds measurements, not classes" + ASK);
+    Tally back = survey.spellings(last);
+    if (holdsDates(back)) {
+      throw unlike("holds dates or times, such as " + Text.quote(back.spellings().texts().get(0)));
     }
-    if (head.header.isEmpty() && firstIsAsLikely(first, last, texts)) {
-      throw either(first, last);
+    // Grades such as 1.5 may be classes.
+    if (back.isNumeric()
+        && !back.isDiscrete()
+        && (back.isDominated() || back.distinct() > Math.min(Tally.FEW / 2, back.filled() / 4))) {
+      throw unlike("holds measurements, not classes");
+    }
+    if (survey.isWhole() && back.isMostlyUnique()) {
+      throw unlike("has a different value in most rows, like an id or a measurement");
+    }
+    boolean rival =
+        first != last
+            && front.filled() >= Tally.ENOUGH / 2
+            && front.distinct() > 1
+            && front.looksLikeClasses();
+    boolean odd = back.isNumeric() && (back.isDominated() || back.distinct() > 2 * Tally.FEW);
+    if (rival && ((odd && front.isNumeric()) || isAsLikely(front, back, texts))) {
+      throw either(input, survey.head, first, last);
     }
     return last;
   }
 
-  /** Grades such as 1.5 may be classes. */
-  private static boolean fewFractions(ColumnSample sample) {
-    return !sample.isDominated()
-        && sample.distinct() <= Math.min(ColumnSample.FEW / 2, sample.filled.size() / 4);
+  private static boolean holdsDates(Tally tally) {
+    List<String> cells = tally.spellings().texts();
+    for (String cell : cells) {
+      if (cell.length() < 4 || cell.length() > 64) {
+        return false;
+      }
+    }
+    return !cells.isEmpty() && cells.stream().allMatch(Pattern.compile(DATE).asMatchPredicate());
   }
 
-  /** Whether the first column looks like classes as much as the last, and more than the others. */
-  private boolean firstIsAsLikely(int first, int last, List<Integer> texts) {
-    if (candidates.size() < 3
-        || sample(first).filled.size() < ColumnSample.ENOUGH
-        || sample(first).distinct() < 2
-        || !sample(first).looksLikeClasses()) {
+  /** With no header: whether the first column looks like classes more than those between do. */
+  private boolean isAsLikely(Tally front, Tally back, List<Integer> texts) {
+    if (!survey.head.header.isEmpty() || candidates.size() < 3 || front.filled() < Tally.ENOUGH) {
       return false;
     }
     if (!texts.isEmpty()) {
@@ -90,73 +122,26 @@ final class LabelChoice {
     double lowest = Double.POSITIVE_INFINITY;
     double highest = Double.NEGATIVE_INFINITY;
     for (int column : candidates.subList(1, candidates.size() - 1)) {
-      otherClasses |= sample(column).looksLikeClasses();
-      lowest = Math.min(lowest, sample(column).largest(1));
-      highest = Math.max(highest, sample(column).largest(1));
+      Tally between = survey.sample(column);
+      otherClasses |= between.looksLikeClasses();
+      lowest = Math.min(lowest, between.max);
+      highest = Math.max(highest, between.max);
     }
     // Among columns of small whole numbers, the label is the one with a range of its own.
-    double firstTop = sample(first).largest(1);
-    double lastTop = sample(last).largest(1);
     return !otherClasses
         || (candidates.size() >= WIDE
-            && (firstTop < lowest || firstTop > highest)
-            && lastTop >= lowest
-            && lastTop <= highest);
+            && (front.max < lowest || front.max > highest)
+            && back.max >= lowest
+            && back.max <= highest);
   }
 
-  /**
-   * Refuses a last column, taken for its place, that the whole file shows to be no likelier than
-   * the first. The head cannot show this, since a file may be sorted by class.
-   */
-  void confirm(int label, Dataset data) {
-    int classes = data.labels().size();
-    if (data.rows() >= ColumnSample.ENOUGH && classes > data.rows() / 2) {
-      throw input.fault(
-          0,
-          head.describe(label)
-              + " has "
-              + classes
-              + " values in "
-              + data.rows()
-              + " rows, like an id or a measurement"
-              + ASK);
-    }
-    if (hasRival(label)) {
-      long largest = 0;
-      for (long count : data.classCounts()) {
-        largest = Math.max(largest, count);
-      }
-      if (10 * largest >= 9 * data.rows() || classes > 2 * ColumnSample.FEW) {
-        throw either(candidates.get(0), label);
-      }
-    }
+  private MalformedFileException unlike(String why) {
+    return input.fault(0, survey.head.names.describe(last) + " is the last, but " + why + ASK);
   }
 
-  /** The same from the head alone, for data that is streamed. */
-  void confirm(int label) {
-    ColumnSample first = sample(candidates.get(0));
-    if (hasRival(label) && sample(label).isDominated() && !first.isDominated()) {
-      throw either(candidates.get(0), label);
-    }
-  }
-
-  private boolean hasRival(int label) {
-    ColumnSample first = sample(candidates.get(0));
-    return label != candidates.get(0)
-        && sample(label).isNumeric()
-        && first.isNumeric()
-        && first.filled.size() >= ColumnSample.ENOUGH / 2
-        && first.isDiscrete()
-        && first.distinct() <= ColumnSample.FEW
-        && !first.isAllDifferent();
-  }
-
-  private ColumnSample sample(int column) {
-    return head.columns.get(column);
-  }
-
-  private MalformedFileException either(int one, int other) {
+  private static MalformedFileException either(Input input, TableHead head, int one, int other) {
     return input.fault(
-        0, "the label may be " + head.describe(one) + " or " + head.describe(other) + ASK);
+        0,
+        "the label may be " + head.names.describe(one) + " or " + head.names.describe(other) + ASK);
   }
 }

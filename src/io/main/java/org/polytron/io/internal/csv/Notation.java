@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
+import org.polytron.data.Schema;
+import org.polytron.internal.rows.Limits;
 import org.polytron.io.internal.source.Decimals;
 import org.polytron.io.internal.source.Text;
 
@@ -24,8 +27,6 @@ public enum Notation {
 
   static final int WITH_COMMA = 2;
 
-  private static final Set<String> MISSING =
-      Set.of("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan");
   private static final Set<String> MISSING_NUMBER = Set.of("na", "nan", "-nan", "null", "none");
   private static final Set<String> INFINITE = Set.of("inf", "infinity", "∞");
   private static final int MAX_LENGTH = 1000;
@@ -37,30 +38,31 @@ public enum Notation {
     this.mark = mark;
   }
 
-  /** The notation of a table in which this many cells need each mark. */
-  static Notation of(long points, long commas, byte delimiter) {
-    if (points + commas > 0) {
-      return commas > points ? COMMA : POINT;
+  /** The notation of a table with this decimal mark, if any is known. */
+  public static Notation of(@Nullable Character decimal, int delimiter) {
+    if (decimal != null) {
+      return decimal == ',' ? COMMA : POINT;
     }
     return delimiter == ';' ? UNKNOWN : LIKELY_POINT;
   }
 
-  boolean isSettled() {
-    return this == POINT || this == COMMA;
+  /** This notation, unless a cell that stands alone shows the other mark. */
+  public Notation orAsShown(String cell) {
+    int readings = readings(cell);
+    return readings == WITH_POINT ? POINT : readings == WITH_COMMA ? COMMA : this;
   }
 
-  public static boolean isMissing(String cell) {
-    return MISSING.contains(cell);
-  }
-
-  /** The same in a column of numbers, where None cannot be a category. */
+  /** Whether a cell is missing in any column of numbers, where None cannot be a category. */
   static boolean isMissingNumber(String cell) {
-    return isMissing(cell)
-        || (cell.length() <= 4 && MISSING_NUMBER.contains(cell.toLowerCase(Locale.ROOT)));
+    return cell.isEmpty()
+        || (cell.length() <= 4
+            && !Text.isDigit(cell.charAt(cell.length() - 1))
+            && (Schema.Layout.USUAL.missing().contains(cell)
+                || MISSING_NUMBER.contains(cell.toLowerCase(Locale.ROOT))));
   }
 
   /** The decimal marks under which a cell is a number, as bits; 0 for text. */
-  public static int readings(String cell) {
+  static int readings(String cell) {
     int first = cell.startsWith("-") ? 1 : 0;
     int whole = digits(cell, first);
     if (whole > 0 && first + whole == cell.length()) {
@@ -74,14 +76,14 @@ public enum Notation {
         | (Double.isNaN(value(cell, ',')) ? 0 : WITH_COMMA);
   }
 
-  /** Whether a cell is a whole number, however it is marked: 3, 3.0 or 3e0. */
-  public static boolean isWhole(String cell) {
-    double value = value(cell, cell.indexOf(',') >= 0 ? ',' : '.');
-    return value == Math.rint(value);
+  /** A cell's number, with a decimal point unless it can only have a comma; NaN for text. */
+  public static double value(String cell) {
+    double value = value(cell, '.');
+    return Double.isNaN(value) ? value(cell, ',') : value;
   }
 
   /** A cell's number, or NaN if it is missing. */
-  public double read(String cell) {
+  double read(String cell) {
     if (isMissingNumber(cell)) {
       return Double.NaN;
     }
@@ -95,17 +97,17 @@ public enum Notation {
       throw new InvalidDataException(
           Text.quote(cell)
               + " may have a decimal mark or a thousands separator, and no other cell shows which;"
-              + " save the numbers without separators, or with another number of decimals");
+              + " name the decimal mark with --decimal");
     }
     double value = this == COMMA || (this != POINT && Double.isNaN(point)) ? comma : point;
     if (Double.isNaN(value)) {
       throw new InvalidDataException(
           "expected a decimal "
               + (this == COMMA ? "comma" : "point")
-              + ", as in the other cells, found "
+              + ", found "
               + Text.quote(cell));
     }
-    if (Math.abs(value) > Decimals.MAX_VALUE) {
+    if (Math.abs(value) > Limits.MAX_VALUE) {
       throw new InvalidDataException(
           "expected a finite number within 1.7e38 of 0, found " + Text.quote(cell));
     }
@@ -113,9 +115,13 @@ public enum Notation {
   }
 
   /** A number as spreadsheets show it, with any sign, currency, percent or groups; or NaN. */
-  static double value(String cell, char mark) {
+  private static double value(String cell, char mark) {
     if (cell.length() > MAX_LENGTH) {
       return Double.NaN;
+    }
+    double plain = plain(cell, mark);
+    if (!Double.isNaN(plain)) {
+      return plain;
     }
     String text = withoutCurrency(cell.replace('−', '-'));
     boolean negative = true;
@@ -142,7 +148,11 @@ public enum Notation {
       boolean infinite = INFINITE.contains(text.toLowerCase(Locale.ROOT));
       return infinite ? Double.POSITIVE_INFINITY : Double.NaN;
     }
-    byte[] bytes = (withoutGroups(text, mark) + "\n").getBytes(ISO_8859_1);
+    return plain(withoutGroups(text, mark), mark);
+  }
+
+  private static double plain(String text, char mark) {
+    byte[] bytes = (text + "\n").getBytes(ISO_8859_1);
     Decimals decimals = new Decimals(mark);
     double value = decimals.parse(bytes, 0);
     return decimals.end == bytes.length - 1 ? value : Double.NaN;

@@ -86,7 +86,7 @@ public final class IdxLabels extends RecordParser implements Input.Framing {
   }
 
   @Override
-  public int parseRecord(Input.Chunk chunk, int at) {
+  protected int parseRecord(Input.Chunk chunk, int at) {
     int row = header.rowAt(chunk, at);
     double label = header.value(ByteBuffer.wrap(chunk.bytes), at, 0);
     if (label != (int) label) {
@@ -101,7 +101,7 @@ public final class IdxLabels extends RecordParser implements Input.Framing {
   }
 
   @Override
-  public void commit() {
+  protected void commit(long linesBefore) {
     count += line;
   }
 }

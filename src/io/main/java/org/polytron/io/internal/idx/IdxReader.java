@@ -63,12 +63,12 @@ public final class IdxReader extends FormatReader {
   }
 
   @Override
-  public RowParser parser(RowsBuilder target) {
+  protected RowParser parser(RowsBuilder target) {
     return new Parser(target);
   }
 
   @Override
-  public Schema schema(int ignored) {
+  protected Schema schema(int ignored) {
     int[] dimensions = header.dimensions();
     return dimensions.length == 3
         ? new Schema.Image(dimensions[1], dimensions[2])
@@ -76,7 +76,7 @@ public final class IdxReader extends FormatReader {
   }
 
   @Override
-  public void conclude(long rows) {
+  protected void conclude(long rows) {
     if (rows < header.rows()) {
       throw input.fault(0, header.cutShort());
     }
@@ -96,11 +96,11 @@ public final class IdxReader extends FormatReader {
     private double[] values = new double[0];
 
     Parser(RowsBuilder target) {
-      super(target);
+      super(IdxReader.this, target);
     }
 
     @Override
-    public int parseRecord(Input.Chunk chunk, int at) {
+    protected int parseRecord(Input.Chunk chunk, int at) {
       int row = header.rowAt(chunk, at);
       String label = labels == null ? null : labels.of(row);
       if (header.type() == IdxHeader.UNSIGNED_BYTE) {

@@ -21,35 +21,49 @@ final class LibsvmParser extends RowParser {
   private double[] values = new double[1024];
   private int count;
   private boolean ascends;
+  private boolean metZero;
   private long unknown;
 
   LibsvmParser(LibsvmReader reader, RowsBuilder target) {
-    super(target);
+    super(reader, target);
     this.reader = reader;
     this.base = reader.base;
   }
 
   @Override
-  public int parseRecord(Input.Chunk chunk, int from) {
+  protected int parseRecord(Input.Chunk chunk, int from) {
     byte[] bytes = chunk.bytes;
     int at = Text.skipBlanks(bytes, Text.skipByteOrderMark(bytes, from));
-    if (!endsData(bytes[at])) {
-      String label = null;
-      if (!isPair(bytes, at)) {
-        int end = wordEnd(bytes, at);
-        label = Text.tidy(Text.decode(bytes, at, end));
-        at = end;
+    if (!endsData(bytes[at]) || (reader.unlabelled && bytes[at] != '#')) {
+      try {
+        at = parseRow(bytes, at);
+      } catch (InvalidDataException e) {
+        if (metZero && !reader.knowsBase()) {
+          // Every other row may be read one column off.
+          throw e;
+        }
+        reject(e);
       }
-      count = 0;
-      ascends = true;
-      at = parsePlainPairs(bytes, at);
-      while (!endsData(bytes[at])) {
-        at = parsePlainPairs(bytes, parseAny(bytes, at));
-      }
-      addRow(label);
     }
     line++;
     return Text.nextLine(bytes, at, chunk.length);
+  }
+
+  private int parseRow(byte[] bytes, int from) {
+    int at = from;
+    String label = null;
+    if (!isPair(bytes, at) && !endsData(bytes[at])) {
+      at = wordEnd(bytes, at);
+      label = Text.tidy(Text.decode(bytes, from, at));
+    }
+    count = 0;
+    ascends = true;
+    at = parsePlainPairs(bytes, at);
+    while (!endsData(bytes[at])) {
+      at = parsePlainPairs(bytes, parseAny(bytes, at));
+    }
+    addRow(label);
+    return at;
   }
 
   /** The hot loop: takes pairs in order, each after one space, and stops at anything else. */
@@ -104,7 +118,10 @@ final class LibsvmParser extends RowParser {
       throw fault("expected a finite number after the colon", bytes, start, end);
     }
     if (index < base) {
-      throw reader.indexZero();
+      metZero = true;
+      reader.meetIndexZero();
+      unknown += value != 0 ? 1 : 0;
+      return end;
     }
     if (index == HUGE && !reader.dropsUnknown()) {
       throw fault("expected an index within the limit on features", bytes, start, end);
@@ -140,7 +157,7 @@ final class LibsvmParser extends RowParser {
     while (count > 0 && indices[count - 1] >= reader.knownFeatures) {
       unknown += values[--count] != 0 ? 1 : 0;
     }
-    rows.add(indices, values, count, label, 1);
+    rows.addAscending(indices, values, count, label, 1);
   }
 
   private void sort() {
@@ -160,8 +177,8 @@ final class LibsvmParser extends RowParser {
   }
 
   @Override
-  public void commit() {
-    super.commit();
+  protected void commit(long linesBefore) {
+    super.commit(linesBefore);
     reader.unknownValues += unknown;
     unknown = 0;
   }

@@ -1,6 +1,9 @@
 package org.polytron.io.internal.libsvm;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
+import java.util.regex.Pattern;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
@@ -16,21 +19,46 @@ public final class LibsvmReader extends FormatReader {
   private static final int SAMPLE_LINES = 20;
   private static final int SAMPLE_WORDS = 8;
 
+  /** Thrown by a parser at the first index 0 of training data. */
+  private static final class CountsFromZero extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
   /** Features from this one on are unknown to the model. */
   final int knownFeatures;
 
-  int base = 1;
+  /** Whether the lines have no labels, so that an empty one is a row of zeros. */
+  final boolean unlabelled;
+
+  int base;
   long unknownValues;
 
   public LibsvmReader(Input input, ReadOptions options) {
     super(input, options);
     checkNeedsNoColumns("LIBSVM");
     knownFeatures = options.schema() == null ? Integer.MAX_VALUE : options.schema().features();
-    if (options.schema() instanceof Schema.Indexed indexed) {
+    if (options.indexBase() != null) {
+      base = options.indexBase();
+    } else if (options.schema() instanceof Schema.Indexed indexed) {
       base = indexed.base();
-    } else if (options.schema() != null && hasIndexZero(input.head())) {
-      base = 0;
+    } else {
+      base = options.schema() != null && hasIndexZero(input.head()) ? 0 : 1;
     }
+    unlabelled = !options.labelsRequired() && startsWithPair(input.head());
+  }
+
+  private static boolean hasIndexZero(byte[] head) {
+    return Pattern.compile("(?m)^([^#\r\n]*[ \t])?0:").matcher(new String(head, ISO_8859_1)).find();
+  }
+
+  private static boolean startsWithPair(byte[] head) {
+    for (int at = 0; at < head.length; at = Text.nextLine(head, at, head.length)) {
+      int first = Text.skipBlanks(head, at);
+      if (!LibsvmParser.endsData(head[first])) {
+        return LibsvmParser.isPair(head, first);
+      }
+    }
+    return true;
   }
 
   /** Whether the first lines that have more than a label are mostly made of index:value. */
@@ -68,35 +96,36 @@ public final class LibsvmReader extends FormatReader {
     return pairs > 0 && pairs > others ? 1 : others > 0 || separators ? -1 : 0;
   }
 
-  private static boolean hasIndexZero(byte[] head) {
-    boolean comment = false;
-    for (int at = 0; at + 1 < head.length; at++) {
-      comment = head[at] == '#' || (comment && !Text.isLineEnd(head[at]));
-      if (!comment && head[at] == '0' && head[at + 1] == ':' && (at == 0 || head[at - 1] <= ' ')) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   @Override
   public Dataset read() throws IOException {
     try {
       return super.read();
-    } catch (Surprise indexZero) {
+    } catch (CountsFromZero ignored) {
       base = 0;
       input.rewind();
       return super.read();
     }
   }
 
-  /** What to throw on meeting index 0 where indices were taken to count from 1. */
-  RuntimeException indexZero() {
-    if (options.schema() == null) {
-      return new Surprise();
+  /**
+   * Meets index 0 where indices were taken to count from 1. If the model was trained so, this is a
+   * feature that its training data never had; no other column moves for it.
+   */
+  void meetIndexZero() {
+    if (options.indexBase() != null) {
+      throw new InvalidDataException("found index 0, and --index-base is 1");
+    } else if (options.schema() == null) {
+      throw new CountsFromZero();
+    } else if (!knowsBase()) {
+      throw new InvalidDataException(
+          "found index 0, and the model does not know how indices count; if 0 is its first feature,"
+              + " give --index-base 0");
     }
-    return new InvalidDataException(
-        "found index 0, but the model's features count from 1; add 1 to each index of this file");
+  }
+
+  /** Whether an option or the model says how indices count. */
+  boolean knowsBase() {
+    return options.indexBase() != null || options.schema() instanceof Schema.Indexed;
   }
 
   boolean dropsUnknown() {
@@ -109,17 +138,17 @@ public final class LibsvmReader extends FormatReader {
   }
 
   @Override
-  public RowParser parser(RowsBuilder target) {
+  protected RowParser parser(RowsBuilder target) {
     return new LibsvmParser(this, target);
   }
 
   @Override
-  public Schema schema(int features) {
+  protected Schema schema(int features) {
     return new Schema.Indexed(features, base);
   }
 
   @Override
-  public void checkTrainable(Dataset data) {
+  protected void checkTrainable(Dataset data) {
     if (data.features() == 0) {
       throw input.fault(0, "no line has an index:value pair, so there are no features");
     }
@@ -127,16 +156,18 @@ public final class LibsvmReader extends FormatReader {
   }
 
   @Override
-  public void conclude(long rows) {
-    if (!(options.schema() instanceof Schema.Indexed) && (base == 0 || options.schema() != null)) {
+  protected void conclude(long rows) {
+    if (!knowsBase() && (base == 0 || options.schema() != null)) {
       note("index " + base + " is taken as the first feature");
     }
     if (unknownValues > 0) {
       note(
           "ignored "
               + Text.count(unknownValues, "value")
-              + " of features beyond the model's "
-              + knownFeatures);
+              + " of features outside the model's, whose indices are "
+              + base
+              + " to "
+              + (base + knownFeatures - 1));
     }
   }
 }

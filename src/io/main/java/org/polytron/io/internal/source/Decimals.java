@@ -4,9 +4,6 @@ import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 
 /** Parses decimal numbers in bytes, to the nearest double. One thread owns each instance. */
 public final class Decimals {
-  /** The largest magnitude that a data set holds. */
-  public static final double MAX_VALUE = Float.MAX_VALUE / 2;
-
   private static final int LONG_DIGITS = 18;
   private static final int MAX_SCALE = 22;
   private static final long FRACTION = (1L << 52) - 1;
@@ -23,7 +20,10 @@ public final class Decimals {
   /** Where the last number ended. */
   public int end;
 
-  private final int mark;
+  /** The digits after the last number's mark. */
+  public int scale;
+
+  public final char mark;
 
   /** A parser for this decimal mark. */
   public Decimals(char mark) {
@@ -53,12 +53,20 @@ public final class Decimals {
       count += scale;
     }
     end = at;
+    this.scale = scale;
     if (count == 0 || (b | 0x20) == 'e') {
       return parseOther(bytes, from, count);
     }
     // Up to 15 digits and the power of ten are exact doubles, so their quotient is rounded once.
     double value = count <= 15 ? digits / TENS[scale] : divideLong(bytes, first, digits, scale);
     return value * (1 - 2 * negative);
+  }
+
+  /** Whether the last number, which began at a place, may as well be thousands, as 1.234 may. */
+  public boolean mayBeGrouped(byte[] bytes, int from) {
+    int first = Text.isDigit(bytes[from]) ? from : from + 1;
+    int whole = end - 4 - first;
+    return scale == 3 && whole >= 1 && whole <= 3 && bytes[end - 4] == mark && bytes[first] != '0';
   }
 
   /** Corrects the quotient, which is off by an ulp at most, by its exact remainder. */
@@ -104,6 +112,6 @@ public final class Decimals {
   private double byLibrary(byte[] bytes, int from) {
     return mark == '.'
         ? JavaDoubleParser.parseDouble(bytes, from, end - from)
-        : JavaDoubleParser.parseDouble(Text.decode(bytes, from, end).replace((char) mark, '.'));
+        : JavaDoubleParser.parseDouble(Text.decode(bytes, from, end).replace(mark, '.'));
   }
 }

@@ -1,21 +1,18 @@
 package org.polytron.io.internal.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
+import org.polytron.internal.rows.Labels;
 import org.polytron.internal.rows.RowsBuilder;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.ReadOptions;
-import org.polytron.io.internal.csv.ColumnSample;
 import org.polytron.io.internal.csv.Notation;
 
 /** Reads one file of one format, whole or in pieces. */
@@ -28,18 +25,16 @@ public abstract class FormatReader implements Input.Framing {
   /** With fewer rows than this, a class for each may be meant. */
   private static final int FEW_ROWS = 10;
 
-  /** A label this many times rarer than one with the same letters is taken for a slip. */
-  private static final int TYPO_RATIO = 20;
-
-  /** Thrown by a parser when a record proves wrong what was assumed from the head. */
-  public static final class Surprise extends RuntimeException {
-    private static final long serialVersionUID = 1;
-  }
+  /** More fractions than this, with few rows each, are measurements. */
+  private static final int MANY_LABELS = 64;
 
   public final Input input;
   public final ReadOptions options;
 
-  public FormatReader(Input input, ReadOptions options) {
+  /** The records of this pass so far, with those that were skipped. */
+  long records;
+
+  protected FormatReader(Input input, ReadOptions options) {
     this.input = input;
     this.options = options;
   }
@@ -59,7 +54,17 @@ public abstract class FormatReader implements Input.Framing {
   }
 
   public Dataset read() throws IOException {
-    Dataset data = piece(begin(), Integer.MAX_VALUE);
+    return finish(pass());
+  }
+
+  /** Reads all rows, in one pass. */
+  protected final Dataset pass() throws IOException {
+    records = 0;
+    return piece(begin(), Integer.MAX_VALUE);
+  }
+
+  /** Checks the data of the last pass. */
+  protected final Dataset finish(Dataset data) {
     end(data.rows());
     if (options.schema() == null && options.labelsRequired()) {
       checkTrainable(data);
@@ -85,6 +90,9 @@ public abstract class FormatReader implements Input.Framing {
     if (options.schema() == null) {
       builder.lean();
     }
+    if (options.letterCase() == ReadOptions.LetterCase.MERGE) {
+      builder.mergeCase();
+    }
     pipeline.run(chunks, () -> parser(builder));
     try {
       return builder.build(
@@ -96,13 +104,13 @@ public abstract class FormatReader implements Input.Framing {
 
   private void end(long rows) {
     conclude(rows);
-    if (rows == 0) {
+    if (records == 0) {
       throw input.fault(0, NO_ROWS);
     }
   }
 
   /** Refuses labels that nothing can be learnt from. */
-  public void checkTrainable(Dataset data) {
+  protected void checkTrainable(Dataset data) {
     if (data.labels().size() == 1) {
       throw labelFault(
           "every row has the label "
@@ -115,58 +123,40 @@ public abstract class FormatReader implements Input.Framing {
               + data.rows()
               + " rows has a label of its own, which makes it an id or a measurement, not a class");
     }
-    if (data.labels().size() > Math.max(2 * ColumnSample.FEW, data.rows() / 5)
+    if (data.labels().size() > Math.max(MANY_LABELS, data.rows() / 5)
         && mostlyFractions(data.labels())) {
       throw labelFault(
           "the labels are " + data.labels().size() + " different measurements, not classes");
     }
-    checkSpellings(data);
+    if (options.letterCase() == null) {
+      checkLetterCase(data.labels());
+    }
   }
 
   private static boolean mostlyFractions(List<String> labels) {
     int fractions = 0;
     for (String label : labels) {
-      fractions += Notation.readings(label) != 0 && !Notation.isWhole(label) ? 1 : 0;
+      fractions += Notation.value(label) % 1 != 0 && !Double.isNaN(Notation.value(label)) ? 1 : 0;
     }
     return 2 * fractions > labels.size();
   }
 
-  private void checkSpellings(Dataset data) {
-    Map<String, Integer> byLetters = new HashMap<>();
-    long[] counts = null;
-    for (int k = 0; k < data.labels().size(); k++) {
-      String letters = letters(data.labels().get(k));
-      Integer twin = letters.length() > 2 ? byLetters.putIfAbsent(letters, k) : null;
+  private void checkLetterCase(List<String> labels) {
+    Map<String, String> byLetters = new HashMap<>();
+    List<String> twins = new ArrayList<>();
+    for (String label : labels) {
+      String twin = byLetters.putIfAbsent(Labels.caselessKey(label), label);
       if (twin != null) {
-        counts = counts == null ? data.classCounts() : counts;
-        checkSpelling(data.labels(), counts, k, twin);
-        checkSpelling(data.labels(), counts, twin, k);
+        twins.add(Text.quote(twin) + " and " + Text.quote(label));
       }
     }
-  }
-
-  /** A label less its letter case, its letters' width and any last period. */
-  private static String letters(String label) {
-    boolean ascii = label.getBytes(UTF_8).length == label.length();
-    String plain = ascii ? label : Normalizer.normalize(label, Normalizer.Form.NFKC);
-    return plain
-        .substring(0, plain.length() - (plain.endsWith(".") ? 1 : 0))
-        .toLowerCase(Locale.ROOT);
-  }
-
-  private void checkSpelling(List<String> labels, long[] counts, int rare, int common) {
-    if (counts[rare] * TYPO_RATIO <= counts[common]) {
+    if (!twins.isEmpty()) {
       throw input.fault(
           0,
-          "the label "
-              + Text.quote(labels.get(rare))
-              + " in "
-              + Text.count(counts[rare], "row")
-              + " looks like a slip for "
-              + Text.quote(labels.get(common))
-              + " in "
-              + counts[common]
-              + "; spell them alike, or give the class a name of its own");
+          "the labels "
+              + Text.list(twins)
+              + " differ only in letter case or width; make them one class with --letter-case merge, or"
+              + " keep them apart with --letter-case keep");
     }
   }
 
@@ -194,6 +184,7 @@ public abstract class FormatReader implements Input.Framing {
             || options.weight() != null
             || options.group() != null
             || !options.ignored().isEmpty()
+            || !options.numbers().isEmpty()
             || !options.categories().isEmpty();
     if (namesColumns && options.schema() == null) {
       throw input.fault(0, "columns can be chosen only in CSV, and this is " + format + " data");

@@ -1,8 +1,13 @@
 package org.polytron.io.internal.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.io.SequenceInputStream;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
@@ -41,6 +46,7 @@ public final class Input {
   private InputStream in = InputStream.nullInputStream();
   private Compression compression = Compression.NONE;
   private boolean text;
+  private @Nullable Charset encoding;
   private boolean ended;
   private @Nullable String damage;
   private long offset;
@@ -57,7 +63,7 @@ public final class Input {
   public void rewind() throws IOException {
     open(true);
     if (text) {
-      beginText();
+      beginText(encoding);
     }
   }
 
@@ -78,9 +84,26 @@ public final class Input {
     extendHead(HEAD);
   }
 
-  /** Takes the content as text, and makes the head long enough to hold some dozens of lines. */
-  public void beginText() throws IOException {
+  /**
+   * Takes the content as text, in the encoding of its byte-order mark, else the given one, else
+   * UTF-8. Makes the head long enough to hold some dozens of lines.
+   */
+  public void beginText(@Nullable Charset given) throws IOException {
     text = true;
+    encoding = given;
+    // No mark starts with a plain character, and so most files need not load the library.
+    Charset marked = pending.length > 0 && pending[0] <= 0 ? Encodings.marked(pending) : null;
+    Charset actual = marked != null ? marked : given;
+    if (actual != null && !actual.equals(UTF_8)) {
+      in =
+          Encodings.toUtf8(
+              new SequenceInputStream(
+                  new ByteArrayInputStream(pending), ended ? InputStream.nullInputStream() : in),
+              actual);
+      pending = new byte[0];
+      ended = false;
+      extendHead(HEAD);
+    }
     int zeros = 0;
     for (int at = 0; at < Math.min(pending.length, 256); at++) {
       zeros += pending[at] == 0 ? 1 : 0;
@@ -88,8 +111,8 @@ public final class Input {
     if (zeros > 1) {
       throw fault(
           0,
-          "this is not LIBSVM, CSV or IDX data: it is binary, or UTF-16 text; unpack it, or save"
-              + " it as CSV in UTF-8");
+          "this is not LIBSVM, CSV or IDX data: it is binary, or UTF-16 text with no byte-order mark;"
+              + " save it as CSV, or name its encoding with --encoding");
     }
     while (!ended && pending.length < MAX_HEAD && !hasLines(pending.length < LONG_HEAD ? 32 : 3)) {
       extendHead(2 * pending.length);
@@ -149,13 +172,17 @@ public final class Input {
     int end = cut(chunk.bytes, length, framing);
     while (end == 0 && !ended) {
       if (size >= MAX_RECORD) {
+        // Whole lines that are no whole record have an open quote, which their parser will name.
+        end = text ? Text.lastLineEnd(chunk.bytes, 0, length - 1) : 0;
+        if (end > 0) {
+          end += chunk.bytes[end - 1] == '\r' && chunk.bytes[end] == '\n' ? 1 : 0;
+          break;
+        }
         // No other thread is to read on.
         ended = true;
         pending = new byte[0];
         throw new InvalidDataException(
-            "the line is longer than the limit of "
-                + (MAX_RECORD >> 20)
-                + " MB, or it opens a quote that is never closed");
+            "the line is longer than the limit of " + (MAX_RECORD >> 20) + " MB");
       }
       size = Math.min(2 * size, MAX_RECORD);
       if (chunk.bytes.length <= size) {
@@ -205,11 +232,7 @@ public final class Input {
       throw e;
     }
     ended = true;
-    damage =
-        "the "
-            + compression
-            + " archive is truncated or damaged"
-            + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")");
+    damage = compression.explain(e);
   }
 
   public MalformedFileException fault(long line, String reason) {

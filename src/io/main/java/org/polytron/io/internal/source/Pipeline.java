@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.parallel.Team;
+import org.polytron.internal.rows.CacheFile;
 
 /**
  * One pass over an input. Each thread takes the next chunk, parses it, and waits for its turn to
@@ -46,7 +47,7 @@ public final class Pipeline {
     try {
       work(buffers[0], parser, taken + 1);
     } catch (UncheckedIOException e) {
-      throw e.getCause();
+      throw unwrapped(e);
     }
   }
 
@@ -56,8 +57,15 @@ public final class Pipeline {
     try (Team team = new Team(input.headIsAll() ? 1 : threads)) {
       team.run(team.size(), (task, member) -> work(buffers[member], parsers.get(), last));
     } catch (UncheckedIOException e) {
-      throw e.getCause();
+      throw unwrapped(e);
     }
+  }
+
+  private static IOException unwrapped(UncheckedIOException e) {
+    if (e instanceof CacheFile.Unusable || e.getCause() == null) {
+      throw e;
+    }
+    return e.getCause();
   }
 
   private void work(Input.Chunk chunk, RecordParser parser, long last) {
@@ -90,7 +98,7 @@ public final class Pipeline {
       }
       parser.finish();
       if (awaitTurn(turn)) {
-        parser.commit();
+        parser.commit(lines);
         lines += parser.line;
         endTurn();
       }

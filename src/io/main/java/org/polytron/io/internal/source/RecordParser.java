@@ -12,5 +12,5 @@ public abstract class RecordParser {
   protected void finish() {}
 
   /** Hands over what the chunk held. Chunks are committed one at a time, in file order. */
-  protected abstract void commit();
+  protected abstract void commit(long linesBefore);
 }

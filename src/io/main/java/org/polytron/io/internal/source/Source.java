@@ -1,20 +1,16 @@
 package org.polytron.io.internal.source;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.polytron.internal.rows.CacheFile;
 import org.polytron.io.ReadOptions;
 
 /**
@@ -29,8 +25,7 @@ public final class Source implements Closeable {
   private final boolean rewinds;
   private final ReadOptions.@Nullable Progress progress;
   private InputStream in;
-  private @Nullable FileChannel spool;
-  private long spooled;
+  private @Nullable CacheFile spool;
 
   public Source(Path path, ReadOptions options) throws IOException {
     boolean standardInput = isStandardInput(path);
@@ -64,6 +59,11 @@ public final class Source implements Closeable {
     return name.substring(name.lastIndexOf('.') + 1);
   }
 
+  /** Whether it can be opened a second time, as a pipe cannot. */
+  public boolean isFile() {
+    return size >= 0;
+  }
+
   String name() {
     return isStandardInput(path) ? "standard input" : path.toString();
   }
@@ -74,9 +74,7 @@ public final class Source implements Closeable {
       in.close();
       in = Files.newInputStream(path);
     } else if (!again && size < 0 && rewinds) {
-      String folder = System.getProperty("polytron.cache", System.getProperty("java.io.tmpdir"));
-      Path file = Files.createTempFile(Path.of(folder), "polytron", ".pipe");
-      spool = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE);
+      spool = new CacheFile();
     }
     return new Pass();
   }
@@ -104,13 +102,12 @@ public final class Source implements Closeable {
     @Override
     public int read(byte[] bytes, int at, int length) throws IOException {
       int count;
-      if (spool != null && position < spooled) {
+      if (spool != null && position < spool.size()) {
         count = spool.read(ByteBuffer.wrap(bytes, at, length), position);
       } else {
         count = in.read(bytes, at, length);
-        while (spool != null && spooled < position + count) {
-          int kept = (int) (spooled - position);
-          spooled += spool.write(ByteBuffer.wrap(bytes, at + kept, count - kept), spooled);
+        if (spool != null && count > 0) {
+          spool.write(ByteBuffer.wrap(bytes, at, count), position);
         }
       }
       position += Math.max(0, count);

@@ -10,7 +10,8 @@ import org.polytron.data.InvalidDataException;
 
 /** Lines and words in bytes. Text always ends with a line end here, so no scan needs a bound. */
 public final class Text {
-  public static final String NOT_UTF_8 = "the text is not UTF-8; save the file as UTF-8";
+  /** Stands for bytes that are no text in their file's encoding. It is no character itself. */
+  static final char UNDECODED = '\uffff';
 
   private static final int QUOTED_LENGTH = 40;
   private static final int FIRST_COMBINING = 0x300;
@@ -83,13 +84,19 @@ public final class Text {
 
   public static String decode(byte[] bytes, int from, int to) {
     String text = new String(bytes, from, to - from, UTF_8);
+    if (text.indexOf(UNDECODED) >= 0) {
+      throw new InvalidDataException(
+          "the text is not in the encoding that its byte-order mark or --encoding names");
+    }
     if (text.indexOf('\ufffd') < 0) {
       return text;
     }
     try {
       return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from)).toString();
     } catch (CharacterCodingException e) {
-      throw new InvalidDataException(NOT_UTF_8, e);
+      throw new InvalidDataException(
+          "the text is not UTF-8; name its encoding with --encoding, as in --encoding windows-1252",
+          e);
     }
   }
 
@@ -129,6 +136,10 @@ public final class Text {
     return items.size() <= LISTED
         ? String.join(", ", items)
         : String.join(", ", items.subList(0, LISTED)) + " and " + (items.size() - LISTED) + " more";
+  }
+
+  public static String quoted(List<String> texts) {
+    return list(texts.stream().map(Text::quote).toList());
   }
 
   public static String count(long count, String noun) {

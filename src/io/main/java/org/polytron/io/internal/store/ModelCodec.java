@@ -62,7 +62,7 @@ public final class ModelCodec {
     switch (tag) {
       case "Rule" -> rule = new Rule(readMethod(in), readRange(in));
       case "Labels" -> labels = in.getStrings();
-      case "Schema" -> schema = SchemaCodec.read(in);
+      case "Schema" -> schema = SchemaCodec.read(in, 2);
       case "Scaling" -> encodings.add(new Encoding(readScaling(in)));
       case "Member" -> members.add(new Member(readDesign(in), in.getMatrices(), in.getFloat()));
       case "provenance" -> provenance = in.getMap();

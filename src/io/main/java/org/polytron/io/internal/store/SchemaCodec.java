@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.polytron.data.Schema;
 import org.polytron.internal.rows.Limits;
+import org.polytron.io.internal.csv.CsvReader;
+import org.polytron.io.internal.csv.Names;
 import org.polytron.io.internal.source.Text;
 
 /** A schema in a model file. */
@@ -20,6 +22,7 @@ final class SchemaCodec {
       for (Schema.Column column : table.columns()) {
         out.putString(column.name());
         out.putStrings(column.categories());
+        out.putStrings(column.missing());
       }
       String label = table.label();
       out.putBoolean(label != null);
@@ -27,6 +30,7 @@ final class SchemaCodec {
         out.putString(label);
       }
       out.putStrings(table.header());
+      write(out, table.layout());
     } else if (schema instanceof Schema.Image image) {
       out.putString("image");
       out.putInt(image.height());
@@ -41,15 +45,60 @@ final class SchemaCodec {
     }
   }
 
-  static Schema read(BinaryReader in) throws IOException {
+  private static void write(BinaryWriter out, Schema.Layout layout) throws IOException {
+    out.putString(String.valueOf(layout.delimiter()));
+    out.putBoolean(layout.header());
+    out.putBoolean(layout.quotes() != null);
+    if (layout.quotes() != null) {
+      out.putBoolean(layout.quotes());
+    }
+    out.putString(layout.decimal() == null ? "" : layout.decimal().toString());
+    out.putStrings(layout.missing());
+    out.putStrings(layout.labelMarks());
+  }
+
+  private static Schema.Table readTable(BinaryReader in, int version) throws IOException {
+    List<Schema.Column> columns = new ArrayList<>();
+    for (int left = in.getCount(2 * Integer.BYTES); left > 0; left--) {
+      columns.add(
+          new Schema.Column(
+              in.getString(), in.getStrings(), version == 1 ? List.of() : in.getStrings()));
+    }
+    String label = in.getBoolean() ? in.getString() : null;
+    List<String> header = in.getStrings();
+    return new Schema.Table(
+        columns, label, header, version == 1 ? firstLayout(header) : readLayout(in));
+  }
+
+  private static Schema.Layout readLayout(BinaryReader in) throws IOException {
+    String delimiter = in.getString();
+    require(
+        delimiter.length() == 1 && CsvReader.isDelimiter(delimiter.charAt(0)),
+        "the delimiter is none");
+    boolean header = in.getBoolean();
+    Boolean quotes = in.getBoolean() ? Boolean.valueOf(in.getBoolean()) : null;
+    String mark = in.getString();
+    require(List.of("", ".", ",").contains(mark), "the decimal mark is none");
+    Character decimal = mark.isEmpty() ? null : Character.valueOf(mark.charAt(0));
+    return new Schema.Layout(
+        delimiter.charAt(0), header, quotes, decimal, in.getStrings(), in.getStrings());
+  }
+
+  /** Version 1 stores no layout. Its names show whether it had a header, and it had these marks. */
+  private static Schema.Layout firstLayout(List<String> names) {
+    boolean header = false;
+    for (int j = 0; j < names.size(); j++) {
+      header |= !names.get(j).equals(Names.unnamed(j));
+    }
+    return new Schema.Layout(
+        ',', header, null, null, List.of("?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan"), List.of());
+  }
+
+  static Schema read(BinaryReader in, int version) throws IOException {
     String kind = in.getString();
     switch (kind) {
       case "table" -> {
-        List<Schema.Column> columns = new ArrayList<>();
-        for (int left = in.getCount(2 * Integer.BYTES); left > 0; left--) {
-          columns.add(new Schema.Column(in.getString(), in.getStrings()));
-        }
-        return new Schema.Table(columns, in.getBoolean() ? in.getString() : null, in.getStrings());
+        return readTable(in, version);
       }
       case "image" -> {
         Schema.Image image = new Schema.Image(in.getInt(), in.getInt());

@@ -38,7 +38,7 @@ final class VersionOne {
     Map<String, String> provenance = in.getMap();
     List<String> labels = in.getStrings();
     NeuronLayout layout = ModelCodec.readLayout(in);
-    Encoder encoder = new Encoder(SchemaCodec.read(in), ModelCodec.readScaling(in));
+    Encoder encoder = new Encoder(SchemaCodec.read(in, 1), ModelCodec.readScaling(in));
     Rule rule = new Rule(method, ModelCodec.readRange(in));
     Settings settings = ModelCodec.complete(provenance, method);
     if (method.hasProbabilities()) {
