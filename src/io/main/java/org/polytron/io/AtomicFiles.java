@@ -79,7 +79,7 @@ public final class AtomicFiles {
     String descriptor = descriptor(output);
     if ("1".equals(descriptor) || "2".equals(descriptor)) {
       return new Unclosed(
-          new FileOutputStream(descriptor.equals("1") ? FileDescriptor.out : FileDescriptor.err));
+          new FileOutputStream("1".equals(descriptor) ? FileDescriptor.out : FileDescriptor.err));
     }
     return new BufferedOutputStream(
         Files.newOutputStream(output, Files.isRegularFile(output) ? APPEND : WRITE));

@@ -65,14 +65,15 @@ class CsvRecordsTest extends ReadingFixture {
         .containsExactly(": 0.0 1.0 1.0 0.0");
   }
 
-  @Test
-  void theModelsDecimalMarkHoldsUnlessTheFileShowsAnotherAnywhere() throws IOException {
+  @ParameterizedTest
+  @ValueSource(ints = {0, 300, 40_000})
+  void theModelsDecimalMarkHoldsUnlessTheFileShowsAnotherAnywhere(int between) throws IOException {
     Schema schema = read("x\ty\tlabel\n1.500\t0,5\ta\n7\t1\tb\n").schema();
-    String text = "x\ty\n5.500\t1\n" + lines(40_000, i -> "1\t1");
+    String text = "x\ty\n5.500\t1\n" + lines(between, i -> "1\t1");
     assertThat(read(text, predicting(schema)).row(0)).containsExactly(5500, 1);
     assertThat(read(text + "2\t0.5\n", predicting(schema)).row(0)).containsExactly(5.5, 1);
     assertThat(refusal(text + "2\t0.5\n2\t0,5\n", predicting(schema)))
-        .isEqualTo("line 40003: column 'y': expected a decimal comma, found '0.5'");
+        .isEqualTo("line " + (between + 3) + ": column 'y': expected a decimal comma, found '0.5'");
     assertThat(TableEncoder.of(schema).encode(Map.of("x", "5.500", "y", "0.5")))
         .containsExactly(5500, 0.5);
     assertThat(rows(read("x;y\n5.500;1\n", after("x,y,label\n1.234,1,a\n7,1,b\n"))))

@@ -20,7 +20,7 @@ final class Shard implements Serializable {
   private final transient @Nullable Dataset data;
 
   Shard(Iterator<byte[]> rows) {
-    RowsBuilder builder = new RowsBuilder(HEAP_BYTES);
+    RowsBuilder builder = new RowsBuilder(HEAP_BYTES).lean();
     while (rows.hasNext()) {
       PackedRow row = PackedRow.unpack(rows.next());
       census.add(row);

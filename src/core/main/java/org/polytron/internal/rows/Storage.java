@@ -62,15 +62,16 @@ public final class Storage {
     IdentityHashMap<Spellings, int[]> shared = new IdentityHashMap<>();
     int[][] maps = new int[blocks.length][];
     for (int b = 0; b < blocks.length; b++) {
-      maps[b] = shared.get(blocks[b].labels);
-      if (maps[b] == null) {
+      int[] map = shared.get(blocks[b].labels);
+      if (map == null) {
         List<String> own = blocks[b].labels.texts();
-        maps[b] = new int[own.size()];
-        for (int k = 0; k < own.size(); k++) {
-          maps[b][k] = classes.indexOf(own.get(k));
+        map = new int[own.size()];
+        for (int k = 0; k < map.length; k++) {
+          map[k] = classes.indexOf(own.get(k));
         }
-        shared.put(blocks[b].labels, maps[b]);
+        shared.put(blocks[b].labels, map);
       }
+      maps[b] = map;
     }
     return maps;
   }

@@ -153,8 +153,8 @@ final class CsvParser extends RowParser {
     if (blank) {
       return;
     }
-    if (reader.options.labelsRequired() || reader.options.schema() == null) {
-      reader.empties.incrementAndGet();
+    reader.empties.incrementAndGet();
+    if (!reader.predicts()) {
       return;
     }
     for (int slot = 0; slot < decoders.length; slot++) {

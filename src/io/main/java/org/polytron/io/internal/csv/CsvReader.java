@@ -37,7 +37,7 @@ public final class CsvReader extends FormatReader {
   /** For each feature column, its missing numbers or its cells of no known category. */
   long[] gaps = new long[0];
 
-  /** The rows that repeat the header, and those of empty cells, that were left out. */
+  /** The rows that repeat the header, and those of empty cells. */
   final AtomicLong headers = new AtomicLong();
 
   final AtomicLong empties = new AtomicLong();
@@ -128,6 +128,11 @@ public final class CsvReader extends FormatReader {
     }
   }
 
+  /** Whether the rows are to be predicted, and so each record counts. */
+  boolean predicts() {
+    return options.schema() != null && !options.labelsRequired();
+  }
+
   CsvCells cells() {
     return new CsvCells(plan.head().sample.delimiter, options.quotes());
   }
@@ -177,7 +182,7 @@ public final class CsvReader extends FormatReader {
     // Where two marks are an error anyway, or one is the model's, the first rows are enough.
     boolean enough =
         (mark != null && signs.shows(mark)) || (signs.shown() != null && options.skipped() == null);
-    if (!enough && !input.headIsAll() && input.source.isFile()) {
+    if (!enough && !plan.head().sample.whole && input.source.isFile()) {
       signs = surveySigns(signs.shown() != null ? signs.shown() : mark);
     }
     mark = signs.shown() == null || (mark != null && signs.shows(mark)) ? mark : signs.shown();
@@ -318,7 +323,12 @@ public final class CsvReader extends FormatReader {
     }
     noteSkipped(head.titles, "line", " above the table");
     noteSkipped(headers.get(), "repeat", " of the header");
-    noteSkipped(empties.get(), "row", " of empty cells");
+    if (empties.get() > 0) {
+      note(
+          (predicts() ? "kept " : "skipped ")
+              + Text.count(empties.get(), "row")
+              + " of empty cells");
+    }
     if (head.header.isEmpty()) {
       note("there is no header: the first row is data");
     } else if (Notation.readings(head.header.get(head.width / 2)) != 0) {

@@ -70,6 +70,9 @@ final class CsvSample {
   /** The same, less any at the end that no row fills. */
   int width = 1;
 
+  /** Whether these are all of the file's rows. */
+  final boolean whole;
+
   private int agreeing;
 
   /** The first line that could not be split. */
@@ -82,7 +85,8 @@ final class CsvSample {
     int line = declares(head) ? 1 : 0;
     start = new Row(List.of(), 0, line == 0 ? 0 : Text.nextLine(head, 0, head.length), line);
     int total = 0;
-    for (int at = start.end(); at < length && wantsMore(total); at = cells.next) {
+    int at = start.end();
+    for (; at < length && wantsMore(total); at = cells.next) {
       try {
         if (cells.beginRecord(head, at, head.length)) {
           List<String> row = cells.rest(head, head.length);
@@ -95,6 +99,7 @@ final class CsvSample {
       }
       line += cells.lines;
     }
+    whole = input.headIsAll() && at >= length;
     if (rows.isEmpty() && fault == null && length == 0 && !input.headIsAll()) {
       fault = input.fault(1, "the line is past the limit for a table's first");
     }
@@ -162,6 +167,16 @@ final class CsvSample {
       }
     }
     return Math.max(0, firstFitting);
+  }
+
+  /** Whether the first full row may be a title too: it and the next one start with a word. */
+  boolean hasWideTitle() {
+    int full = firstFull();
+    return width > 1
+        && full + 1 < rows.size()
+        && rows.get(full).numbers(1) == 0
+        && rows.get(full + 1).numbers(1) == 0
+        && rows.get(full + 1).fits(width);
   }
 
   private boolean beats(CsvSample other) {

@@ -38,10 +38,11 @@ final class HeaderGuess {
     int full = sample.firstFull();
     if (!Boolean.FALSE.equals(options.header())) {
       Survey below = new Survey(TableHead.below(sample, full, width), marks);
-      if (hasSecondHeader(below)
+      if (sample.hasWideTitle()
+          && hasSecondHeader(below)
           && !namesLabel(below.head.header)
-          && namesLabel(below.head.rows.get(0))) {
-        return new Survey(TableHead.below(sample, below.head.firstRow, width), marks);
+          && namesLabel(sample.rows.get(full + 1).cells())) {
+        return new Survey(TableHead.below(sample, full + 1, width), marks);
       }
       Verdict verdict = judge(below, 0);
       if (verdict != Verdict.HEADER && full > 0 && mayBeHeader(sample.rows.get(full - 1), below)) {

@@ -39,7 +39,7 @@ final class ModelMatch {
     boolean mayBeNamed = table.layout().header() && !Boolean.FALSE.equals(options.header());
     TableHead head = mayBeNamed ? named(trained) : null;
     TableHead other = mayBeNamed && guessed != trained ? named(guessed) : null;
-    head = head == null || (other != null && other.width > head.width) ? other : head;
+    head = better(head, other);
     if (head != null && head.width == 1 && !fixed && head.above.cells().size() == 1) {
       // A lone column has no delimiter, so a comma in it is a decimal mark or part of its text.
       other = named(new CsvSample(input, bytes, '\t', options.quotes()));
@@ -56,18 +56,24 @@ final class ModelMatch {
   /** The table below a row that names all the model's columns, if one of the top rows does. */
   private @Nullable TableHead named(CsvSample sample) {
     int full = sample.firstFull();
-    TableHead head = null;
-    for (int i = Math.min(full, sample.rows.size() - 1); i >= 0 && head == null; i--) {
-      head = named(sample, i);
+    TableHead best = null;
+    for (int i = Math.min(full, sample.rows.size() - 1); i >= 0; i--) {
+      best = better(best, named(sample, i));
     }
-    // A title may be as wide as the table.
-    boolean title =
-        head == null && full + 1 < sample.rows.size() && sample.rows.get(full).numbers(1) == 0;
-    return title
-            && (decoders.length != 1 || !decoders[0].isText())
-            && sample.rows.get(full + 1).numbers(1) == 0
-        ? named(sample, full + 1)
-        : head;
+    return sample.hasWideTitle() ? better(best, named(sample, full + 1)) : best;
+  }
+
+  /** The header that has more of the training file's names, or else the first. */
+  private @Nullable TableHead better(@Nullable TableHead one, @Nullable TableHead other) {
+    return one == null || (other != null && known(other) > known(one)) ? other : one;
+  }
+
+  private int known(TableHead head) {
+    int known = 0;
+    for (String name : table.header()) {
+      known += head.names.named(name) >= 0 ? 1 : 0;
+    }
+    return known;
   }
 
   private @Nullable TableHead named(CsvSample sample, int row) {
@@ -145,15 +151,18 @@ final class ModelMatch {
     int known = 0;
     int words = 0;
     boolean label = false;
+    boolean allWords = true;
     for (String cell : below.header) {
       boolean word = !Notation.isMissingNumber(cell) && Notation.readings(cell) == 0;
       known += word && table.header().contains(cell) ? 1 : 0;
+      allWords &= word;
       label |= LabelChoice.isLabelName(cell);
     }
     for (int c = 0; places != null && c < decoders.length; c++) {
       int j = places.named(table.columns().get(c).name());
-      boolean counts = j >= 0 && (table.layout().header() || !decoders[c].isText());
-      words += counts && !decoders[c].isMissing(below.header.get(j)) ? 1 : 0;
+      boolean filled = j >= 0 && !decoders[c].isMissing(below.header.get(j));
+      allWords &= filled;
+      words += filled && (table.layout().header() || !decoders[c].isText()) ? 1 : 0;
     }
     int fitting = fitting(head, List.of(below.header));
     boolean header =
@@ -161,7 +170,7 @@ final class ModelMatch {
             ? known >= Math.max(1, fitting)
                 || (fitting == 0 && words > 0)
                 || (fitting < 0 && below.above.numbers(head.width) == 0)
-            : fitting == 0 && (words > 1 || label);
+            : fitting == 0 && (words > 1 || (label && allWords));
     return header || options.header() != null ? below : head;
   }
 
