@@ -62,7 +62,7 @@ public final class Block {
   /** Each row's group, or empty. */
   final LongBuffer groups;
 
-  /** For each entry, the doubles that lie between its float and its value; or empty. */
+  /** For each entry, the low half of its double's bits; or empty. */
   private final IntBuffer remainders;
 
   private final ByteBuffer indexBytes;
@@ -126,12 +126,6 @@ public final class Block {
     return sum;
   }
 
-  /** The remainder of a value. One that is too small for a float's full precision has none. */
-  static int remainder(double value) {
-    long steps = Double.doubleToRawLongBits(value) - Double.doubleToRawLongBits((float) value);
-    return Math.abs(value) >= Float.MIN_NORMAL ? (int) steps : 0;
-  }
-
   /** One value, with all the digits that were kept. */
   double value(int row, int column) {
     int at = form.sparse() ? find(row, column) : column < form.width() ? start(row) + column : -1;
@@ -139,9 +133,13 @@ public final class Block {
       return 0;
     }
     double rounded = form.bytes() ? byteValues.get(at) & 0xff : floatValues.get(at);
-    return remainders.limit() == 0
-        ? rounded
-        : Double.longBitsToDouble(Double.doubleToRawLongBits(rounded) + remainders.get(at));
+    if (remainders.limit() == 0 || !(Math.abs(rounded) >= Float.MIN_NORMAL)) {
+      return rounded;
+    }
+    // Under 2^30 doubles lie between a value and its float, so the low halves' difference is all of
+    // it.
+    long bits = Double.doubleToRawLongBits(rounded);
+    return Double.longBitsToDouble(bits + (remainders.get(at) - (int) bits));
   }
 
   /** The columns that a row has an entry in, or none if the block holds only bytes. */

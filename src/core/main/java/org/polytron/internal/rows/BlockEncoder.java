@@ -36,7 +36,7 @@ final class BlockEncoder {
 
   private final SparseRows staged = new SparseRows(Limits.MAX_FEATURES);
 
-  /** What rounding took from each staged value, and all of those or-ed together. */
+  /** The low half of each staged value's bits, and all of those or-ed together. */
   private int[] remainders = new int[0];
 
   private int anyRemainder;
@@ -63,11 +63,11 @@ final class BlockEncoder {
     for (int p = 0; p < count; p++) {
       long bits = Double.doubleToRawLongBits(values[p]);
       float value = (float) values[p];
-      int remainder = Block.remainder(values[p]);
+
       stagedIndices[at] = indices[p];
       rounded[at] = value;
-      rest[at] = remainder;
-      any |= remainder;
+      rest[at] = (int) bits;
+      any |= (int) bits;
       room |= LARGEST - (bits & Long.MAX_VALUE);
       at += value == 0 ? 0 : 1;
     }
@@ -139,9 +139,9 @@ final class BlockEncoder {
     } else if (sparse) {
       block.longIndices.put(0, staged.indices(), 0, entries);
     }
-    boolean rounds = anyRemainder != 0 && (!lean || hasCloseValues());
+    boolean exact = rounds(anyRemainder) && (!lean || hasCloseValues());
     BlockStore.Kept kept = store.keep(buffer);
-    BlockStore.Kept rest = store.keep(rounds ? remainders(form) : NOTHING);
+    BlockStore.Kept rest = store.keep(exact ? remainders(form) : NOTHING);
     BlockStore.Kept grouped = store.keep(groups.length > 0 ? groups(rows) : NOTHING);
     staged.clear();
     width = 0;
@@ -155,7 +155,7 @@ final class BlockEncoder {
     for (int probe = 0; probe < Math.min(PROBES, third); probe++) {
       int row = probe * third / Math.min(PROBES, third);
       for (int p = staged.start(row), stop = staged.start(row + 1); p < stop; p++) {
-        if ((remainders[p] != 0 || Float.isNaN(staged.values()[p]))
+        if ((rounds(remainders[p]) || Float.isNaN(staged.values()[p]))
             && isClose(p, row + third)
             && isClose(p, row + 2 * third)) {
           return true;
@@ -163,6 +163,11 @@ final class BlockEncoder {
       }
     }
     return third < 2;
+  }
+
+  /** Whether the low half of a double has any of the 29 bits that a float lacks. */
+  private static boolean rounds(int remainder) {
+    return remainder << 3 != 0;
   }
 
   /** A missing value is close to any other. */

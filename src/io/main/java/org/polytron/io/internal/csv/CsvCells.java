@@ -2,6 +2,7 @@ package org.polytron.io.internal.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -192,10 +193,11 @@ final class CsvCells implements Input.Framing {
 
   @Override
   public int lastRecordEnd(byte[] bytes, int length) {
+    ByteBuffer words = ByteBuffer.wrap(bytes);
     int recordEnd = 0;
     int at = 0;
     while (true) {
-      int open = indexOfQuote(bytes, at, length);
+      int open = indexOfQuote(bytes, skipUnquoted(words, at, length), length);
       recordEnd = Math.max(recordEnd, Text.lastLineEnd(bytes, at, open));
       if (open == length) {
         return recordEnd;
@@ -209,6 +211,18 @@ final class CsvCells implements Input.Framing {
         at = closesCell(bytes, close, length) ? close + 1 : at;
       }
     }
+  }
+
+  /** Passes over text with no quote, eight bytes at a time. */
+  private static int skipUnquoted(ByteBuffer bytes, int from, int end) {
+    int at = from;
+    for (; at + Long.BYTES <= end; at += Long.BYTES) {
+      long word = bytes.getLong(at) ^ 0x2222222222222222L;
+      if (((word - 0x0101010101010101L) & ~word & 0x8080808080808080L) != 0) {
+        break;
+      }
+    }
+    return at;
   }
 
   private int indexOfQuote(byte[] bytes, int from, int end) {

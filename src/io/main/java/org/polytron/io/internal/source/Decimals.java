@@ -8,12 +8,15 @@ public final class Decimals {
   private static final int MAX_SCALE = 22;
   private static final long FRACTION = (1L << 52) - 1;
   private static final double[] TENS = new double[MAX_SCALE + 1];
+  private static final double[] SIGNED_TENS = new double[2 * TENS.length];
   private static final long[] FIVES = new long[MAX_SCALE + 1];
 
   static {
     for (int k = 0; k <= MAX_SCALE; k++) {
       FIVES[k] = k == 0 ? 1 : 5 * FIVES[k - 1];
       TENS[k] = (double) FIVES[k] * (1 << k);
+      SIGNED_TENS[2 * k] = TENS[k];
+      SIGNED_TENS[2 * k + 1] = -TENS[k];
     }
   }
 
@@ -58,8 +61,9 @@ public final class Decimals {
       return parseOther(bytes, from, count);
     }
     // Up to 15 digits and the power of ten are exact doubles, so their quotient is rounded once.
-    double value = count <= 15 ? digits / TENS[scale] : divideLong(bytes, first, digits, scale);
-    return value * (1 - 2 * negative);
+    return count <= 15
+        ? digits / SIGNED_TENS[2 * scale + negative]
+        : divideLong(bytes, first, digits, scale) * (1 - 2 * negative);
   }
 
   /** Whether the last number, which began at a place, may as well be thousands, as 1.234 may. */
