@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 import org.polytron.internal.rows.RowsBuilder;
 import org.polytron.io.ReadOptions;
@@ -113,7 +114,11 @@ public final class IdxReader extends FormatReader {
         for (int j = 0; j < features; j++) {
           values[j] = header.value(bytes, at, j);
         }
-        rows.add(values, label, 1);
+        try {
+          rows.add(values, label, 1);
+        } catch (InvalidDataException e) {
+          reject(e);
+        }
       }
       line++;
       return at + header.rowBytes();
