@@ -201,6 +201,8 @@ class CsvLayoutTest extends ReadingFixture {
         ("x|item|label\n" + lines(50, i -> i % 7 + "|" + item.apply(i) + "|" + i % 2))
             .replace("|", between);
     assertThat(refusal(text)).startsWith("line 22: a quote opens here and closes 10 lines below");
+    String otherColumn = text.replace("12\"" + between + "0", "12" + between + "0\"");
+    assertThat(refusal(otherColumn)).startsWith("line 22: a quote opens here");
     Dataset plain = read(text, training.withQuotes(false));
     assertThat(plain.rows()).isEqualTo(50);
     assertThat(read(text, predicting(plain.schema())).rows()).isEqualTo(50);

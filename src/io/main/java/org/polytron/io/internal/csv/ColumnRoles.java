@@ -27,7 +27,12 @@ final class ColumnRoles {
   private final List<String> notes = new ArrayList<>();
   private final Set<Integer> categorical;
   private final Set<Integer> numeric;
+  private final Set<Integer> ignored;
+  private final int givenLabel;
+  private final int weight;
+  private final int group;
 
+  /** Refuses an option that names no column. */
   ColumnRoles(Input input, ReadOptions options, Survey survey) {
     this.input = input;
     this.options = options;
@@ -35,6 +40,10 @@ final class ColumnRoles {
     this.head = survey.head;
     this.categorical = require(options.categories());
     this.numeric = require(options.numbers());
+    this.ignored = require(options.ignored());
+    this.givenLabel = require(options.label());
+    this.weight = require(options.weight());
+    this.group = require(options.group());
   }
 
   private Set<Integer> require(List<String> columns) {
@@ -60,10 +69,7 @@ final class ColumnRoles {
   }
 
   Plan plan() {
-    Set<Integer> ignored = require(options.ignored());
-    int weight = require(options.weight());
-    int group = require(options.group());
-    int label = require(options.label());
+    int label = givenLabel;
     if (label >= 0 && (label == weight || label == group || ignored.contains(label))) {
       throw input.fault(
           0, head.names.describe(label) + " cannot be the label and have another use");

@@ -42,9 +42,12 @@ final class CsvCells implements Input.Framing {
   /** The byte that opens a quoted cell, or none. */
   private final int quote;
 
+  private final int width;
   private int recordStart;
 
-  CsvCells(byte delimiter, @Nullable Boolean quotes) {
+  /** A finder for a table of this many columns, or 0 while that is unknown. */
+  CsvCells(byte delimiter, @Nullable Boolean quotes, int width) {
+    this.width = width;
     this.delimiter = delimiter;
     this.quotes = quotes;
     this.quote = quotes == null || quotes ? '"' : Integer.MIN_VALUE;
@@ -136,10 +139,12 @@ final class CsvCells implements Input.Framing {
     boolean rows =
         delimiters(bytes, from, close, false) > (delimiter == ',' ? 1 : 0)
             && (spaced > 0 || delimiters(bytes, from, close, true) == 0);
+    int first = delimiters(bytes, recordStart, Text.nextLine(bytes, recordStart, end), false);
+    rows &= first == outside || first == width - 1;
     for (int at = recordStart; rows && at < stop; at = Text.nextLine(bytes, at, end)) {
       rows =
           Text.isLineEnd(bytes[at])
-              || delimiters(bytes, at, Text.nextLine(bytes, at, end), false) == outside;
+              || delimiters(bytes, at, Text.nextLine(bytes, at, end), false) == first;
     }
     return rows;
   }
@@ -179,7 +184,7 @@ final class CsvCells implements Input.Framing {
   }
 
   /** Ends a record of which this many cells have been taken. Only empty cells may remain. */
-  void endRecord(byte[] bytes, int end, int taken, int width) {
+  void endRecord(byte[] bytes, int end, int taken) {
     int count = taken;
     boolean ragged = taken < width;
     for (; !endsRecord; count++) {

@@ -181,7 +181,7 @@ final class CsvParser extends RowParser {
       column++;
     }
     // A cell too many or too few is the cause of whatever else seems wrong in the row.
-    cells.endRecord(bytes, end, column, width);
+    cells.endRecord(bytes, end, column);
     if (survey == null) {
       if (fault != null) {
         throw fault;

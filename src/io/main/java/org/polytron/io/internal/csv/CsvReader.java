@@ -102,9 +102,10 @@ public final class CsvReader extends FormatReader {
     }
     Dataset data = null;
     while (true) {
+      ColumnRoles roles = new ColumnRoles(input, options, seen);
       Plan next = null;
       try {
-        next = new ColumnRoles(input, options, seen).plan();
+        next = roles.plan();
       } catch (MalformedFileException refusal) {
         if (seen.isFinal()) {
           throw refusal;
@@ -134,7 +135,7 @@ public final class CsvReader extends FormatReader {
   }
 
   CsvCells cells() {
-    return new CsvCells(plan.head().sample.delimiter, options.quotes());
+    return new CsvCells(plan.head().sample.delimiter, options.quotes(), plan.head().width);
   }
 
   @Override

@@ -80,7 +80,7 @@ final class CsvSample {
 
   CsvSample(Input input, byte[] head, char delimiter, @Nullable Boolean quotes) {
     this.delimiter = (byte) delimiter;
-    CsvCells cells = new CsvCells(this.delimiter, quotes);
+    CsvCells cells = new CsvCells(this.delimiter, quotes, 0);
     int length = input.headIsAll() ? head.length - 1 : Text.lastLineEnd(head, 0, head.length - 1);
     int line = declares(head) ? 1 : 0;
     start = new Row(List.of(), 0, line == 0 ? 0 : Text.nextLine(head, 0, head.length), line);
