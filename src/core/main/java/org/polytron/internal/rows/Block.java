@@ -62,7 +62,7 @@ public final class Block {
   /** Each row's group, or empty. */
   final LongBuffer groups;
 
-  /** For each entry, the doubles that lie between its float and its value; or empty. */
+  /** For each entry, the low half of its double's bits; or empty. */
   private final IntBuffer remainders;
 
   private final ByteBuffer indexBytes;
@@ -126,12 +126,6 @@ public final class Block {
     return sum;
   }
 
-  /** The remainder of a value. One that is too small for a float's full precision has none. */
-  static int remainder(double value) {
-    long steps = Double.doubleToRawLongBits(value) - Double.doubleToRawLongBits((float) value);
-    return Math.abs(value) >= Float.MIN_NORMAL ? (int) steps : 0;
-  }
-
   /** One value, with all the digits that were kept. */
   double value(int row, int column) {
     int at = form.sparse() ? find(row, column) : column < form.width() ? start(row) + column : -1;
@@ -139,9 +133,26 @@ public final class Block {
       return 0;
     }
     double rounded = form.bytes() ? byteValues.get(at) & 0xff : floatValues.get(at);
-    return remainders.limit() == 0
-        ? rounded
-        : Double.longBitsToDouble(Double.doubleToRawLongBits(rounded) + remainders.get(at));
+    if (remainders.limit() == 0 || !(Math.abs(rounded) >= Float.MIN_NORMAL)) {
+      return rounded;
+    }
+    // Under 2^30 doubles lie between a value and its float, so the low halves' difference is all of
+    // it.
+    long bits = Double.doubleToRawLongBits(rounded);
+    return Double.longBitsToDouble(bits + (remainders.get(at) - (int) bits));
+  }
+
+  /** The columns that a row has an entry in, or none if the block holds only bytes. */
+  int[] columns(int row) {
+    int[] columns = new int[form.bytes() ? 0 : start(row + 1) - start(row)];
+    for (int p = 0; p < columns.length; p++) {
+      columns[p] = form.sparse() ? index(start(row) + p) : p;
+    }
+    return columns;
+  }
+
+  private int index(int entry) {
+    return form.shortIndices() ? shortIndices.get(entry) : longIndices.get(entry);
   }
 
   private int find(int row, int column) {
@@ -149,7 +160,7 @@ public final class Block {
     int high = start(row + 1);
     while (low < high) {
       int middle = (low + high) >>> 1;
-      int index = form.shortIndices() ? shortIndices.get(middle) : longIndices.get(middle);
+      int index = index(middle);
       if (index == column) {
         return middle;
       } else if (index < column) {

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 import org.polytron.internal.rows.RowsBuilder;
 import org.polytron.io.ReadOptions;
@@ -63,12 +64,12 @@ public final class IdxReader extends FormatReader {
   }
 
   @Override
-  public RowParser parser(RowsBuilder target) {
+  protected RowParser parser(RowsBuilder target) {
     return new Parser(target);
   }
 
   @Override
-  public Schema schema(int ignored) {
+  protected Schema schema(int ignored) {
     int[] dimensions = header.dimensions();
     return dimensions.length == 3
         ? new Schema.Image(dimensions[1], dimensions[2])
@@ -76,7 +77,7 @@ public final class IdxReader extends FormatReader {
   }
 
   @Override
-  public void conclude(long rows) {
+  protected void conclude(long rows) {
     if (rows < header.rows()) {
       throw input.fault(0, header.cutShort());
     }
@@ -96,11 +97,11 @@ public final class IdxReader extends FormatReader {
     private double[] values = new double[0];
 
     Parser(RowsBuilder target) {
-      super(target);
+      super(IdxReader.this, target);
     }
 
     @Override
-    public int parseRecord(Input.Chunk chunk, int at) {
+    protected int parseRecord(Input.Chunk chunk, int at) {
       int row = header.rowAt(chunk, at);
       String label = labels == null ? null : labels.of(row);
       if (header.type() == IdxHeader.UNSIGNED_BYTE) {
@@ -113,7 +114,11 @@ public final class IdxReader extends FormatReader {
         for (int j = 0; j < features; j++) {
           values[j] = header.value(bytes, at, j);
         }
-        rows.add(values, label, 1);
+        try {
+          rows.add(values, label, 1);
+        } catch (InvalidDataException e) {
+          reject(e);
+        }
       }
       line++;
       return at + header.rowBytes();
