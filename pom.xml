@@ -5,7 +5,7 @@
 
   <groupId>org.polytron</groupId>
   <artifactId>polytron-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Polytron</name>

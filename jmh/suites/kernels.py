@@ -90,7 +90,7 @@ def _others(bench: Bench, flags: tuple) -> None:
 def predict(bench: Bench) -> None:
     """Prediction from Java on one core, against the faster of ONNX Runtime and OpenBLAS on the same weights.
 
-    The models are the default recipe's, and times are for each row. OpenBLAS has less to do: it gets rows that are
+    Each model is one plain layer, and times are for each row. OpenBLAS has less to do: it gets rows that are
     already scaled, and takes the top neuron with no softmax.
     """
     for name in ("mnist", "letter"):
@@ -100,7 +100,7 @@ def predict(bench: Bench) -> None:
             if not bench.wants(row := f"{name}, {'one row' if batch == 1 else f'batches of {batch}'}"):
                 continue
             train, test = bench.inputs.public(name)
-            trained = trained or polytron("train", train, "-o", model, "--json").json
+            trained = trained or polytron("train", train, "--candidates", "centres", "--members", "1", "-o", model, "--json").json
 
             def nanos(implementation: str) -> float:
                 parameters = {

@@ -3,6 +3,7 @@ package org.polytron;
 import java.util.Arrays;
 import java.util.Random;
 import org.polytron.data.Dataset;
+import org.polytron.data.DatasetBuilder;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluation;
 
@@ -26,12 +27,13 @@ public interface Family {
 
   default Dataset draw(int count, int features, long seed) {
     Random random = new Random(seed);
-    double[][] rows = new double[count][features];
-    String[] labels = new String[count];
+    DatasetBuilder rows = new DatasetBuilder().allowMissing();
     for (int i = 0; i < count; i++) {
-      labels[i] = fill(random, rows[i]) ? "a" : "b";
+      double[] row = new double[features];
+      String label = fill(random, row) ? "a" : "b";
+      rows.add(row, label, 1);
     }
-    return Dataset.of(rows, labels);
+    return rows.build();
   }
 
   /** How a model does on fresh rows. */

@@ -40,6 +40,8 @@ class LongRunsTest {
       strings = {
         "--epochs 3 --batch 128 --metric whitened",
         "--recipe paper --epochs 3 --batch 100 --weight-decay 0.1 --dropout 0.2",
+        "--epochs 3 --batch 128",
+        "--method diva --epochs 3",
         "--method lvq --epochs 9",
         "--method aamse --epochs 9",
         "--method ce --epochs 9 --batch 128 --rate 3 --validation-share 0.2 --patience 1"

@@ -13,6 +13,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -112,6 +113,24 @@ class ProcessTest {
     Run run = Run.of(Run.process(VECTOR, "info", model).redirectOutput(full).start());
     assertThat(run.exit()).isEqualTo(1);
     assertThat(run.err()).contains("cannot write to standard output");
+  }
+
+  @Test
+  void aSignalEndsASearchWithItsBestModel() throws Exception {
+    byte[] old = Files.readAllBytes(model);
+    Process process =
+        Run.process(VECTOR, "tune", TRAIN, "--candidates linear --time 1000 -o", model).start();
+    try (BufferedReader err = process.errorReader(UTF_8)) {
+      assertThat(err.readLine()).isNotNull();
+      assertThat(process.waitFor(6, TimeUnit.SECONDS)).isFalse();
+      process.toHandle().destroy();
+      assertThat(err.lines().toList()).anyMatch(line -> line.contains("best model so far"));
+      assertThat(process.waitFor()).isEqualTo(143);
+    } finally {
+      process.destroyForcibly();
+    }
+    assertThat(model).hasBinaryContent(old);
+    assertThat(ModelFiles.load(folder.resolve("m.partial")).labels()).hasSize(3);
   }
 
   @Test

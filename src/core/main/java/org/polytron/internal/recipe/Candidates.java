@@ -11,9 +11,11 @@ import org.polytron.internal.setting.Candidate;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.model.Method;
+import org.polytron.train.Metric;
 
 /** The default recipe's table: each candidate's settings, sized to the data. */
 final class Candidates {
+  private static final int MOST_METRIC_FEATURES = 200;
   private static final int MOST_BINS = 32;
 
   /** The bins of all columns together, so that a wide table gets few in each. */
@@ -113,6 +115,7 @@ final class Candidates {
           settings.with(Setting.BATCH, batch).with(Setting.EPOCHS, epochs(visits / 2, 50));
       case CENTRES ->
           blurred(settings)
+              .with(Setting.METRIC, metric())
               .with(
                   Setting.ROWS_PER_NEURON,
                   Math.max(4, (int) cost.statistics().nonZerosPerRow() / 16))
@@ -124,6 +127,13 @@ final class Candidates {
 
   private int epochs(double visits, int most) {
     return Maths.clamp(Math.round(visits / rows), 3, most);
+  }
+
+  private Metric metric() {
+    boolean narrow = cost.statistics().data().features() <= MOST_METRIC_FEATURES;
+    return narrow && !cost.statistics().isSparse() && !profile.oneUnit()
+        ? Metric.LEARNED
+        : Metric.NONE;
   }
 
   private int bins() {

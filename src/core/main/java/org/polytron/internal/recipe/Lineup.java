@@ -8,6 +8,7 @@ import org.polytron.data.Scale;
 import org.polytron.internal.fit.FoldPlan;
 import org.polytron.internal.fit.RunData;
 import org.polytron.internal.math.Maths;
+import org.polytron.internal.network.NetworkLearner;
 import org.polytron.internal.setting.Candidate;
 import org.polytron.internal.setting.PerClass;
 import org.polytron.internal.setting.Setting;
@@ -147,7 +148,9 @@ record Lineup(List<Settings> candidates) {
     lacking.retainAll(
         own.only(setting -> !own.unlike(Settings.paper(Method.CCE)).has(setting)).list());
     lacking.add(Setting.CANDIDATES);
-    return given.only(setting -> !lacking.contains(setting)).over(settings);
+    Settings asked = given.only(setting -> !lacking.contains(setting));
+    boolean hasOwnMetric = !given.has(Setting.SCALE) && !NetworkLearner.trains(asked);
+    return asked.over(hasOwnMetric ? settings : settings.with(Setting.METRIC, Metric.NONE));
   }
 
   /** Several members hold out all rows between them. A few hold out only what tells enough. */

@@ -13,7 +13,6 @@ import ai.onnxruntime.OrtSession;
 import java.nio.FloatBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.polytron.data.Dataset;
+import org.polytron.data.DatasetBuilder;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 import org.polytron.internal.encode.Scaling;
@@ -78,14 +78,13 @@ class OnnxExportTest {
     "DIVA, hidden, '8,4'"
   })
   void binsHiddenLayersAndMembersAgree(Method method, String flag, String value) throws Exception {
-    double[][] rows = RandomModels.rows(300);
-    String[] labels =
-        Arrays.stream(rows)
-            .map(row -> Double.isNaN(row[1]) ? "gap" : row[2] * row[3] > 0 ? "same" : "other")
-            .toArray(String[]::new);
+    DatasetBuilder rows = new DatasetBuilder().allowMissing();
+    for (double[] row : RandomModels.rows(300)) {
+      rows.add(row, Double.isNaN(row[1]) ? "gap" : row[2] * row[3] > 0 ? "same" : "other", 1);
+    }
     Trainer trainer =
         Trainer.of(method, Map.of(flag, value, "epochs", "10"), 1, TrainingListener.NONE);
-    assertAgrees(trainer.fit(Dataset.of(rows, labels)), RandomModels.rows(500));
+    assertAgrees(trainer.fit(rows.build()), RandomModels.rows(500));
   }
 
   @Test

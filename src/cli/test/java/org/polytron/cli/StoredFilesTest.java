@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.polytron.internal.fit.MemberState;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.recipe.Job;
@@ -20,9 +21,10 @@ import org.polytron.io.Checkpoint;
 import org.polytron.io.ModelFiles;
 import org.polytron.model.Method;
 
-/** Files of format version 1 always open, and mean what they meant. */
-class FormatVersionOneTest {
+/** Files of every format version always open, and mean what they meant. */
+class StoredFilesTest {
   private static final Path FILES = Run.ROOT.resolve("testdata/format-1");
+  private static final Path SECOND = Run.ROOT.resolve("testdata/format-2");
 
   /** A later kernel may add the few terms of these scores in another order. */
   private static final double ROUNDING = 1e-4;
@@ -32,7 +34,7 @@ class FormatVersionOneTest {
   void aModelPredictsAsItDid(Method method, String data) throws IOException {
     Path model = FILES.resolve(Setting.spell(method) + ".model");
     assertThat(ModelFiles.load(model).method()).isEqualTo(method);
-    assertPredicts(model, data, Setting.spell(method));
+    assertPredicts(model, data, FILES.resolve(Setting.spell(method)));
   }
 
   @Test
@@ -48,7 +50,7 @@ class FormatVersionOneTest {
     try (var run = new org.polytron.internal.fit.Run(state.outline(), member, Job::learner, 1)) {
       ModelFiles.save(state.model(List.of(run.member(1))).classifier(), folder.resolve("m"));
     }
-    assertPredicts(folder.resolve("m"), "table.csv", "checkpoint");
+    assertPredicts(folder.resolve("m"), "table.csv", FILES.resolve("checkpoint"));
   }
 
   @ParameterizedTest
@@ -62,11 +64,26 @@ class FormatVersionOneTest {
     Run run =
         Run.of("train", FILES.resolve("table.csv"), flags, "--resume -o", folder.resolve("m"));
     assertThat(run.succeeded().err()).contains("resuming from");
-    assertPredicts(folder.resolve("m"), "table.csv", name + "-resumed");
+    assertPredicts(folder.resolve("m"), "table.csv", FILES.resolve(name + "-resumed"));
   }
 
-  private static void assertPredicts(Path model, String data, String name) throws IOException {
-    List<String> expected = Files.readAllLines(FILES.resolve(name + "-predictions.csv"));
+  @ParameterizedTest
+  @ValueSource(strings = {"members", "diva"})
+  void aModelOfVersionTwoPredictsAsItDid(String name) throws IOException {
+    assertPredicts(SECOND.resolve(name + ".model"), "table.csv", SECOND.resolve(name));
+  }
+
+  @Test
+  void aCheckpointOfVersionTwoResumes(@TempDir Path folder) throws IOException {
+    Files.copy(SECOND.resolve("members.checkpoint"), folder.resolve("m.checkpoint"));
+    String flags = "--candidates hidden --hidden 4 --members 2 --epochs 6 --batch 8 --resume -o";
+    Run run = Run.of("train", FILES.resolve("table.csv"), flags, folder.resolve("m"));
+    assertThat(run.succeeded().err()).contains("resuming from");
+    assertPredicts(folder.resolve("m"), "table.csv", SECOND.resolve("members"));
+  }
+
+  private static void assertPredicts(Path model, String data, Path name) throws IOException {
+    List<String> expected = Files.readAllLines(Path.of(name + "-predictions.csv"));
     List<String> actual = Run.of("predict", model, FILES.resolve(data), "--class-scores").lines();
     assertThat(actual).hasSize(37).hasSameSizeAs(expected).startsWith(expected.get(0));
     for (int row = 1; row < expected.size(); row++) {
