@@ -209,7 +209,7 @@ public final class ReadOptions {
     return copy;
   }
 
-  /** Hears, a line each, which column is the label and what was encoded, imputed or ignored. */
+  /** Hears, a line each, which column is the label and what was encoded, missing or ignored. */
   public ReadOptions withNotes(Consumer<String> listener) {
     ReadOptions copy = copy();
     copy.notes = listener;

@@ -87,7 +87,7 @@ class CsvColumnsTest extends ReadingFixture {
         .containsExactly(
             "the label is column 'label'",
             "one-hot encoded column 'colour' (3 values)",
-            "the training mean is imputed in column 'size' (2 missing cells)");
+            "there are gaps in column 'size' (2 missing cells)");
   }
 
   @Test

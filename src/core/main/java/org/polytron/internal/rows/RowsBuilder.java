@@ -41,7 +41,7 @@ public final class RowsBuilder {
     this.store = store;
   }
 
-  /** Takes NaN as a missing value, which training replaces with its column's mean. */
+  /** Takes NaN as a missing value, which the encoding fills or flags. */
   public RowsBuilder allowMissing() {
     allowsMissing = true;
     return this;

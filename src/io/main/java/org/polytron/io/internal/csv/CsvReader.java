@@ -345,7 +345,7 @@ public final class CsvReader extends FormatReader {
       categories[slot] = plan.table().columns().get(slot).categories().size();
     }
     noteCounts("one-hot encoded ", true, categories, "value");
-    noteCounts("the training mean is imputed in ", false, gaps, "missing cell");
+    noteCounts("there are gaps in ", false, gaps, "missing cell");
     noteCounts("values that training never saw set no feature in ", true, gaps, "cell");
   }
 
