@@ -16,6 +16,7 @@ import org.polytron.train.Metric;
 /** The default recipe's table: each candidate's settings, sized to the data. */
 final class Candidates {
   private static final int MOST_METRIC_FEATURES = 200;
+  private static final int MOST_EPOCHS = 50;
   private static final int MOST_BINS = 32;
 
   /** The bins of all columns together, so that a wide table gets few in each. */
@@ -98,29 +99,24 @@ final class Candidates {
     double visits = 2.5e5 * StrictMath.pow(rows / 1e4, 0.4);
     Settings settings =
         Objects.requireNonNull(TABLE.get(candidate)).with(Setting.CANDIDATES, List.of(candidate));
+    Settings batched =
+        settings.with(Setting.BATCH, batch).with(Setting.EPOCHS, epochs(visits, MOST_EPOCHS));
     return switch (candidate) {
-      case LAYER, HIDDEN ->
-          settings
-              .with(Setting.BINS, bins())
-              .with(Setting.BATCH, batch)
-              .with(Setting.EPOCHS, epochs(visits, 50));
+      case LAYER -> batched.with(Setting.BINS, bins(1));
+      case HIDDEN ->
+          batched.with(Setting.BINS, bins(2)).with(Setting.EPOCHS, epochs(2 * visits, MOST_EPOCHS));
       case SMOOTH ->
-          (profile.oneUnit()
-                  ? blurred(
-                      settings(settings, "hidden 128, gain-rate 0, rate 0.03, weight-decay 0.04"))
-                  : settings)
-              .with(Setting.BATCH, batch)
-              .with(Setting.EPOCHS, epochs(visits, 50));
-      case LINEAR ->
-          settings.with(Setting.BATCH, batch).with(Setting.EPOCHS, epochs(visits / 2, 50));
+          profile.oneUnit()
+              ? blurred(settings(batched, "hidden 128, gain-rate 0, rate 0.03, weight-decay 0.04"))
+              : batched;
+      case LINEAR -> batched.with(Setting.EPOCHS, epochs(visits / 2, MOST_EPOCHS));
       case CENTRES ->
-          blurred(settings)
+          blurred(batched)
               .with(Setting.METRIC, metric())
               .with(
                   Setting.ROWS_PER_NEURON,
                   Math.max(4, (int) cost.statistics().nonZerosPerRow() / 16))
-              .with(Setting.BATCH, batch)
-              .with(Setting.EPOCHS, epochs(profile.oneUnit() ? 1.6 * visits : visits, 50));
+              .with(Setting.EPOCHS, epochs(profile.oneUnit() ? 1.6 * visits : visits, MOST_EPOCHS));
       case WORDS -> settings.with(Setting.EPOCHS, epochs(9e4, 15));
     };
   }
@@ -136,8 +132,9 @@ final class Candidates {
         : Metric.NONE;
   }
 
-  private int bins() {
-    int wanted = Maths.clamp(Math.round(Math.sqrt((double) rows) / 6), 4, MOST_BINS);
+  /** The candidates differ in fineness, since some tables want more bins and some fewer. */
+  private int bins(int fineness) {
+    int wanted = fineness * Maths.clamp(Math.round(Math.sqrt((double) rows) / 6), 4, MOST_BINS);
     return Math.min(wanted, Math.max(2, ALL_BINS / Math.max(1, cost.numbers())));
   }
 

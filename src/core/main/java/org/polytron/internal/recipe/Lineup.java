@@ -29,7 +29,7 @@ import org.polytron.train.Schedule;
  */
 record Lineup(List<Settings> candidates) {
   /** For all members together, in the units of {@link Cost}. A quarter admits the candidates. */
-  private static final double BUDGET = 3e10;
+  private static final double BUDGET = 4e10;
 
   private static final int MOST_MEMBERS = 5;
 
