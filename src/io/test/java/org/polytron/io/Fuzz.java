@@ -63,7 +63,10 @@ public final class Fuzz {
       } catch (MalformedFileException ignored) {
         return;
       }
-      check(Arrays.equals(file, Models.bytes(model)), "the model is saved as other bytes");
+      // Loading migrates old files and drops unknown parts, so only a saved model keeps its bytes.
+      byte[] saved = Models.bytes(model);
+      byte[] again = Models.bytes(ModelFiles.load(new ByteArrayInputStream(saved)));
+      check(Arrays.equals(saved, again), "the model is saved as other bytes");
       check(
           model.schema().featureNames().size() == model.schema().features(),
           "the features and their names differ in number");
