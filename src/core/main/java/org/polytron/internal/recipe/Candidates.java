@@ -84,7 +84,7 @@ final class Candidates {
     List<Candidate> likely =
         new ArrayList<>(
             profile.oneUnit()
-                ? List.of(Candidate.CENTRES, Candidate.SMOOTH, Candidate.LINEAR, Candidate.LAYER)
+                ? List.of(Candidate.SMOOTH, Candidate.CENTRES, Candidate.LINEAR, Candidate.LAYER)
                 : List.of(Candidate.HIDDEN, Candidate.LAYER, Candidate.LINEAR, Candidate.SMOOTH));
     if (profile.likeWords()) {
       likely.add(1, Candidate.WORDS);
@@ -107,7 +107,11 @@ final class Candidates {
           batched.with(Setting.BINS, bins(2)).with(Setting.EPOCHS, epochs(2 * visits, MOST_EPOCHS));
       case SMOOTH ->
           profile.oneUnit()
-              ? blurred(settings(batched, "hidden 128, gain-rate 0, rate 0.03, weight-decay 0.04"))
+              ? blurred(
+                      settings(
+                          batched,
+                          "hidden 64,64, gain-rate 0, rate 0.04, weight-decay 0.04, skip 0.02"))
+                  .with(Setting.EPOCHS, epochs(1.25 * visits, MOST_EPOCHS))
               : batched;
       case LINEAR -> batched.with(Setting.EPOCHS, epochs(visits / 2, MOST_EPOCHS));
       case CENTRES ->
@@ -143,7 +147,7 @@ final class Candidates {
     double entries = cost.statistics().nonZerosPerRow();
     Settings scaled = settings.with(Setting.SCALE, profile.oneUnit() ? Scale.SHARED : Scale.ROBUST);
     return cost.statistics().isSparse()
-        ? scaled.with(Setting.DROPOUT, entries >= 50 ? 0.35 : 0)
+        ? scaled.with(Setting.DROPOUT, entries >= 50 ? 0.25 : 0)
         : scaled.with(Setting.NOISE, profile.oneUnit() ? 0.5 : 0.25);
   }
 }

@@ -33,6 +33,9 @@ record Lineup(List<Settings> candidates) {
 
   private static final int MOST_MEMBERS = 5;
 
+  /** Members differ less the more rows they have, so together they need only about this many. */
+  private static final double MEMBER_ROWS = 8e4;
+
   /** A fold of this many rows tells epochs and candidates apart. */
   private static final int ENOUGH_ROWS = 2500;
 
@@ -63,7 +66,8 @@ record Lineup(List<Settings> candidates) {
     }
     boolean refit = chosen.values().stream().anyMatch(settings -> settings.get(Setting.REFIT));
     boolean single = refit || stopsOnValidation(given, data) || given.is(Setting.FOLDS, 0);
-    int affordable = single ? 1 : Maths.clamp((long) (BUDGET / spent), 1, MOST_MEMBERS);
+    int useful = Maths.clamp(Math.round(MEMBER_ROWS / cost.rows()), 2, MOST_MEMBERS);
+    int affordable = single ? 1 : Maths.clamp((long) (BUDGET / spent), 1, useful);
     int members = given.has(Setting.MEMBERS) ? given.get(Setting.MEMBERS) : affordable;
     List<Settings> lineup = new ArrayList<>();
     for (Settings settings : chosen.values()) {
