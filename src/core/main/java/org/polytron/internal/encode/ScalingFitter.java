@@ -29,6 +29,9 @@ public final class ScalingFitter {
   /** A column with fewer non-zeros than this share of the rows is not searched for outliers. */
   private static final double RARE = 0.05;
 
+  /** With fewer different values, a column's quartiles could be those of its codes. */
+  private static final int FEWEST_VALUES = 8;
+
   private final ColumnStatistics statistics;
   private final StoredRows data;
   private final double[] fills;
@@ -107,10 +110,10 @@ public final class ScalingFitter {
     float[][] columns = sampleColumns(numbers);
     for (int i = 0; i < numbers.length; i++) {
       int j = numbers[i];
-      float[] sorted = sortedPresent(columns[i]);
+      float[] sorted = withoutFarCode(sortedPresent(columns[i]));
       if (sorted.length > 0) {
         float median = sorted[sorted.length / 2];
-        double range = (double) sorted[sorted.length * 3 / 4] - sorted[sorted.length / 4];
+        double range = quartileRange(sorted);
         float[] distances = distances(sorted, median);
         double spread =
             range > 0
@@ -121,6 +124,29 @@ public final class ScalingFitter {
         scales[j] = inverse(Math.max(spread, 1e-37 * (statistics.max(j) - statistics.min(j))));
       }
     }
+  }
+
+  /** A common code such as 99999 would set the quartiles, so then each value counts only once. */
+  private static float[] withoutFarCode(float[] sorted) {
+    float[] distinct = new float[sorted.length];
+    int count = 0;
+    for (float value : sorted) {
+      if (count == 0 || value != distinct[count - 1]) {
+        distinct[count++] = value;
+      }
+    }
+    if (count < FEWEST_VALUES) {
+      return sorted;
+    }
+    distinct = Arrays.copyOf(distinct, count);
+    double middle = distinct[count / 2];
+    double reach =
+        Math.max(sorted[sorted.length * 3 / 4] - middle, middle - sorted[sorted.length / 4]);
+    return reach > SWAMPED * quartileRange(distinct) ? distinct : sorted;
+  }
+
+  private static double quartileRange(float[] sorted) {
+    return (double) sorted[sorted.length * 3 / 4] - sorted[sorted.length / 4];
   }
 
   private void fitRobust() {
@@ -154,7 +180,7 @@ public final class ScalingFitter {
       return;
     }
     float median = sorted[count / 2];
-    double spread = ((double) sorted[count * 3 / 4] - sorted[count / 4]) / NORMAL_QUARTILES;
+    double spread = quartileRange(sorted) / NORMAL_QUARTILES;
     if (spread == 0) {
       compressIfSwamped(j, sorted, median);
     } else if (statistics.deviation(j) >= HEAVY * spread) {

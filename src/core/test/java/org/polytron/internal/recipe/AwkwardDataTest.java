@@ -9,6 +9,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.polytron.Family;
 import org.polytron.data.Dataset;
@@ -79,6 +80,18 @@ class AwkwardDataTest {
           return missing;
         };
     assertThat(gap.test(fit(gap.draw(500, 40, 1))).accuracy()).isGreaterThan(0.99);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0.3, 9999999999", "0.6, 9999999999", "0.6, -99999"})
+  void aCommonCodeLeavesTheOtherValuesApart(double share, double code) {
+    Family coded =
+        (random, x) -> {
+          Family.gaussian(random, x)[0] =
+              random.nextDouble() < share ? code : 18 + random.nextInt(72);
+          return x[0] > 40 && x[0] < 65;
+        };
+    assertThat(coded.test(fit(coded.draw(1000, 2, 1))).accuracy()).isGreaterThan(0.98);
   }
 
   @Test
