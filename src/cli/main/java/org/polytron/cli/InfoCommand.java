@@ -45,7 +45,9 @@ final class InfoCommand extends Subcommand {
       classes.add(List.of(model.labels().get(k), Integer.toString(neurons[k])));
     }
     terminal.print("\n" + Text.table(classes) + "\ntrained with\n");
-    model.provenance().forEach((name, value) -> terminal.println(Text.fact("  %-22s".formatted(name), value)));
+    model
+        .provenance()
+        .forEach((name, value) -> terminal.println(Text.fact("  %-22s".formatted(name), value)));
   }
 
   private static Map<String, Object> members(Classifier model) {
