@@ -55,11 +55,14 @@ record Lineup(List<Settings> candidates) {
     Candidates table = new Candidates(profile, cost);
     List<Candidate> names = named ? given.get(Setting.CANDIDATES) : suiting(table.likely(), given);
     double spent = 0;
+    // A costly first candidate leaves room for cheap ones, which may still beat it.
+    double room = 0;
     Map<Candidate, Settings> chosen = new EnumMap<>(Candidate.class);
     for (Candidate name : names) {
       Settings settings = adapted(table.sized(name), given, names.size() > 1);
       double price = cost.ofRun(settings);
-      if (named || chosen.isEmpty() || spent + price <= BUDGET / 4) {
+      room = chosen.isEmpty() ? Math.max(BUDGET / 4, 1.25 * price) : room;
+      if (named || spent + price <= room) {
         chosen.put(name, settings);
         spent += price;
       }
