@@ -1,7 +1,7 @@
 package org.polytron.kernel;
 
 /** Elementary functions from additions and multiplications, so the same on every machine. */
-public final class Elementary {
+final class Elementary {
   /** Below this, exp returns 0: nothing later can then turn subnormal. */
   static final float EXP_FLOOR = -64f;
 
