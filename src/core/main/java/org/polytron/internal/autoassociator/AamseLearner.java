@@ -31,8 +31,6 @@ import org.polytron.train.SelfConnections;
  * works through its rows one slice of columns at a time. No weight sees its rows in another order.
  */
 public final class AamseLearner implements Learner {
-  private static final String WEIGHTS = "weights";
-
   private static final int WINDOW_ROWS_PER_CLASS = 1024;
 
   /** The multiply-adds of a window stay near this, so that a listener can cancel promptly. */
@@ -94,7 +92,7 @@ public final class AamseLearner implements Learner {
   }
 
   private static String name(int k, int slice) {
-    return WEIGHTS + "." + k + "." + slice;
+    return NamedArrays.WEIGHTS + "." + k + "." + slice;
   }
 
   /** The state before the first step, from complete settings. */

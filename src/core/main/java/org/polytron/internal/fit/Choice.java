@@ -45,8 +45,6 @@ final class Choice {
   /** For each candidate, the places of its members among the trainees. */
   private final Map<String, List<Integer>> candidates = new LinkedHashMap<>();
 
-  private final Map<String, Double> shares = new LinkedHashMap<>();
-
   Choice(RunState start, List<Trainee> trainees, int epoch, Team team) {
     this.start = start;
     this.team = team;
@@ -174,6 +172,7 @@ final class Choice {
   /** What was chosen, and its score: the model's on validation data, or else out of fold. */
   TrainingListener.Outcome outcome(@Nullable Dataset validation) {
     Model model = start.outline().keeping(kept());
+    Map<String, Double> shares = new LinkedHashMap<>();
     for (Member member : model.members()) {
       shares.merge(member.design().candidate(), (double) member.design().share(), Double::sum);
     }

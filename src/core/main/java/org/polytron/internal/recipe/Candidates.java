@@ -107,10 +107,7 @@ final class Candidates {
           batched.with(Setting.BINS, bins(2)).with(Setting.EPOCHS, epochs(2 * visits, MOST_EPOCHS));
       case SMOOTH ->
           profile.oneUnit()
-              ? blurred(
-                      settings(
-                          batched,
-                          "hidden 64,64, gain-rate 0, rate 0.04, weight-decay 0.04, skip 0.02"))
+              ? blurred(settings(batched, "gain-rate 0, rate 0.04, weight-decay 0.04, skip 0.02"))
                   .with(Setting.EPOCHS, epochs(1.25 * visits, MOST_EPOCHS))
               : batched;
       case LINEAR -> batched.with(Setting.EPOCHS, epochs(visits / 2, MOST_EPOCHS));

@@ -152,8 +152,7 @@ record Lineup(List<Settings> candidates) {
     List<Setting<?>> lacking =
         new ArrayList<>(
             amongOthers ? List.of(Setting.HIDDEN, Setting.BINS, Setting.GAIN_RATE) : List.of());
-    lacking.retainAll(
-        own.only(setting -> !own.unlike(Settings.paper(Method.CCE)).has(setting)).list());
+    lacking.removeIf(own.unlike(Settings.paper(Method.CCE))::has);
     lacking.add(Setting.CANDIDATES);
     Settings asked = given.only(setting -> !lacking.contains(setting));
     boolean hasOwnMetric = !given.has(Setting.SCALE) && !NetworkLearner.trains(asked);

@@ -1,7 +1,6 @@
 package org.polytron.internal.rows;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
 import org.polytron.internal.math.Seeds;
@@ -31,12 +30,8 @@ public final class ColumnStatistics {
   private long orderHash;
 
   /** Reads all the rows. */
-  public ColumnStatistics(Dataset data) {
-    this(StoredRows.of(data), null);
-  }
-
-  private ColumnStatistics(StoredRows data, @Nullable ColumnStatistics whole) {
-    this.data = data;
+  public ColumnStatistics(Dataset rows) {
+    this.data = StoredRows.of(rows);
     Limits.checkWeights(data.features(), 1, 2);
     this.figures = new double[data.features() * FIGURES];
     for (int at = 0; at < figures.length; at += FIGURES) {
@@ -51,13 +46,7 @@ public final class ColumnStatistics {
       add(buffer.indices(), buffer.values(), count);
       orderHash += (long) data.classOf(row) << 32 ^ Float.floatToRawIntBits(data.weightOf(row));
     }
-    this.sparse =
-        whole == null ? nonZerosPerRow() <= SPARSE_DENSITY * data.features() : whole.sparse;
-  }
-
-  /** The figures of some of these rows, which count as sparse exactly if all the rows do. */
-  public ColumnStatistics ofPart(Dataset part) {
-    return new ColumnStatistics(StoredRows.of(part), this);
+    this.sparse = nonZerosPerRow() <= SPARSE_DENSITY * data.features();
   }
 
   private void add(int[] indices, float[] values, int count) {
