@@ -21,6 +21,7 @@
   <modules>
     <module>src/core</module>
     <module>src/io</module>
+    <module>src/parquet</module>
     <module>src/cli</module>
     <module>jmh</module>
     <module>src/tribuo</module>

@@ -12,7 +12,7 @@
 
   <artifactId>polytron-io</artifactId>
   <name>Polytron I/O</name>
-  <description>Readers for LIBSVM, CSV and IDX data, and the model file.</description>
+  <description>Data readers, the model file and export.</description>
 
   <dependencies>
     <dependency>

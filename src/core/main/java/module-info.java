@@ -10,6 +10,9 @@ module org.polytron.core {
   exports org.polytron.model;
   exports org.polytron.search;
   exports org.polytron.train;
+  exports org.polytron.internal.cells to
+      org.polytron.cli,
+      org.polytron.io;
   exports org.polytron.internal.encode to
       org.polytron.cli,
       org.polytron.io,

@@ -9,4 +9,9 @@ module org.polytron.io {
 
   exports org.polytron.io;
   exports org.polytron.io.export;
+
+  // For polytron-parquet, whose libraries split packages and so cannot be modules.
+  exports org.polytron.io.internal.records;
+
+  uses org.polytron.io.internal.records.Records.Parquet;
 }

@@ -83,11 +83,11 @@ final class CompareCommand extends Subcommand {
     }
     new OutputFiles(trainFile, testFile); // Refuses to read standard input twice.
     DataReader reader = new DataReader(terminal, threads.count());
-    Dataset train = columns.read(trainFile, null, reader);
+    Dataset train = columns.read(List.of(trainFile), null, reader);
     if (train.labels().size() < 2) {
       throw new InvalidSettingException(trainFile + ": a comparison needs two or more classes");
     }
-    Dataset test = columns.readLike(testFile, train.schema(), reader);
+    Dataset test = columns.readLike(testFile, null, train.schema(), reader);
 
     Map<Contender, Cell> cells = new EnumMap<>(Contender.class);
     for (Contender contender : chosen) {

@@ -48,7 +48,7 @@ final class InspectCommand extends Subcommand {
   void run(Terminal terminal) throws IOException {
     Classifier model = ModelFiles.load(files.modelFile);
     Path page = output == null ? Path.of(files.modelFile + ".html") : output;
-    new OutputFiles(files.modelFile, files.dataFile).check(page);
+    files.outputs().check(page);
     Schema.Image shape = shape(model.schema());
     Dataset data =
         new DataReader(terminal, threads.count())

@@ -73,7 +73,7 @@ final class PredictCommand extends Subcommand {
   void run(Terminal terminal) throws IOException {
     Columns columns = columns();
     Path file = output == null || OutputFiles.isDash(output) ? null : output;
-    new OutputFiles(inputs.modelFile, inputs.dataFile).check(file);
+    inputs.outputs().check(file);
     Classifier model = ModelFiles.load(inputs.modelFile);
     if (probabilities && !model.method().hasProbabilities()) {
       throw new InvalidSettingException(

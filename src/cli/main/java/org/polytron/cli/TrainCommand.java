@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.cli.console.Failure;
@@ -44,8 +45,11 @@ import picocli.CommandLine.Parameters;
     })
 @SuppressWarnings("NullAway.Init")
 final class TrainCommand extends Subcommand {
-  @Parameters(paramLabel = "DATA", description = DataReader.HELP)
-  Path dataFile;
+  @Parameters(
+      paramLabel = "DATA",
+      arity = "1..*",
+      description = DataReader.HELP + " Several files are one data set.")
+  List<Path> dataFiles;
 
   @Option(
       names = {"-o", "--output"},
@@ -58,6 +62,12 @@ final class TrainCommand extends Subcommand {
       paramLabel = "DATA",
       description = "Data to score the finished model on.")
   @Nullable Path testFile;
+
+  @Option(
+      names = "--test-labels",
+      paramLabel = "FILE",
+      description = "The labels of test data in a .npy file.")
+  @Nullable Path testLabels;
 
   @Option(
       names = "--validation",
@@ -114,7 +124,7 @@ final class TrainCommand extends Subcommand {
             start);
     Checkpoints checkpoints = new Checkpoints(checkpointing, output, terminal);
     Path partial = partialFile();
-    new OutputFiles(dataFile, testFile, validationFile, startFile)
+    new OutputFiles(dataFiles, testLabels, columns.labelFile(), testFile, validationFile, startFile)
         .check(output)
         .check(partial)
         .check(checkpoints.file())
@@ -127,10 +137,13 @@ final class TrainCommand extends Subcommand {
     Checkpoint checkpoint = checkpoints.load();
 
     DataReader reader = new DataReader(terminal, threads.count());
-    Dataset data = columns.read(dataFile, start == null ? null : start.encoder().schema(), reader);
+    Dataset data = columns.read(dataFiles, start == null ? null : start.encoder().schema(), reader);
     Dataset validation =
-        validationFile == null ? null : columns.readLike(validationFile, data.schema(), reader);
-    Dataset test = testFile == null ? null : columns.readLike(testFile, data.schema(), reader);
+        validationFile == null
+            ? null
+            : columns.readLike(validationFile, null, data.schema(), reader);
+    Dataset test =
+        testFile == null ? null : columns.readLike(testFile, testLabels, data.schema(), reader);
     checkpoints.begin(method, flags, data, validation, start);
     TrainingState resumed = checkpoint == null ? null : checkpoints.accept(checkpoint);
     if (output == null) {
@@ -159,7 +172,7 @@ final class TrainCommand extends Subcommand {
     terminal.interruption().release();
     Evaluation onTest = test == null || testFile == null ? null : score(model, test, testFile);
     boolean outOfFold = validation == null && job.given().getOrOff(Setting.VALIDATION_SHARE) == 0;
-    new TrainingReport(model, monitor, score(model, data, dataFile), onTest, outOfFold)
+    new TrainingReport(model, monitor, score(model, data, dataFiles.get(0)), onTest, outOfFold)
         .print(terminal, json);
     if (curveFile != null) {
       terminal.flush();

@@ -50,8 +50,11 @@ final class TuneCommand extends Subcommand {
   /** Kept back for Java's start and for writing the results. */
   private static final double OVERHEAD_SECONDS = 0.5;
 
-  @Parameters(paramLabel = "DATA", description = DataReader.HELP)
-  Path dataFile;
+  @Parameters(
+      paramLabel = "DATA",
+      arity = "1..*",
+      description = DataReader.HELP + " Several files are one data set.")
+  List<Path> dataFiles;
 
   @Option(
       names = {"-o", "--output"},
@@ -78,6 +81,12 @@ final class TuneCommand extends Subcommand {
       paramLabel = "DATA",
       description = "Data to score the best model on. No setting is chosen on it.")
   @Nullable Path testFile;
+
+  @Option(
+      names = "--test-labels",
+      paramLabel = "FILE",
+      description = "The labels of test data in a .npy file.")
+  @Nullable Path testLabels;
 
   @Option(
       names = "--method",
@@ -115,10 +124,14 @@ final class TuneCommand extends Subcommand {
     Tuner tuner = new Tuner(method, settings.given(method), threads.count(), objective());
     Path partial = OutputFiles.beside(output, ".partial");
     Path table = tableFile == null ? OutputFiles.beside(output, ".candidates.csv") : tableFile;
-    new OutputFiles(dataFile, testFile).check(output).check(partial).check(table);
+    new OutputFiles(dataFiles, testFile, testLabels, columns.labelFile())
+        .check(output)
+        .check(partial)
+        .check(table);
     DataReader reader = new DataReader(terminal, threads.count());
-    Dataset data = columns.read(dataFile, null, reader);
-    Dataset test = testFile == null ? null : columns.readLike(testFile, data.schema(), reader);
+    Dataset data = columns.read(dataFiles, null, reader);
+    Dataset test =
+        testFile == null ? null : columns.readLike(testFile, testLabels, data.schema(), reader);
     if (output == null) {
       terminal.note("the model will not be saved; add -o MODEL to keep it");
     }

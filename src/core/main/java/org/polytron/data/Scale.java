@@ -28,5 +28,11 @@ public enum Scale {
   /** For word counts: the logarithm of a count times the word's rarity, in rows of length 1. */
   TFIDF,
   /** As {@link #TFIDF}, and a word counts for more the fewer classes it keeps to. */
-  WORDS
+  WORDS,
+
+  /**
+   * For a table with text or very many categories: a term counts for more the fewer classes it
+   * keeps to, and numbers are as in {@link #ROBUST}, but short beside the text.
+   */
+  WIDE
 }

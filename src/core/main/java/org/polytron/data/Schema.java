@@ -1,10 +1,14 @@
 package org.polytron.data;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.polytron.internal.cells.DateFeatures;
+import org.polytron.kernel.Matrix;
 
 /** Where the features came from: what a model must remember to read new data the same way. */
 public sealed interface Schema {
@@ -95,10 +99,7 @@ public sealed interface Schema {
     public List<String> featureNames() {
       List<String> names = new ArrayList<>();
       for (Column column : columns) {
-        if (column.categories().isEmpty()) {
-          names.add(column.name());
-        }
-        column.categories().forEach(category -> names.add(column.name() + "=" + category));
+        names.addAll(column.featureNames());
       }
       return names;
     }
@@ -139,25 +140,108 @@ public sealed interface Schema {
   }
 
   /**
-   * A column of numbers if it has no categories; else of text, with a feature for each category.
+   * A column with a feature for each category; else with those of its content; else of numbers.
    *
    * @param missing what marks a missing cell in this column alone, such as a dash among numbers. A
    *     mark that is a category too is the category if it is quoted
    */
-  record Column(String name, List<String> categories, List<String> missing) {
+  record Column(
+      String name, List<String> categories, List<String> missing, @Nullable Content content) {
     /** Copies the lists. */
     public Column {
       categories = List.copyOf(categories);
       missing = List.copyOf(missing);
+      if (content != null && (!categories.isEmpty() || content.features() < 1)) {
+        throw new InvalidDataException(
+            "the content of the column '" + name + "' is empty or has categories");
+      }
     }
 
-    /** A column with no marks of its own. */
+    /** A column of categories, or of numbers if there are none. */
     public Column(String name, List<String> categories) {
-      this(name, categories, List.of());
+      this(name, categories, List.of(), null);
     }
 
     public int features() {
-      return Math.max(1, categories.size());
+      return content != null ? content.features() : Math.max(1, categories.size());
+    }
+
+    /** Whether each cell is one number. */
+    public boolean isNumber() {
+      return content == null && categories.isEmpty();
+    }
+
+    /** A name for each feature. */
+    public List<String> featureNames() {
+      List<String> parts = content == null ? categories : content.parts();
+      String sign = content == null ? "=" : ":";
+      return isNumber() ? List.of(name) : parts.stream().map(part -> name + sign + part).toList();
+    }
+  }
+
+  /** What a column holds whose cells each become several features. */
+  sealed interface Content {
+    int features();
+
+    /** What each feature stands for. */
+    List<String> parts();
+  }
+
+  /**
+   * Text.
+   *
+   * @param parts words and pairs of words, and then runs of letters, each after a {@code #}
+   * @param weights how rare each of those was in training
+   */
+  record Words(List<String> parts, float[] weights) implements Content {
+    /** Checks that each term has a weight. */
+    public Words {
+      parts = List.copyOf(parts);
+      if (weights.length != parts.size() || !Matrix.isFinite(weights, 0, weights.length)) {
+        throw new InvalidDataException("words: expected a finite weight for each term");
+      }
+    }
+
+    @Override
+    public int features() {
+      return weights.length;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Words that
+          && Arrays.equals(weights, that.weights)
+          && parts.equals(that.parts);
+    }
+
+    @Override
+    public int hashCode() {
+      return Arrays.hashCode(weights);
+    }
+  }
+
+  /**
+   * Dates, times of day, or both.
+   *
+   * @param dayFirst whether 1/2/2020 is in February; null if training had no such cell
+   */
+  record Dates(boolean days, boolean times, @Nullable Boolean dayFirst) implements Content {
+    @Override
+    public int features() {
+      return parts().size();
+    }
+
+    @Override
+    public List<String> parts() {
+      return DateFeatures.names(this);
+    }
+  }
+
+  /** Lists of numbers that all have one length, such as embeddings. */
+  record Numbers(int features) implements Content {
+    @Override
+    public List<String> parts() {
+      return new Plain(features).featureNames();
     }
   }
 
@@ -166,7 +250,8 @@ public sealed interface Schema {
     for (int c = 0; same && c < one.size(); c++) {
       same =
           one.get(c).name().equals(other.get(c).name())
-              && one.get(c).categories().equals(other.get(c).categories());
+              && one.get(c).categories().equals(other.get(c).categories())
+              && Objects.equals(one.get(c).content(), other.get(c).content());
     }
     return same;
   }

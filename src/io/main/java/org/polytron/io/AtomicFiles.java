@@ -27,7 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
-import org.polytron.io.internal.idx.IdxLabels;
+import org.polytron.io.internal.array.ArrayLabels;
 import org.polytron.io.internal.source.Source;
 
 /** Writes files whole or not at all. */
@@ -145,9 +145,9 @@ public final class AtomicFiles {
   private static List<Path> filesOf(Collection<Path> inputs) throws IOException {
     List<Path> files = new ArrayList<>();
     for (Path input : inputs) {
-      files.add(Source.isStandardInput(input) ? Path.of("/dev/stdin") : input);
+      files.addAll(Source.parts(Source.isStandardInput(input) ? Path.of("/dev/stdin") : input));
       if (Files.exists(input)) {
-        files.addAll(IdxLabels.beside(input));
+        files.addAll(ArrayLabels.beside(input));
       }
     }
     return files;

@@ -1,21 +1,21 @@
 package org.polytron.io;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
-import org.polytron.io.internal.csv.CsvReader;
-import org.polytron.io.internal.idx.IdxHeader;
-import org.polytron.io.internal.idx.IdxReader;
-import org.polytron.io.internal.libsvm.LibsvmReader;
-import org.polytron.io.internal.source.FormatReader;
-import org.polytron.io.internal.source.Input;
+import org.polytron.io.internal.source.Formats;
 import org.polytron.io.internal.source.Source;
+import org.polytron.train.InvalidSettingException;
 
 /**
- * Reads LIBSVM, CSV and IDX data, plain or compressed with gzip, bzip2 or xz. The path {@code -} is
- * standard input. Input that cannot be used throws {@link MalformedFileException}.
+ * Reads CSV, Parquet, ARFF, fastText, LIBSVM, NumPy and IDX data: plain, zipped, or compressed with
+ * gzip, bzip2 or xz. The path {@code -} is standard input. Input that cannot be used throws {@link
+ * MalformedFileException}.
  */
 public final class Datasets {
   private Datasets() {}
@@ -32,8 +32,27 @@ public final class Datasets {
 
   /** Reads a whole file. What outgrows the heap goes to a memory-mapped cache. */
   public static Dataset read(Path file, ReadOptions options) throws IOException {
-    try (Source source = new Source(file, options)) {
-      return reader(source, options).read();
+    return read(List.of(file), options);
+  }
+
+  /** Reads files of one format as one data set. Tables must have the same columns, in any order. */
+  public static Dataset read(List<Path> files, ReadOptions options) throws IOException {
+    List<Path> parts = new ArrayList<>();
+    for (Path file : files) {
+      parts.addAll(Source.parts(file));
+    }
+    if (parts.isEmpty()) {
+      throw new InvalidSettingException("files: expected one or more, found none");
+    }
+    for (Path part : parts.subList(1, parts.size())) {
+      if (Source.isStandardInput(part)
+          || (Files.exists(part) && !Files.isRegularFile(part) && !Files.isDirectory(part))) {
+        throw new MalformedFileException(
+            part.toString(), 0, "of several files, only the first can be a pipe");
+      }
+    }
+    try (Source source = new Source(parts.get(0), options)) {
+      return Formats.reader(source, options).read(parts.subList(1, parts.size()));
     }
   }
 
@@ -43,27 +62,14 @@ public final class Datasets {
    */
   public static void stream(Path file, ReadOptions options, Consumer<Dataset> consumer)
       throws IOException {
-    if (options.schema() == null) {
+    if (options.schema() == null || options.newCategories()) {
       consumer.accept(read(file, options));
       return;
     }
-    try (Source source = new Source(file, options)) {
-      reader(source, options).stream(consumer);
+    for (Path part : Source.parts(file)) {
+      try (Source source = new Source(part, options)) {
+        Formats.reader(source, options).stream(consumer);
+      }
     }
-  }
-
-  private static FormatReader reader(Source source, ReadOptions options) throws IOException {
-    Input input = new Input(source);
-    if (IdxHeader.begins(input.head())) {
-      return new IdxReader(input, options);
-    }
-    input.beginText(options.encoding());
-    boolean libsvm =
-        switch (source.extension()) {
-          case "csv", "tsv" -> false;
-          case "libsvm", "svm", "svmlight" -> true;
-          default -> options.delimiter() == null && LibsvmReader.recognises(input.head());
-        };
-    return libsvm ? new LibsvmReader(input, options) : new CsvReader(input, options);
   }
 }

@@ -1,13 +1,13 @@
 package org.polytron.io;
 
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.parallel.Team;
-import org.polytron.io.internal.csv.CsvReader;
-import org.polytron.io.internal.source.Text;
 import org.polytron.train.InvalidSettingException;
 
 /**
@@ -53,10 +53,16 @@ public final class ReadOptions {
   private @Nullable LetterCase letterCase;
   private @Nullable Skipped skipped;
   private List<String> numbers = List.of();
+  private List<String> texts = List.of();
+  private @Nullable Boolean dayFirst;
+  private @Nullable Path labelFile;
+  private boolean newCategories;
+  private List<String> kept = List.of();
   private boolean labelsRequired = true;
   private int threads = Team.allCores();
   private @Nullable Progress progress;
   private @Nullable Consumer<String> notes;
+  private Consumer<List<String>> keeper = cells -> {};
 
   private ReadOptions() {}
 
@@ -116,7 +122,7 @@ public final class ReadOptions {
 
   /** What stands between cells; a space is any run of blanks. Null works it out. */
   public ReadOptions withDelimiter(@Nullable Character delimiter) {
-    if (delimiter != null && !CsvReader.isDelimiter(delimiter)) {
+    if (delimiter != null && !Text.isDelimiter(delimiter)) {
       throw new InvalidSettingException(
           "delimiter: expected a tab, a space or an ASCII sign that is no quote and no part of a number, found "
               + Text.quote(delimiter.toString()));
@@ -196,6 +202,46 @@ public final class ReadOptions {
   public ReadOptions withLabelsRequired(boolean required) {
     ReadOptions copy = copy();
     copy.labelsRequired = required;
+    return copy;
+  }
+
+  /** Columns of a table to take as text, whatever they look like. */
+  public ReadOptions withTexts(List<String> columns) {
+    ReadOptions copy = copy();
+    copy.texts = List.copyOf(columns);
+    return copy;
+  }
+
+  /** Whether 1/2/2020 is in February; null works it out, and refuses dates that do not tell. */
+  public ReadOptions withDayFirst(@Nullable Boolean dayFirst) {
+    ReadOptions copy = copy();
+    copy.dayFirst = dayFirst;
+    return copy;
+  }
+
+  /** The labels of NumPy or IDX rows: an array, or text with one in each line. */
+  public ReadOptions withLabelFile(@Nullable Path file) {
+    ReadOptions copy = copy();
+    copy.labelFile = file;
+    return copy;
+  }
+
+  /** Whether categories that the given schema lacks are added to it, to go on from its model. */
+  public ReadOptions withNewCategories(boolean added) {
+    ReadOptions copy = copy();
+    copy.newCategories = added;
+    return copy;
+  }
+
+  /**
+   * Hands over these columns' cells, such as an id, for each record of data that is read with a
+   * schema. Calls come in file order, before the row is handed over, and also for a record that is
+   * skipped.
+   */
+  public ReadOptions withKept(List<String> columns, Consumer<List<String>> listener) {
+    ReadOptions copy = copy();
+    copy.kept = List.copyOf(columns);
+    copy.keeper = listener;
     return copy;
   }
 
@@ -286,6 +332,26 @@ public final class ReadOptions {
     return numbers;
   }
 
+  public List<String> texts() {
+    return texts;
+  }
+
+  public @Nullable Boolean dayFirst() {
+    return dayFirst;
+  }
+
+  public @Nullable Path labelFile() {
+    return labelFile;
+  }
+
+  public boolean newCategories() {
+    return newCategories;
+  }
+
+  public List<String> kept() {
+    return kept;
+  }
+
   public boolean labelsRequired() {
     return labelsRequired;
   }
@@ -296,6 +362,11 @@ public final class ReadOptions {
 
   public @Nullable Progress progress() {
     return progress;
+  }
+
+  /** Passes a record's cells on to the listener of {@link #withKept}. */
+  public void keep(List<String> cells) {
+    keeper.accept(cells);
   }
 
   /** Passes a line on to the listener of {@link #withNotes}. */
@@ -327,6 +398,12 @@ public final class ReadOptions {
     copy.threads = threads;
     copy.progress = progress;
     copy.notes = notes;
+    copy.dayFirst = dayFirst;
+    copy.labelFile = labelFile;
+    copy.newCategories = newCategories;
+    copy.kept = kept;
+    copy.keeper = keeper;
+    copy.texts = texts;
     return copy;
   }
 }

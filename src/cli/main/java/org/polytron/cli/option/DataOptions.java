@@ -43,6 +43,13 @@ public final class DataOptions {
   List<String> numeric = new ArrayList<>();
 
   @Option(
+      names = "--text",
+      paramLabel = "COLUMN",
+      split = ",",
+      description = "Columns to read as text even though they look like ids or categories.")
+  List<String> texts = new ArrayList<>();
+
+  @Option(
       names = "--letter-case",
       paramLabel = "merge|keep",
       description =
@@ -65,10 +72,16 @@ public final class DataOptions {
 
   @Mixin LayoutOptions layout = new LayoutOptions();
 
+  /** The file that has the labels of the training rows, if one is named. */
+  public @Nullable Path labelFile() {
+    return layout.labelFile;
+  }
+
   /** Reads training data; with a schema, as data for that model. */
-  public Dataset read(Path file, @Nullable Schema schema, DataReader reader) throws IOException {
+  public Dataset read(List<Path> files, @Nullable Schema schema, DataReader reader)
+      throws IOException {
     return reader.read(
-        file,
+        files,
         layout
             .readOptions()
             .withSchema(schema)
@@ -76,14 +89,21 @@ public final class DataOptions {
             .withIgnored(ignored)
             .withCategories(categorical)
             .withNumbers(numeric)
+            .withTexts(texts)
+            .withNewCategories(schema != null)
             .withLetterCase(letterCase)
             .withWeight(weight)
             .withGroup(group));
   }
 
   /** Reads test or validation data. Of the options it needs only what the schema does not hold. */
-  public Dataset readLike(Path file, Schema schema, DataReader reader) throws IOException {
+  public Dataset readLike(Path file, @Nullable Path labels, Schema schema, DataReader reader)
+      throws IOException {
     return reader.read(
-        file, ReadOptions.defaults().withSchema(schema).withEncoding(layout.charset()));
+        List.of(file),
+        ReadOptions.defaults()
+            .withSchema(schema)
+            .withEncoding(layout.charset())
+            .withLabelFile(labels));
   }
 }

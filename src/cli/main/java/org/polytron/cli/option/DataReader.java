@@ -2,6 +2,7 @@ package org.polytron.cli.option;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import org.polytron.cli.console.ProgressBar;
 import org.polytron.cli.console.Terminal;
@@ -13,11 +14,15 @@ import org.polytron.io.ReadOptions;
 /** Reads data files with their notes and their progress shown. */
 public record DataReader(Terminal terminal, int threads) {
   public static final String HELP =
-      "LIBSVM, CSV or IDX images, plain or compressed; - is standard input.";
+      "CSV, Parquet, ARFF, fastText, LIBSVM, NumPy or IDX data, plain or compressed; - is standard input.";
 
   public Dataset read(Path file, ReadOptions options) throws IOException {
+    return read(List.of(file), options);
+  }
+
+  public Dataset read(List<Path> files, ReadOptions options) throws IOException {
     try (ProgressBar bar = new ProgressBar(terminal, "reading")) {
-      return Datasets.read(file, shown(options, bar));
+      return Datasets.read(files, shown(options, bar));
     }
   }
 

@@ -1,6 +1,7 @@
 package org.polytron.cli.option;
 
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,25 @@ final class LayoutOptions {
           "The index of the first LIBSVM feature. Default: 0 if training data has one, else 1.")
   @Nullable Integer indexBase;
 
+  @Option(
+      names = "--date-order",
+      paramLabel = "dmy|mdy",
+      description =
+          "Whether a date such as 1/2/2020 has its day or its month first. Default: detected.")
+  @Nullable DateOrder dateOrder;
+
+  @Option(
+      names = "--labels",
+      paramLabel = "FILE",
+      description = "The labels of a .npy file's rows: a .npy file, or text with one in each line.")
+  @Nullable Path labelFile;
+
+  /** The ways to write a date whose year comes last. */
+  enum DateOrder {
+    DMY,
+    MDY
+  }
+
   ReadOptions readOptions() {
     return ReadOptions.defaults()
         .withDelimiter(character("delimiter", delimiter))
@@ -64,7 +84,9 @@ final class LayoutOptions {
         .withDecimal(character("decimal", decimal))
         .withEncoding(charset())
         .withMissing(missing)
-        .withIndexBase(indexBase);
+        .withIndexBase(indexBase)
+        .withLabelFile(labelFile)
+        .withDayFirst(dateOrder == null ? null : Boolean.valueOf(dateOrder == DateOrder.DMY));
   }
 
   @Nullable Charset charset() {

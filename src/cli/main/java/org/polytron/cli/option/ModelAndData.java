@@ -34,6 +34,11 @@ public final class ModelAndData {
 
   @Mixin LayoutOptions layout = new LayoutOptions();
 
+  /** A check of outputs against all that the command reads. */
+  public OutputFiles outputs() {
+    return new OutputFiles(modelFile, dataFile, layout.labelFile);
+  }
+
   public ReadOptions readOptions(Classifier model) {
     return layout.readOptions().withSchema(model.schema()).withLabel(label).withIgnored(ignored);
   }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.polytron.cli.console.Failure;
@@ -25,6 +26,13 @@ public final class OutputFiles {
 
   /** Takes the files that the command reads; null stands for an option that was not given. */
   public OutputFiles(@Nullable Path... read) {
+    this(List.of(), read);
+  }
+
+  /** The same, with the files of one data set. */
+  public OutputFiles(List<Path> data, @Nullable Path... others) {
+    List<@Nullable Path> read = new ArrayList<>(data);
+    read.addAll(Arrays.asList(others));
     for (Path input : read) {
       if (input != null && isDash(input) && inputs.contains(input)) {
         throw new InvalidSettingException("standard input can be read only once");

@@ -1,6 +1,7 @@
 package org.polytron.internal.encode;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import org.polytron.internal.rows.ColumnStatistics;
 
 /** Places the knots of {@link Bins} at quantiles of the scaled data. */
@@ -22,11 +23,19 @@ final class BinsFitter {
     ScaledSample sample = new ScaledSample(statistics, scaling, SAMPLE_ROWS);
     double fewest = Math.min(FEWEST_ROWS, Math.ceil(statistics.data().rows() / 200.0));
     boolean keepsMissing = scaling.fills.length > 0 && Double.isNaN(scaling.fills[0]);
+    WideFeatures wide = new WideFeatures(statistics.data().schema());
+    BitSet read = wide.mostTelling(statistics);
     BinsFitter fitter = new BinsFitter();
     int[] counts = new int[scaling.features()];
     for (int j = 0; j < counts.length; j++) {
       int first = fitter.size;
-      if (statistics.isFlag(j)
+      if (wide.isWide(j)
+          && scaling.centres[j] == 0
+          && scaling.scales[j] > 0
+          && scaling.gains.length == 0) {
+        fitter.addIf(
+            read.get(j), Bins.clip((float) statistics.typicalNonZero(j) * scaling.scales[j]));
+      } else if (statistics.isFlag(j)
           && scaling.centres[j] == 0
           && scaling.scales[j] > 0
           && scaling.gains.length == 0) {

@@ -2,6 +2,7 @@ package org.polytron.internal.encode;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.rows.Block;
@@ -34,6 +35,7 @@ public final class ScalingFitter {
 
   private final ColumnStatistics statistics;
   private final StoredRows data;
+  private final WideFeatures wide;
   private final double[] fills;
   private final double[] centres;
   private final float[] scales;
@@ -42,16 +44,26 @@ public final class ScalingFitter {
   private ScalingFitter(ColumnStatistics statistics) {
     this.statistics = statistics;
     this.data = statistics.data();
+    this.wide = new WideFeatures(data.schema());
     this.fills = statistics.fills();
     this.centres = new double[data.features()];
     this.scales = new float[centres.length];
   }
 
   public static Scaling fit(Scale scale, ColumnStatistics statistics) {
-    return new ScalingFitter(statistics).fit(scale);
+    return fit(scale, statistics, statistics.data());
   }
 
-  private Scaling fit(Scale scale) {
+  /** The same, but what it learns from labels comes only from some of the rows. */
+  public static Scaling fit(Scale scale, ColumnStatistics statistics, Dataset seen) {
+    return new ScalingFitter(
+            scale == Scale.WORDS && seen.rows() < statistics.data().rows()
+                ? new ColumnStatistics(seen)
+                : statistics)
+        .fit(scale, StoredRows.of(seen));
+  }
+
+  private Scaling fit(Scale scale, StoredRows labelled) {
     switch (scale) {
       case NONE -> Arrays.fill(scales, 1);
       case MAX, MINMAX, STANDARD -> fitEach(scale);
@@ -59,6 +71,7 @@ public final class ScalingFitter {
       case QUARTILES -> fitQuartiles();
       case ROBUST -> fitRobust();
       case TFIDF, WORDS -> fitWords(scale);
+      case WIDE -> fitWide(labelled);
     }
     return new Scaling(
         fills,
@@ -99,7 +112,8 @@ public final class ScalingFitter {
         IntStream.range(0, scales.length)
             .filter(
                 j ->
-                    statistics.deviation(j) > 0
+                    !wide.isTerm(j)
+                        && statistics.deviation(j) > 0
                         && !statistics.isFlag(j)
                         && statistics.nonZeros(j) >= RARE * data.rows())
             .toArray();
@@ -156,7 +170,10 @@ public final class ScalingFitter {
               && (statistics.isFlag(j) || (statistics.isSparse() && !statistics.isFull(j)));
       centre(j, byNonZeros ? statistics.typicalNonZero(j) : statistics.deviation(j));
     }
-    int[] full = IntStream.range(0, scales.length).filter(statistics::isFull).toArray();
+    int[] full =
+        IntStream.range(0, scales.length)
+            .filter(j -> statistics.isFull(j) && !wide.isWide(j))
+            .toArray();
     float[][] columns = sampleColumns(full);
     for (int i = 0; i < full.length; i++) {
       compressIfHeavy(full[i], sortedPresent(columns[i]));
@@ -169,7 +186,8 @@ public final class ScalingFitter {
   }
 
   private boolean isPartlyFilled(int j) {
-    return !statistics.isFull(j)
+    return !wide.isTerm(j)
+        && !statistics.isFull(j)
         && !statistics.isFlag(j)
         && statistics.nonZeros(j) >= RARE * data.rows();
   }
@@ -250,6 +268,24 @@ public final class ScalingFitter {
       }
     }
     return columns;
+  }
+
+  /**
+   * SGD moves a weight by the square of its input's size, so these sizes are each feature's rate.
+   */
+  private void fitWide(StoredRows labelled) {
+    fitRobust();
+    float[] sizes = wide.sizes(statistics, labelled);
+    for (int j = 0; j < scales.length; j++) {
+      if (wide.isWide(j)) {
+        centres[j] = 0;
+        scales[j] = sizes[j];
+      } else if (gains.length > 0 && gains[j] != 0) {
+        gains[j] *= sizes[j];
+      } else {
+        scales[j] *= sizes[j];
+      }
+    }
   }
 
   private void fitWords(Scale scale) {

@@ -58,7 +58,17 @@ public final class RunData {
     return training;
   }
 
-  /** The rows that a member trains on. */
+  /** The rows that a member trains on, as they are. */
+  public Dataset training(Design design) {
+    FoldPlan plan = planOf(design);
+    return plan == null
+        ? training
+        : training.select(
+            training.rows() - plan.size(design.number() % plan.count()),
+            plan.otherRows(design.number() % plan.count()));
+  }
+
+  /** The same, encoded. */
   public EncodedData training(Encoding encoding, Design design) {
     EncodedData all = encoded(encoding, design);
     FoldPlan plan = planOf(design);

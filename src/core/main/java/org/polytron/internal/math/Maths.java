@@ -55,4 +55,14 @@ public final class Maths {
   public static double clamp(double value, double min, double max) {
     return Math.min(max, Math.max(value, min));
   }
+
+  /** The value of a 16-bit float. Java has this from version 20 on. */
+  public static float halfToFloat(short half) {
+    int size = (half & 0x7fff) << 13;
+    float value =
+        size >= 0x7c00 << 13
+            ? Float.intBitsToFloat(size | 0x7f800000)
+            : Float.intBitsToFloat(size) * 0x1p112f;
+    return half < 0 ? -value : value;
+  }
 }

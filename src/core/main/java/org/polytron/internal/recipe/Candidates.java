@@ -8,6 +8,7 @@ import java.util.Objects;
 import org.polytron.data.Scale;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.setting.Candidate;
+import org.polytron.internal.setting.PerClass;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.model.Method;
@@ -21,6 +22,12 @@ final class Candidates {
 
   /** The bins of all columns together, so that a wide table gets few in each. */
   private static final int ALL_BINS = 600;
+
+  /** The neurons of all classes together, on embeddings. */
+  private static final int EMBEDDING_NEURONS = 320;
+
+  /** With fewer rows a class, one fold would choose between candidates by chance. */
+  private static final int FEW_SHOTS = 50;
 
   private static final Settings ADAM =
       settings(Settings.paper(Method.CCE), "recipe default, optimizer adam, schedule linear");
@@ -48,6 +55,14 @@ final class Candidates {
               settings(
                   ADAM,
                   "neurons 32, init kmeans, init-scale 8, contrast 4, rate 0.04, weight-decay 0.008, skip 0.01"),
+              Candidate.WIDE,
+              settings(
+                  ADAM,
+                  "scale wide, neurons 1, init-scale 0, optimizer sgd, batch 1, rate 4, bias-rate 0.002, dropout 0.1, skip 0.01"),
+              Candidate.EMBEDDING,
+              settings(
+                  ADAM,
+                  "scale shared, init kmeans, init-scale 16, rows-per-neuron 8, rate 0.04, weight-decay 0.006, noise 1, skip 0.01"),
               Candidate.WORDS,
               settings(
                   ADAM,
@@ -78,7 +93,15 @@ final class Candidates {
 
   /** The candidates that suit the data, the likeliest first. */
   List<Candidate> likely() {
-    if (profile.surelyWords()) {
+    if (profile.wide()) {
+      return profile.onlyText()
+          ? List.of(Candidate.WIDE)
+          : List.of(Candidate.WIDE, Candidate.HIDDEN, Candidate.LAYER);
+    } else if (profile.embedded() && profile.unitRows()) {
+      return rows < (long) FEW_SHOTS * cost.totals().rows().length
+          ? List.of(Candidate.EMBEDDING)
+          : List.of(Candidate.EMBEDDING, Candidate.LINEAR);
+    } else if (profile.surelyWords()) {
       return List.of(Candidate.WORDS, Candidate.SMOOTH);
     }
     List<Candidate> likely =
@@ -88,6 +111,8 @@ final class Candidates {
                 : List.of(Candidate.HIDDEN, Candidate.LAYER, Candidate.LINEAR, Candidate.SMOOTH));
     if (profile.likeWords()) {
       likely.add(1, Candidate.WORDS);
+    } else if (profile.embedded()) {
+      likely.add(1, Candidate.EMBEDDING);
     }
     return likely;
   }
@@ -118,6 +143,20 @@ final class Candidates {
                   Setting.ROWS_PER_NEURON,
                   Math.max(4, (int) cost.statistics().nonZerosPerRow() / 16))
               .with(Setting.EPOCHS, epochs(profile.oneUnit() ? 1.6 * visits : visits, MOST_EPOCHS));
+      case EMBEDDING ->
+          batched
+              .with(Setting.EPOCHS, epochs(visits / 2, MOST_EPOCHS))
+              .with(Setting.REFIT, profile.unitRows())
+              .with(
+                  Setting.NEURONS,
+                  PerClass.of(Maths.clamp(EMBEDDING_NEURONS / cost.totals().rows().length, 2, 64)));
+      case WIDE ->
+          settings
+              .with(Setting.EPOCHS, epochs(9e4, 15))
+              .with(Setting.REFIT, profile.onlyText())
+              .with(
+                  Setting.RATE,
+                  Maths.round(0.5 + StrictMath.log(cost.totals().rows().length), 2).doubleValue());
       case WORDS -> settings.with(Setting.EPOCHS, epochs(9e4, 15));
     };
   }

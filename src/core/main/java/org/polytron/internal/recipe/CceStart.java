@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
@@ -51,7 +51,8 @@ final class CceStart {
   }
 
   /** Fresh members for each candidate. Those with the same scaling and bins share an encoding. */
-  Start fresh(List<Settings> candidates, Function<Settings, Encoding> encoder, int threads) {
+  Start fresh(
+      List<Settings> candidates, BiFunction<Settings, Dataset, Encoding> encoder, int threads) {
     Map<List<Object>, Integer> places = new HashMap<>();
     List<Encoding> encodings = new ArrayList<>();
     List<Design> designs = new ArrayList<>();
@@ -59,7 +60,7 @@ final class CceStart {
       check(settings);
       List<Object> key = List.of(settings.get(Setting.SCALE), settings.get(Setting.BINS));
       if (places.putIfAbsent(key, encodings.size()) == null) {
-        encodings.add(encoder.apply(settings));
+        encodings.add(encoder.apply(settings, data.training()));
       }
       NeuronLayout layout = totals.layout(settings, data.training().labels(), rows);
       int members = settings.get(Setting.MEMBERS);
@@ -74,11 +75,11 @@ final class CceStart {
                 1f / (number < members ? members : 1) / candidates.size());
         if (number < members
             && settings.get(Setting.FOLDS) > 0
-            && settings.is(Setting.SCALE, Scale.WORDS)) {
+            && List.of(Scale.WORDS, Scale.WIDE).contains(settings.get(Setting.SCALE))) {
           // This scaling learns from the labels, so it must not see those of the member's fold.
-          Dataset seen = data.training(encodings.get(design.encoding()), design).data();
+
           design = design.with(encodings.size(), design.share());
-          encodings.add(encoding(settings, new ColumnStatistics(seen)));
+          encodings.add(encoder.apply(settings, data.training(design)));
         }
         designs.add(design);
       }
@@ -136,11 +137,13 @@ final class CceStart {
         design, rows - (data.training().rows() - source.data().rows()), arrays);
   }
 
-  /** The encoding that some settings ask for. */
-  static Encoding encoding(Settings settings, ColumnStatistics statistics) {
+  /**
+   * The encoding that some settings ask for, which learns only from the labels of the rows seen.
+   */
+  static Encoding encoding(Settings settings, ColumnStatistics statistics, Dataset seen) {
     return Encoding.fit(
         statistics,
-        ScalingFitter.fit(settings.get(Setting.SCALE), statistics),
+        ScalingFitter.fit(settings.get(Setting.SCALE), statistics, seen),
         settings.get(Setting.BINS));
   }
 

@@ -2,6 +2,7 @@ package org.polytron.internal.recipe;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.polytron.internal.encode.WideFeatures;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.network.NetworkLearner;
 import org.polytron.internal.rows.ColumnStatistics;
@@ -16,33 +17,47 @@ import org.polytron.train.Optimizer;
  *
  * @param numbers the columns that vary and are not flags
  * @param numberEntries how many of those a row has that are not zero
+ * @param unread the wide features that bins leave out
  * @param rows the rows of the run
  */
 record Cost(
-    ColumnStatistics statistics, ClassTotals totals, int numbers, double numberEntries, long rows) {
+    ColumnStatistics statistics,
+    ClassTotals totals,
+    int numbers,
+    double numberEntries,
+    int unread,
+    long rows) {
   /** Weights of more floats than this are fetched from beyond the second-level cache. */
   private static final double CACHED_WEIGHTS = 2e5;
 
   static Cost of(ColumnStatistics statistics, ClassTotals totals, long rows) {
+    WideFeatures wide = new WideFeatures(statistics.data().schema());
     int numbers = 0;
     double entries = 0;
     for (int j = 0; j < statistics.data().features(); j++) {
-      if (statistics.deviation(j) > 0 && !statistics.isFlag(j)) {
+      if (statistics.deviation(j) > 0 && !statistics.isFlag(j) && !wide.isWide(j)) {
         numbers++;
         entries += statistics.nonZeros(j) / statistics.data().rows();
       }
     }
-    return new Cost(statistics, totals, numbers, entries, rows);
+    return new Cost(
+        statistics,
+        totals,
+        numbers,
+        entries,
+        Math.max(0, wide.count() - WideFeatures.MOST_READ),
+        rows);
   }
 
   /** One row's share of a step. */
   double ofRow(Settings settings) {
     int bins = settings.get(Setting.BINS);
-    int features = statistics.data().features();
+    int features = statistics.data().features() - (bins > 0 ? unread : 0);
     boolean sparse = bins > 0 || statistics.isSparse();
     double inputs = features + 1.0 + (double) bins * numbers;
     double entries =
         sparse ? statistics.nonZerosPerRow() + 1 + (bins > 0 ? numberEntries : 0) : inputs;
+    entries = bins > 0 && unread > 0 ? Math.min(entries, 2 * numberEntries + 40) : entries;
     List<Integer> widths = new ArrayList<>(settings.get(Setting.HIDDEN));
     widths.add(totals.layout(settings, statistics.data().labels(), rows).neurons());
     double perEntry = !sparse ? 2 : inputs * widths.get(0) > CACHED_WEIGHTS ? 10 : 5;

@@ -160,7 +160,7 @@ public record Job(
                 new CceStart(data, totals, rows)
                     .fresh(
                         Lineup.of(given, Cost.of(statistics, totals, rows), data).candidates(),
-                        settings -> CceStart.encoding(settings, statistics),
+                        (settings, seen) -> CceStart.encoding(settings, statistics, seen),
                         threads);
             case AAMSE -> AamseRecipe.start(given, statistics, totals);
             case DIVA -> DivaRecipe.start(given, statistics, totals);

@@ -87,7 +87,7 @@ record Lineup(List<Settings> candidates) {
   /** Leaves out the candidates that the given settings would turn into another. */
   private static List<Candidate> suiting(List<Candidate> likely, Settings given) {
     List<Candidate> suiting = new ArrayList<>(likely);
-    boolean words = likely.get(0) == Candidate.WORDS;
+    boolean words = List.of(Candidate.WORDS, Candidate.WIDE).contains(likely.get(0));
     boolean oneNeuron = given.is(Setting.NEURONS, PerClass.of(1));
     boolean plain =
         given.is(Setting.OPTIMIZER, Optimizer.SGD)
@@ -95,13 +95,16 @@ record Lineup(List<Settings> candidates) {
             || given.is(Setting.INIT, Init.KMEANS)
             || given.getOrOff(Setting.METRIC) != Metric.NONE;
     if (!given.getOrOff(Setting.HIDDEN).isEmpty()) {
-      return List.of(likely.contains(Candidate.HIDDEN) ? Candidate.HIDDEN : Candidate.SMOOTH);
+      return List.of(
+          likely.contains(Candidate.HIDDEN) || likely.contains(Candidate.WIDE)
+              ? Candidate.HIDDEN
+              : Candidate.SMOOTH);
     } else if (given.getOrOff(Setting.BINS) > 0 || given.getOrOff(Setting.GAIN_RATE) > 0) {
       return given.has(Setting.HIDDEN) || oneNeuron
           ? List.of(Candidate.LAYER)
           : List.of(Candidate.HIDDEN, Candidate.LAYER);
     } else if (oneNeuron || plain) {
-      return List.of(words ? Candidate.WORDS : oneNeuron ? Candidate.LINEAR : Candidate.CENTRES);
+      return List.of(words ? likely.get(0) : oneNeuron ? Candidate.LINEAR : Candidate.CENTRES);
     }
     if (given.has(Setting.HIDDEN)) {
       suiting.removeAll(List.of(Candidate.HIDDEN, Candidate.SMOOTH));
@@ -124,9 +127,9 @@ record Lineup(List<Settings> candidates) {
                 case SGD -> "batch 16, rate 0.1";
                 case PA -> "batch 1, rate 0.1, weight-decay 0";
               });
-    } else if (own.is(Setting.SCALE, Scale.WORDS)
+    } else if (own.is(Setting.OPTIMIZER, Optimizer.SGD)
         && given.has(Setting.SCALE)
-        && !List.of(Scale.WORDS, Scale.TFIDF).contains(given.get(Setting.SCALE))) {
+        && !List.of(Scale.WORDS, Scale.TFIDF, Scale.WIDE).contains(given.get(Setting.SCALE))) {
       // SGD's rate suits only rows of length 1.
       settings =
           Candidates.settings(

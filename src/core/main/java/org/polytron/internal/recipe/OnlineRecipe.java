@@ -143,7 +143,9 @@ public final class OnlineRecipe {
         new CceStart(
             new RunData(sample, null), ClassTotals.even(sample.labels().size()), RunState.ENDLESS);
     return start.fresh(
-        List.of(settings), own -> Encoding.fit(statistics, scaling, own.get(Setting.BINS)), 1);
+        List.of(settings),
+        (own, seen) -> Encoding.fit(statistics, scaling, own.get(Setting.BINS)),
+        1);
   }
 
   /** A feature that has not varied yet may do so later, so it gets the others' median scale. */

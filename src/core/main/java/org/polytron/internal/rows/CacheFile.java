@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -57,6 +58,23 @@ public final class CacheFile implements AutoCloseable {
       }
     } catch (IOException e) {
       throw new Unusable(folder, e);
+    }
+  }
+
+  /** A cache of all that a stream has left. Closing the channel removes it. */
+  public static FileChannel of(InputStream in) throws IOException {
+    CacheFile file = new CacheFile();
+    boolean whole = false;
+    try {
+      for (byte[] piece; (piece = in.readNBytes(1 << 20)).length > 0; ) {
+        file.write(ByteBuffer.wrap(piece), file.size);
+      }
+      whole = true;
+      return file.channel;
+    } finally {
+      if (!whole) {
+        file.close();
+      }
     }
   }
 

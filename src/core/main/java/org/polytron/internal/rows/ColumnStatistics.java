@@ -129,6 +129,11 @@ public final class ColumnStatistics {
         * Math.sqrt(present(column) / Math.max(1, nonZeros(column)));
   }
 
+  /** The mean of the squares of a column that has no origin. */
+  public double meanSquare(int column) {
+    return figures[column * FIGURES + SQUARES] / present(column);
+  }
+
   public double min(int column) {
     double min = figures[column * FIGURES + MIN];
     return origin(column) + (hasStoredZero(column) ? Math.min(0, min) : min);

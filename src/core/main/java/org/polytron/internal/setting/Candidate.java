@@ -4,6 +4,10 @@ package org.polytron.internal.setting;
 public enum Candidate {
   /** One layer on word counts. */
   WORDS,
+  /** One layer on a table with text, or with very many categories. */
+  WIDE,
+  /** A few neurons that start at k-means centres, on embeddings. */
+  EMBEDDING,
   /** One layer on bins. */
   LAYER,
   /** One neuron a class on the scaled features. */

@@ -18,7 +18,7 @@ import org.polytron.internal.math.Maths;
  * @param mapper applies a search's move to the numbers in a value
  * @param parser throws an IllegalArgumentException for text of the wrong form
  */
-record Kind<T>(
+public record Kind<T>(
     String placeholder,
     String expected,
     Function<String, T> parser,

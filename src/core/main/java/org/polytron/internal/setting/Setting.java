@@ -49,7 +49,7 @@ public final class Setting<T> {
           .help(
               "Whether the settings that you leave open come from the data (the default) or from the CCE paper.");
   public static final Setting<List<Candidate>> CANDIDATES =
-      declare("candidates", Kind.list(Kind.choice(Candidate.class), 8), List.of())
+      declare("candidates", Kind.list(Kind.choice(Candidate.class), 16), List.of())
           .of(CCE, CE)
           .fixed()
           .help(

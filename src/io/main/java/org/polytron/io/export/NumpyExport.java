@@ -23,6 +23,7 @@ import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Rule;
 import org.polytron.internal.setting.Setting;
 import org.polytron.io.AtomicFiles;
+import org.polytron.io.internal.array.NumpyHeader;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
@@ -33,7 +34,7 @@ import org.polytron.model.Classifier;
  */
 public final class NumpyExport {
   /** The magic string and the version, 1.0, of an {@code .npy} file. */
-  private static final byte[] MAGIC = "\u0093NUMPY\1\0".getBytes(ISO_8859_1);
+  private static final byte[] MAGIC = (NumpyHeader.MAGIC + "\1\0").getBytes(ISO_8859_1);
 
   /** An array's values start at a multiple of this. */
   private static final int ALIGNMENT = 64;

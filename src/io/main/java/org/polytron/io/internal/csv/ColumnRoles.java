@@ -1,18 +1,20 @@
 package org.polytron.io.internal.csv;
 
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
-import org.polytron.internal.rows.Spellings;
+import org.polytron.internal.cells.Text;
 import org.polytron.io.ReadOptions;
+import org.polytron.io.internal.csv.ColumnKinds.Kind;
+import org.polytron.io.internal.records.Records;
 import org.polytron.io.internal.source.Input;
-import org.polytron.io.internal.source.Text;
 
 /**
  * Decides from a survey what each column is: for training data, and for a model whose features have
@@ -25,8 +27,8 @@ final class ColumnRoles {
   private final TableHead head;
   private final List<Integer> features = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
-  private final Set<Integer> categorical;
-  private final Set<Integer> numeric;
+  private final Map<Integer, Kind> given = new HashMap<>();
+  private final ColumnKinds kinds;
   private final Set<Integer> ignored;
   private final int givenLabel;
   private final int weight;
@@ -38,12 +40,25 @@ final class ColumnRoles {
     this.options = options;
     this.survey = survey;
     this.head = survey.head;
-    this.categorical = require(options.categories());
-    this.numeric = require(options.numbers());
+    give(options.categories(), Kind.CATEGORY);
+    give(options.texts(), Kind.TEXT);
+    give(options.numbers(), Kind.NUMBER);
+    this.kinds = new ColumnKinds(input, options, survey, given, notes);
     this.ignored = require(options.ignored());
     this.givenLabel = require(options.label());
     this.weight = require(options.weight());
     this.group = require(options.group());
+  }
+
+  private void give(List<String> columns, Kind kind) {
+    for (int column : require(columns)) {
+      if (given.put(column, kind) != null) {
+        throw input.fault(
+            0,
+            head.names.describe(column)
+                + " can be only one of --categorical, --text and --numeric");
+      }
+    }
   }
 
   private Set<Integer> require(List<String> columns) {
@@ -77,7 +92,10 @@ final class ColumnRoles {
     for (int j = 0; j < head.width; j++) {
       if (j != label && j != weight && j != group && !ignored.contains(j) && !isTrailing(j)) {
         features.add(j);
-        survey.kind(j);
+        kinds.of(j);
+      }
+      if (!ignored.contains(j)) {
+        checkUsable(j);
       }
     }
     label = label >= 0 ? label : LabelChoice.byName(input, head, features);
@@ -91,7 +109,7 @@ final class ColumnRoles {
             && !features.isEmpty()
             && (model == null || options.labelsRequired() || features.size() > needed);
     if (guessed) {
-      label = new LabelChoice(input, survey, features).byPlace();
+      label = labelByPlace();
       features.remove((Integer) label);
     }
     if (features.isEmpty()) {
@@ -102,8 +120,53 @@ final class ColumnRoles {
     }
     if (model != null) {
       fit(model, label);
+    } else {
+      dropUnrepeated();
     }
     return new Plan(head, table(label), features, label, weight, group, guessed, notes);
+  }
+
+  private void checkUsable(int column) {
+    if (input.records != null && kinds.declared(column) == Records.Type.UNUSABLE) {
+      throw input.fault(
+          0,
+          head.names.describe(column)
+              + " holds "
+              + input.records.fields().get(column).description()
+              + ", which Polytron cannot use; leave it out with --ignore");
+    }
+  }
+
+  /** Prose and lists are no classes, and a file's last nominal column is its class by custom. */
+  private int labelByPlace() {
+    List<Integer> plain = new ArrayList<>(features);
+    plain.removeIf(column -> kinds.of(column) == Kind.TEXT || kinds.of(column) == Kind.LIST);
+    int last = features.get(features.size() - 1);
+    return kinds.declared(last) == Records.Type.NOMINAL
+        ? last
+        : new LabelChoice(input, survey, plain.size() == 1 ? plain : features).byPlace();
+  }
+
+  /** Leaves out the names that hardly repeat, unless nothing else is left. */
+  private void dropUnrepeated() {
+    List<Integer> ids = new ArrayList<>();
+    for (int column : features) {
+      if (!given.containsKey(column)) {
+        kinds.checkNoAmounts(column);
+      }
+      if (kinds.of(column) == Kind.ID) {
+        ids.add(column);
+      }
+    }
+    if (ids.size() < features.size()) {
+      features.removeAll(new HashSet<>(ids));
+      for (int column : ids) {
+        notes.add(
+            "ignored "
+                + head.names.describe(column)
+                + ", whose values hardly repeat, like an id's; --text would keep it");
+      }
+    }
   }
 
   /** Whether a column is only what a delimiter at the end of each line leaves. */
@@ -115,7 +178,7 @@ final class ColumnRoles {
   private void dropIds(int needed) {
     List<Integer> ids = new ArrayList<>();
     for (int column : features) {
-      if (!categorical.contains(column) && !numeric.contains(column) && isId(column)) {
+      if (!given.containsKey(column) && isId(column)) {
         ids.add(column);
       }
     }
@@ -132,16 +195,13 @@ final class ColumnRoles {
   private boolean isId(int column) {
     String name = head.header.isEmpty() ? "?" : head.header.get(column);
     String lower = name.toLowerCase(Locale.ROOT);
-    if ((name.isEmpty() && column == 0) || lower.startsWith("unnamed: ")) {
+    if ((name.isEmpty() && column == 0)
+        || lower.startsWith("unnamed: ")
+        || lower.startsWith("__index_level_")) {
       Tally tally = survey.numbers(column);
       return tally.isDiscrete() && (tally.isNumeric() || tally.hardlyRepeats());
     }
-    if (lower.equals("id")
-        || lower.equals("index")
-        || lower.endsWith("_id")
-        || lower.endsWith(" id")
-        || name.endsWith("Id")
-        || (name.endsWith("ID") && !name.equals(name.toUpperCase(Locale.ROOT)))) {
+    if (head.isNamedLikeId(column)) {
       Tally tally = survey.numbers(column);
       return tally.isDiscrete() && tally.hardlyRepeats();
     }
@@ -153,6 +213,12 @@ final class ColumnRoles {
   }
 
   private void fit(Schema model, int label) {
+    List<Integer> lists = new ArrayList<>(features);
+    lists.removeIf(column -> kinds.of(column) != Kind.LIST);
+    if (lists.size() == 1 && kinds.column(lists.get(0), 1).features() == model.features()) {
+      features.retainAll(lists);
+      return;
+    }
     int extra = features.size() - model.features();
     if (extra < 0 || (extra > 0 && !(model instanceof Schema.Indexed))) {
       throw input.fault(
@@ -174,28 +240,23 @@ final class ColumnRoles {
     List<Schema.Column> columns = new ArrayList<>();
     List<Integer> numbers = new ArrayList<>();
     boolean training = options.schema() == null;
+    Tally labels = label < 0 ? null : survey.spellings(label);
     for (int j : features) {
-      if (training
-          && !numeric.contains(j)
-          && (categorical.contains(j) || survey.kind(j).isText())) {
-        columns.add(text(j));
-        continue;
+      boolean typed = training || (features.size() == 1 && kinds.of(j) == Kind.LIST);
+      Schema.Column column =
+          typed
+              ? kinds.column(j, labels == null ? 1 : labels.distinct())
+              : new Schema.Column(head.names.list.get(j), List.of());
+      columns.add(column);
+      if (column.isNumber()) {
+        numbers.add(j);
       }
-      String mark = training ? survey.kind(j).ownMark() : null;
-      if (mark != null) {
-        notes.add(Text.quote(mark) + " marks a missing cell in " + head.names.describe(j));
-      }
-      columns.add(
-          new Schema.Column(
-              head.names.list.get(j), List.of(), mark == null ? List.of() : List.of(mark)));
-      numbers.add(j);
     }
     Character decimal = options.decimal();
     if (decimal == null && training) {
       decimal = survey.signs(numbers).likeliest(head.sample.delimiter);
     }
 
-    Tally labels = label < 0 ? null : survey.spellings(label);
     if (labels != null
         && options.header() == null
         && labels.filled() >= Tally.ENOUGH
@@ -207,7 +268,8 @@ final class ColumnRoles {
               + " them the same columns, or give --header if that row is data");
     }
     // NA is a name only among names.
-    List<String> named = labels != null && labels.isText() ? names(labels) : List.of();
+    List<String> named =
+        labels != null && labels.isText() ? Categories.names(labels, options) : List.of();
     Schema.Layout layout =
         new Schema.Layout(
             (char) head.sample.delimiter,
@@ -218,69 +280,5 @@ final class ColumnRoles {
             named);
     return new Schema.Table(
         columns, label < 0 ? null : head.names.list.get(label), head.names.list, layout);
-  }
-
-  /** The marks that quotes make names of, unless an option says what is missing. */
-  private List<String> names(Tally tally) {
-    return options.missing() == null ? List.copyOf(new TreeSet<>(tally.quotedMarks)) : List.of();
-  }
-
-  private Schema.Column text(int column) {
-    Tally tally = survey.spellings(column);
-    checkCategories(column, tally);
-    Spellings cells = new Spellings();
-    for (String cell : tally.spellings().texts()) {
-      cells.add(cell, tally.count(cell));
-    }
-    List<String> named = names(tally);
-    for (String mark : named) {
-      cells.add(mark, Integer.MAX_VALUE);
-    }
-    if (tally.bareMarks.size() + tally.quotedMarks.size() > named.size() || cells.size() == 0) {
-      cells.add(CellDecoder.MISSING, Integer.MAX_VALUE);
-    }
-    List<String> categories = cells.classes(options.letterCase() != ReadOptions.LetterCase.KEEP);
-    if (categories.size() < cells.size()) {
-      notes.add(
-          "took spellings of one value, as in another letter case, for one category in "
-              + head.names.describe(column));
-    }
-    List<String> bareToo = new ArrayList<>(named);
-    bareToo.retainAll(tally.bareMarks);
-    return new Schema.Column(head.names.list.get(column), categories, bareToo);
-  }
-
-  /** Refuses text that one-hot features would make nothing of. */
-  private void checkCategories(int column, Tally tally) {
-    List<String> cells = tally.spellings().texts();
-    int amounts = 0;
-    for (String cell : cells) {
-      amounts += Text.isDigit(cell.charAt(0)) ? 1 : 0;
-    }
-    boolean open = !categorical.contains(column);
-    String what;
-    if (tally.isPastLimit()) {
-      what = "more than the limit of " + Tally.MAX_CATEGORIES + " different values";
-    } else if (open
-        && (tally.isMostlyUnique()
-            || (cells.size() > Tally.FEW && 10 * amounts >= 9 * cells.size()))) {
-      what = cells.size() + " different values";
-    } else {
-      return;
-    }
-    String example = Collections.max(cells);
-    throw input.fault(
-        0,
-        head.names.describe(column)
-            + " has "
-            + what
-            + " in "
-            + tally.filled()
-            + " cells, such as "
-            + Text.quote(example)
-            + (tally.isPastLimit() || tally.isMostlyUnique() || example.split(" ", -1).length > 2
-                ? ", like ids, dates or sentences; drop it with --ignore"
-                : ", like dates or amounts with a unit; write it as plain numbers, drop it with --ignore,"
-                    + " or, if these are codes, name it with --categorical"));
   }
 }

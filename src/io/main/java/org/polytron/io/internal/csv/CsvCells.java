@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.cells.Text;
 import org.polytron.io.internal.source.Input;
-import org.polytron.io.internal.source.Text;
 
 /**
  * Finds cells in bytes, as RFC 4180 has them, without copying. Blanks around a cell do not count,

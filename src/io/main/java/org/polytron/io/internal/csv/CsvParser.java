@@ -2,18 +2,22 @@ package org.polytron.io.internal.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.cells.CellDecoder;
+import org.polytron.internal.cells.CellRow;
+import org.polytron.internal.cells.Decimals;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.Limits;
 import org.polytron.internal.rows.RowsBuilder;
-import org.polytron.io.internal.source.Decimals;
+import org.polytron.io.internal.source.FileDecimals;
 import org.polytron.io.internal.source.Input;
 import org.polytron.io.internal.source.RowParser;
-import org.polytron.io.internal.source.Text;
 
 /** Parses a table's records into rows by a plan, and adds their cells to any survey. */
 final class CsvParser extends RowParser {
@@ -53,8 +57,23 @@ final class CsvParser extends RowParser {
   /** The row at hand: a number, or a category's place, for each of the table's columns. */
   private final double[] row;
 
-  private final int[] indices;
-  private final double[] values;
+  /** Its cells of text, dates and lists. */
+  private final String[] texts;
+
+  /** Its features, unless all columns are numbers. */
+  private final @Nullable CellRow features;
+
+  /**
+   * The columns whose cells the caller wants, their cells in this record, and those of the chunk.
+   */
+  private final int[] keptColumns;
+
+  private final String[] keptCells;
+  private final List<List<String>> kept = new ArrayList<>();
+
+  /** The cells that have left {@link #known} and are yet to be counted. */
+  private final List<Cell> met = new ArrayList<>();
+
   private int column;
   private @Nullable String label;
   private float weight = 1;
@@ -70,7 +89,7 @@ final class CsvParser extends RowParser {
     List<String> top = plan.head().header.isEmpty() ? List.of() : plan.head().above.cells();
     this.headerStart =
         top.isEmpty() ? -1 : start((top.get(0) + (char) cells.delimiter + "\n").getBytes(UTF_8), 0);
-    this.decimals = new Decimals(reader.quickMark());
+    this.decimals = new FileDecimals(reader.quickMark());
     this.seeksMark = survey != null;
     this.slots = new int[width];
     this.plainSlots = new int[width + 1];
@@ -79,8 +98,11 @@ final class CsvParser extends RowParser {
     this.measured = new double[width][];
     this.measuredCounts = new int[width];
     this.row = new double[Math.max(1, decoders.length)];
-    this.indices = new int[plan.numeric().size() < decoders.length ? decoders.length : 0];
-    this.values = new double[indices.length];
+    this.texts = new String[decoders.length];
+    this.features =
+        plan.numeric().size() < decoders.length ? new CellRow(new FileDecimals('.')) : null;
+    this.keptColumns = reader.keptColumns();
+    this.keptCells = new String[keptColumns.length];
     Arrays.fill(slots, -1);
     for (int slot = 0; slot < decoders.length; slot++) {
       slots[plan.features().get(slot)] = slot;
@@ -89,6 +111,9 @@ final class CsvParser extends RowParser {
       route(j, survey == null ? Survey.Depth.NONE : survey.depths[j]);
     }
     plainSlots[width] = -1;
+    for (int j : keptColumns) {
+      plainSlots[j] = -1;
+    }
   }
 
   private void route(int j, Survey.Depth depth) {
@@ -96,7 +121,7 @@ final class CsvParser extends RowParser {
     boolean feature = slots[j] >= 0;
     used[j] = feature || named || j == plan.weight() || depth != Survey.Depth.NONE;
     numeric[j] =
-        !named && depth != Survey.Depth.SPELLINGS && !(feature && decoders[slots[j]].isText());
+        !named && depth != Survey.Depth.SPELLINGS && !(feature && !decoders[slots[j]].isNumber());
     measured[j] = depth == Survey.Depth.NUMBERS ? new double[0] : null;
     boolean plain =
         feature && numeric[j] && measured[j] == null && !decoders[slots[j]].hasNumericMarks();
@@ -123,6 +148,8 @@ final class CsvParser extends RowParser {
       line++;
       return Text.nextLine(bytes, from, chunk.length);
     }
+    long before = records();
+    Arrays.fill(keptCells, "");
     try {
       if (!cells.beginRecord(bytes, from, chunk.length)) {
         addEmptyRow(width > 1 && cells.isBlankLine(bytes, chunk.length));
@@ -133,7 +160,11 @@ final class CsvParser extends RowParser {
       reject(e);
       cells.abandonRecord(bytes, chunk.length);
     }
-    line += cells.lines;
+    if (keptCells.length > 0 && records() > before) {
+      kept.add(List.of(keptCells));
+    }
+    // Each record of a table with types counts as one line.
+    line += reader.input.records == null ? cells.lines : 1;
     return cells.next;
   }
 
@@ -158,7 +189,8 @@ final class CsvParser extends RowParser {
       return;
     }
     for (int slot = 0; slot < decoders.length; slot++) {
-      row[slot] = decoders[slot].isText() ? decoders[slot].category("", false) : Double.NaN;
+      row[slot] = decoders[slot].isCategory() ? decoders[slot].category("", false) : Double.NaN;
+      texts[slot] = "";
     }
     label = null;
     weight = 1;
@@ -174,6 +206,9 @@ final class CsvParser extends RowParser {
     InvalidDataException fault = null;
     while (!cells.endsRecord && parsePlainNumbers(bytes) < width) {
       cells.scan(bytes, end);
+      for (int k = 0; k < keptColumns.length; k++) {
+        keptCells[k] = keptColumns[k] == column ? cells.text(bytes) : keptCells[k];
+      }
       if (used[column]) {
         InvalidDataException bad = take(bytes);
         fault = fault != null ? fault : bad;
@@ -187,7 +222,7 @@ final class CsvParser extends RowParser {
         throw fault;
       }
       addRow();
-    } else if (!survey.spoilt) {
+    } else if (!survey.spoilt.get()) {
       tryRow(survey, fault == null);
     }
   }
@@ -235,6 +270,9 @@ final class CsvParser extends RowParser {
   /** Takes the cell that has been scanned, and returns its fault if it has one. */
   private @Nullable InvalidDataException take(byte[] bytes) {
     int slot = slots[column];
+    if (slot >= 0 && decoders[slot].expands()) {
+      return takeText(bytes, slot);
+    }
     double value = numeric[column] ? decimals.parse(bytes, cells.from) : Double.NaN;
     boolean plain = decimals.end == cells.to && Math.abs(value) <= Limits.MAX_VALUE;
     InvalidDataException fault = null;
@@ -260,6 +298,26 @@ final class CsvParser extends RowParser {
     return fault;
   }
 
+  /** Such cells hardly recur, so only a survey looks them up. */
+  private @Nullable InvalidDataException takeText(byte[] bytes, int slot) {
+    if (survey != null && survey.depths[column] != Survey.Depth.NONE) {
+      Cell cell = lookUp(bytes);
+      texts[slot] = cell.text;
+      return cell.fault;
+    }
+    try {
+      texts[slot] = cells.text(bytes);
+      return null;
+    } catch (InvalidDataException e) {
+      return located(column, e);
+    }
+  }
+
+  private InvalidDataException located(int place, InvalidDataException fault) {
+    return new InvalidDataException(
+        plan.head().names.describe(place) + ": " + fault.getMessage(), fault);
+  }
+
   private void measure(double value) {
     double[] numbers = measured[column];
     if (numbers != null) {
@@ -274,7 +332,7 @@ final class CsvParser extends RowParser {
     Cell cell = known.get(probe.point(column, bytes, cells));
     if (cell == null) {
       if (known.size() == KNOWN_CELLS) {
-        handOver();
+        forget();
       }
       cell = probe.detach();
       probe = new Cell();
@@ -283,8 +341,7 @@ final class CsvParser extends RowParser {
         cell.text = cells.text(bytes);
         reader.decode(cell, slots[column]);
       } catch (InvalidDataException e) {
-        cell.fault =
-            new InvalidDataException(plan.head().names.describe(column) + ": " + e.getMessage(), e);
+        cell.fault = located(column, e);
         if (survey != null
             && cell.text.isEmpty()
             && !cells.isEmpty()
@@ -293,7 +350,8 @@ final class CsvParser extends RowParser {
           throw cell.fault;
         }
       }
-      decimals = decimals.mark == reader.quickMark() ? decimals : new Decimals(reader.quickMark());
+      decimals =
+          decimals.mark == reader.quickMark() ? decimals : new FileDecimals(reader.quickMark());
     }
     cell.count++;
     return cell;
@@ -301,8 +359,8 @@ final class CsvParser extends RowParser {
 
   /** A row that does not fit the plan may yet fit the one that the whole survey leads to. */
   private void tryRow(Survey watching, boolean sound) {
-    for (int slot = 0; slot < indices.length && sound; slot++) {
-      sound = row[slot] >= 0 || !decoders[slot].isText();
+    for (int slot = 0; features != null && slot < row.length && sound; slot++) {
+      sound = row[slot] >= 0 || !decoders[slot].isCategory();
     }
     try {
       if (sound) {
@@ -312,70 +370,76 @@ final class CsvParser extends RowParser {
     } catch (InvalidDataException ignored) {
       // The last pass names it.
     }
-    watching.spoilt = true;
+    watching.spoilt.set(true);
   }
 
   private void addRow() {
-    if (indices.length == 0) {
+    if (features == null) {
       rows.add(row, label, weight);
       return;
     }
-    int count = 0;
+    features.count = 0;
     for (int slot = 0; slot < row.length; slot++) {
-      boolean text = decoders[slot].isText();
-      if (text ? row[slot] >= 0 : row[slot] != 0) {
-        indices[count] = decoders[slot].firstFeature + (text ? (int) row[slot] : 0);
-        values[count++] = text ? 1 : row[slot];
+      if (!decoders[slot].expands()) {
+        decoders[slot].add(row[slot], features);
+        continue;
+      }
+      try {
+        decoders[slot].expand(texts[slot], features);
+      } catch (InvalidDataException e) {
+        throw located(plan.features().get(slot), e);
       }
     }
-    rows.addAscending(indices, values, count, label, weight);
+    rows.addAscending(features.indices, features.values, features.count, label, weight);
   }
 
-  /**
-   * Adds the cells so far to the counts that all threads share, for which order does not matter.
-   */
-  private void handOver() {
-    synchronized (reader.gaps) {
-      for (Cell cell : known.keySet()) {
-        int slot = slots[cell.column];
-        if (slot >= 0
-            && cell.fault == null
-            && (decoders[slot].isText() ? cell.value < 0 : Double.isNaN(cell.value))) {
-          reader.gaps[slot] += cell.count;
-        }
-        if (survey != null && survey.depths[cell.column] != Survey.Depth.NONE) {
-          survey.tallies[cell.column].add(cell.text, cell.quoted, cell.count);
-        }
-      }
-      for (int j = 0; survey != null && j < width; j++) {
-        double[] numbers = measured[j];
-        if (numbers != null) {
-          survey.tallies[j].add(numbers, measuredCounts[j]);
-          measuredCounts[j] = 0;
-        }
-      }
-      if (survey != null) {
-        survey.signs.add(signs);
-      }
-    }
+  private void forget() {
+    met.addAll(known.keySet());
     known.clear();
   }
 
-  @Override
-  protected void finish() {
-    super.finish();
-    handOver();
+  /** Adds the chunk's cells to the counts that all threads share. */
+  private void handOver() {
+    forget();
+    for (Cell cell : met) {
+      int slot = slots[cell.column];
+      if (slot >= 0
+          && cell.fault == null
+          && (decoders[slot].isCategory() ? cell.value < 0 : Double.isNaN(cell.value))) {
+        reader.gaps[slot] += cell.count;
+      }
+      if (survey != null && survey.depths[cell.column] != Survey.Depth.NONE) {
+        survey.tallies[cell.column].add(cell.text, cell.quoted, cell.count);
+      }
+    }
+    met.clear();
+    for (int j = 0; survey != null && j < width; j++) {
+      double[] numbers = measured[j];
+      if (numbers != null) {
+        survey.tallies[j].add(numbers, measuredCounts[j]);
+        measuredCounts[j] = 0;
+      }
+      if (survey.depths[j] != Survey.Depth.NONE) {
+        survey.tallies[j].trim();
+      }
+    }
+    if (survey != null) {
+      survey.signs.add(signs);
+    }
   }
 
   @Override
   protected void commit(long linesBefore) {
+    handOver();
+    kept.forEach(reader.options::keep);
+    kept.clear();
     try {
       super.commit(linesBefore);
     } catch (InvalidDataException e) {
       if (survey == null) {
         throw e;
       }
-      survey.spoilt = true;
+      survey.spoilt.set(true);
     }
   }
 }

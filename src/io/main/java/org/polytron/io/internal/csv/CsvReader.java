@@ -4,22 +4,29 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
+import org.polytron.internal.cells.CellDecoder;
+import org.polytron.internal.cells.Notation;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.Labels;
 import org.polytron.internal.rows.RowsBuilder;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.source.FormatReader;
+import org.polytron.io.internal.source.Formats;
 import org.polytron.io.internal.source.Input;
 import org.polytron.io.internal.source.Pipeline;
 import org.polytron.io.internal.source.RowParser;
 import org.polytron.io.internal.source.Source;
-import org.polytron.io.internal.source.Text;
 
 /**
  * Reads a table. With a schema, that is one pass by the model's decisions. For training, the first
@@ -52,21 +59,21 @@ public final class CsvReader extends FormatReader {
   private volatile @Nullable Notation notation;
 
   private boolean begun;
+  private Schema.@Nullable Table grown;
+
+  /** The first file's plan and survey, while a later file has their place. */
+  private @Nullable Plan firstPlan;
+
+  private @Nullable Survey firstSurvey;
 
   public CsvReader(Input input, ReadOptions given) {
-    super(
-        input,
-        given.quotes() == null && given.schema() instanceof Schema.Table table
-            ? given.withQuotes(table.layout().quotes())
-            : given);
+    super(input, completed(input, given), Formats.Family.TABLE);
     bytes = input.head();
     List<String> marks = options.missing();
     headerGuess =
         new HeaderGuess(input, options, marks != null ? marks : Schema.Layout.USUAL.missing());
     if (options.schema() instanceof Schema.Table table) {
-      plan =
-          new ModelMatch(input, options, marks == null ? table : withMarks(table, marks))
-              .plan(bytes);
+      plan = new ModelMatch(input, options, overruled(table, options)).plan(bytes);
       return;
     }
     Survey first = headerGuess.propose(CsvSample.of(input, bytes, options));
@@ -77,17 +84,34 @@ public final class CsvReader extends FormatReader {
             : new ColumnRoles(input, options, headerGuess.confirm(first, 0)).plan();
   }
 
-  /** Whether a character can stand between cells. */
-  public static boolean isDelimiter(char c) {
-    return c < 127 && !Character.isLetterOrDigit(c) && "\0\r\n\".+-".indexOf(c) < 0;
+  /** A table with types is spelt in one known way, and a later file has the model's quotes. */
+  private static ReadOptions completed(Input input, ReadOptions given) {
+    if (input.records != null) {
+      return given.withDelimiter(',').withHeader(true).withQuotes(true).withDecimal('.');
+    }
+    return given.quotes() == null && given.schema() instanceof Schema.Table table
+        ? given.withQuotes(table.layout().quotes())
+        : given;
   }
 
-  private static Schema.Table withMarks(Schema.Table table, List<String> more) {
+  /** A model's table with the marks and the order of dates that options give for this file. */
+  private static Schema.Table overruled(Schema.Table table, ReadOptions options) {
     Schema.Layout old = table.layout();
     List<String> marks = new ArrayList<>(old.missing());
-    marks.addAll(more);
+    marks.addAll(Objects.requireNonNullElse(options.missing(), List.of()));
+    List<Schema.Column> columns = new ArrayList<>();
+    for (Schema.Column column : table.columns()) {
+      columns.add(
+          options.dayFirst() != null && column.content() instanceof Schema.Dates dates
+              ? new Schema.Column(
+                  column.name(),
+                  List.of(),
+                  column.missing(),
+                  new Schema.Dates(dates.days(), dates.times(), options.dayFirst()))
+              : column);
+    }
     return new Schema.Table(
-        table.columns(),
+        columns,
         table.label(),
         table.header(),
         new Schema.Layout(
@@ -95,9 +119,12 @@ public final class CsvReader extends FormatReader {
   }
 
   @Override
-  public Dataset read() throws IOException {
+  protected Dataset read() throws IOException {
     Survey seen = surveyed;
     if (seen == null) {
+      if (options.newCategories() && options.schema() instanceof Schema.Table table) {
+        grow(table);
+      }
       return super.read();
     }
     Dataset data = null;
@@ -112,7 +139,7 @@ public final class CsvReader extends FormatReader {
         }
       }
       if (next != null && data != null && seen.isFinal()) {
-        boolean made = !seen.spoilt && next.readsLike(plan);
+        boolean made = !seen.spoilt.get() && next.readsLike(plan);
         data = made ? data : null;
         plan = next;
         survey = null;
@@ -121,11 +148,97 @@ public final class CsvReader extends FormatReader {
       }
       plan = next != null ? next : Plan.none(seen.head);
       seen = seen.next();
-      seen.spoilt = next == null;
+      seen.spoilt.set(next == null || next.hasWords());
       survey = seen;
       data = null;
       data = pass();
       seen = headerGuess.confirm(seen, headers.get());
+    }
+  }
+
+  /** Surveys the columns of categories, and adds to a model's table those that it lacks. */
+  private void grow(Schema.Table model) throws IOException {
+    Survey asked = new Survey(plan.head(), plan.table().layout().missing());
+    List<Integer> slots =
+        IntStream.range(0, model.columns().size())
+            .filter(slot -> !model.columns().get(slot).categories().isEmpty())
+            .boxed()
+            .toList();
+    if (slots.isEmpty()) {
+      return;
+    }
+    slots.forEach(slot -> asked.spellings(plan.features().get(slot)));
+    Survey whole = asked.next();
+    whole.spoilt.set(true);
+    survey = whole;
+    pass();
+    survey = null;
+    List<Schema.Column> columns = new ArrayList<>(model.columns());
+    for (int slot : slots) {
+      columns.set(
+          slot,
+          Categories.grown(
+              columns.get(slot), decoders[slot], whole.tallies[plan.features().get(slot)]));
+    }
+    Schema.Table larger = new Schema.Table(columns, model.label(), model.header(), model.layout());
+    grown = larger;
+    plan = plan.with(overruled(larger, options));
+    noteColumns(
+        "added categories to ",
+        column -> true,
+        slot -> {
+          int added = size(slot) - model.columns().get(slot).features();
+          return added == 0 ? "" : Text.count(added, "value");
+        });
+  }
+
+  @Override
+  protected @Nullable Schema givenSchema() {
+    return grown != null ? grown : options.schema();
+  }
+
+  /** The file's columns whose cells the caller wants too. */
+  int[] keptColumns() {
+    int[] kept = new int[options.schema() == null || survey != null ? 0 : options.kept().size()];
+    for (int k = 0; k < kept.length; k++) {
+      String name = options.kept().get(k);
+      TableHead head = plan.head();
+      kept[k] = head.names.find(name);
+      // Without a header, the columns have the training file's names.
+      kept[k] =
+          kept[k] < 0 && head.header.isEmpty() && plan.table().header().size() == head.width
+              ? plan.table().header().indexOf(name)
+              : kept[k];
+      if (kept[k] < 0) {
+        throw input.fault(
+            0,
+            "there is no column "
+                + Text.quote(name)
+                + " to keep; the columns are "
+                + Text.quoted(head.names.list));
+      }
+    }
+    return kept;
+  }
+
+  @Override
+  protected Pipeline beginLater() {
+    LaterFile later = LaterFile.of(input, options, plan.head());
+    later.head().checkEncoding(input, input.head());
+    input.skip(later.head().above.end());
+    firstPlan = plan;
+    firstSurvey = survey;
+    plan = plan.moved(later.head(), later.places());
+    survey = survey == null ? null : new Survey(survey, later.head(), later.places());
+    return new Pipeline(input, this, options.threads(), later.head().above.lines());
+  }
+
+  @Override
+  protected void endFile() {
+    if (firstPlan != null) {
+      plan = firstPlan;
+      survey = firstSurvey;
+      firstPlan = null;
     }
   }
 
@@ -148,6 +261,7 @@ public final class CsvReader extends FormatReader {
     head.checkEncoding(input, bytes);
     input.skip(head.above.end());
     decoders = CellDecoder.of(plan.table());
+    keptColumns();
     gaps = new long[decoders.length];
     headers.set(0);
     empties.set(0);
@@ -206,7 +320,7 @@ public final class CsvReader extends FormatReader {
       Survey first = new Survey(plan.head(), List.of());
       first.signs(plan.numeric());
       Survey whole = first.next();
-      whole.spoilt = true;
+      whole.spoilt.set(true);
       scout.survey = whole;
       scout.pass();
       return whole.signs(plan.numeric());
@@ -225,9 +339,9 @@ public final class CsvReader extends FormatReader {
         throw new InvalidDataException("expected a group, found an empty cell");
       }
       cell.group = Distinct.hash(Labels.key(text));
-    } else if (slot >= 0 && decoders[slot].isText()) {
+    } else if (slot >= 0 && decoders[slot].isCategory()) {
       cell.value = decoders[slot].category(text, cell.quoted);
-    } else if (slot >= 0 || cell.column == plan.weight()) {
+    } else if (slot >= 0 ? decoders[slot].isNumber() : cell.column == plan.weight()) {
       boolean marked = text.indexOf('.') >= 0 || text.indexOf(',') >= 0;
       Notation read = marked ? notation() : Notation.POINT;
       try {
@@ -340,13 +454,39 @@ public final class CsvReader extends FormatReader {
     if (notation == Notation.COMMA) {
       note("numbers have a decimal comma");
     }
-    long[] categories = new long[gaps.length];
-    for (int slot = 0; slot < categories.length && options.schema() == null; slot++) {
-      categories[slot] = plan.table().columns().get(slot).categories().size();
+    if (options.schema() == null) {
+      noteColumns(
+          "one-hot encoded ",
+          column -> !column.categories().isEmpty(),
+          slot ->
+              decoders[slot].pools()
+                  ? Text.count(size(slot) - 1, "value") + ", and one for the rare"
+                  : Text.count(size(slot), "value"));
+      noteColumns(
+          "read as text: ",
+          column -> column.content() instanceof Schema.Words,
+          slot -> Text.count(size(slot), "term"));
+      noteColumns(
+          "read as dates or times: ",
+          column -> column.content() instanceof Schema.Dates,
+          slot -> Text.count(size(slot), "feature"));
+      noteColumns(
+          "read as lists: ",
+          column -> column.content() instanceof Schema.Numbers,
+          slot -> Text.count(size(slot), "number"));
     }
-    noteCounts("one-hot encoded ", true, categories, "value");
-    noteCounts("there are gaps in ", false, gaps, "missing cell");
-    noteCounts("values that training never saw set no feature in ", true, gaps, "cell");
+    noteColumns(
+        "there are gaps in ",
+        Schema.Column::isNumber,
+        slot -> gaps[slot] == 0 ? "" : Text.count(gaps[slot], "missing cell"));
+    noteColumns(
+        "values that training never saw set no feature in ",
+        column -> !column.categories().isEmpty(),
+        slot -> gaps[slot] == 0 || decoders[slot].pools() ? "" : Text.count(gaps[slot], "cell"));
+  }
+
+  private int size(int slot) {
+    return plan.table().columns().get(slot).features();
   }
 
   private void noteSkipped(long count, String noun, String rest) {
@@ -355,12 +495,16 @@ public final class CsvReader extends FormatReader {
     }
   }
 
-  private void noteCounts(String what, boolean text, long[] counts, String noun) {
+  /** Lists the columns of a kind that have a detail. */
+  private void noteColumns(String what, Predicate<Schema.Column> kind, IntFunction<String> detail) {
     List<String> items = new ArrayList<>();
-    for (int slot = 0; slot < counts.length; slot++) {
-      if (counts[slot] > 0 && decoders[slot].isText() == text) {
-        String column = plan.head().names.describe(plan.features().get(slot));
-        items.add(column + " (" + Text.count(counts[slot], noun) + ")");
+    for (int slot = 0; slot < decoders.length; slot++) {
+      if (kind.test(plan.table().columns().get(slot)) && !detail.apply(slot).isEmpty()) {
+        items.add(
+            plan.head().names.describe(plan.features().get(slot))
+                + " ("
+                + detail.apply(slot)
+                + ")");
       }
     }
     if (!items.isEmpty()) {

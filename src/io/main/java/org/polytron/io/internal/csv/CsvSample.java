@@ -8,10 +8,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.cells.Notation;
+import org.polytron.internal.cells.Text;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.source.Input;
-import org.polytron.io.internal.source.Text;
 
 /** A table's first rows, split at the delimiter that suits them best. */
 final class CsvSample {
@@ -126,7 +127,7 @@ final class CsvSample {
 
   private static boolean declares(byte[] head) {
     return Text.startsWith(head, 0, "sep=")
-        && CsvReader.isDelimiter((char) head[4])
+        && Text.isDelimiter((char) head[4])
         && Text.isLineEnd(head[5]);
   }
 

@@ -1,6 +1,7 @@
 package org.polytron.io.internal.csv;
 
 import org.jspecify.annotations.Nullable;
+import org.polytron.internal.cells.Notation;
 
 /** What some cells show of their table's decimal mark. */
 final class DecimalSigns {

@@ -2,6 +2,7 @@ package org.polytron.io.internal.csv;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.polytron.internal.cells.Notation;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.source.FormatReader;
 import org.polytron.io.internal.source.Input;
@@ -35,6 +36,9 @@ final class HeaderGuess {
       throw input.fault(0, FormatReader.NO_ROWS);
     }
     int width = sample.width;
+    if (input.records != null) {
+      return new Survey(TableHead.below(sample, 0, input.records.fields().size()), marks);
+    }
     int full = sample.firstFull();
     if (!Boolean.FALSE.equals(options.header())) {
       Survey below = new Survey(TableHead.below(sample, full, width), marks);

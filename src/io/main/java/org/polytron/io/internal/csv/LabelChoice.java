@@ -1,11 +1,13 @@
 package org.polytron.io.internal.csv;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.polytron.internal.cells.Text;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.internal.source.Input;
-import org.polytron.io.internal.source.Text;
 
 /** Picks the label column of a table when the user has not, or refuses to if two are as likely. */
 final class LabelChoice {
@@ -77,7 +79,8 @@ final class LabelChoice {
     }
     Tally back = survey.spellings(last);
     if (holdsDates(back)) {
-      throw unlike("holds dates or times, such as " + Text.quote(back.spellings().texts().get(0)));
+      throw unlike(
+          "holds dates or times, such as " + Text.quote(Collections.min(back.spellings().texts())));
     }
     // Grades such as 1.5 may be classes.
     if (back.isNumeric()
@@ -101,7 +104,7 @@ final class LabelChoice {
   }
 
   private static boolean holdsDates(Tally tally) {
-    List<String> cells = tally.spellings().texts();
+    Set<String> cells = tally.spellings().texts();
     for (String cell : cells) {
       if (cell.length() < 4 || cell.length() > 64) {
         return false;

@@ -7,9 +7,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
+import org.polytron.internal.cells.CellDecoder;
+import org.polytron.internal.cells.Notation;
+import org.polytron.internal.cells.Text;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.source.Input;
-import org.polytron.io.internal.source.Text;
 
 /**
  * Finds a model's columns in a later file. What training decided holds, unless an option or the
@@ -130,11 +132,7 @@ final class ModelMatch {
       int j = names.named(table.columns().get(c).name());
       for (List<String> row : rows) {
         String cell = j < 0 ? "" : row.get(j);
-        boolean fits =
-            decoders[c].isText()
-                ? decoders[c].category(cell, true) >= 0
-                : Notation.readings(cell) != 0;
-        count += fits && !decoders[c].isMissing(cell) ? 1 : 0;
+        count += decoders[c].fits(cell) ? 1 : 0;
       }
     }
     return count;
@@ -162,7 +160,7 @@ final class ModelMatch {
       int j = places.named(table.columns().get(c).name());
       boolean filled = j >= 0 && !decoders[c].isMissing(below.header.get(j));
       allWords &= filled;
-      words += filled && (table.layout().header() || !decoders[c].isText()) ? 1 : 0;
+      words += filled && (table.layout().header() || decoders[c].isNumber()) ? 1 : 0;
     }
     int fitting = fitting(head, List.of(below.header));
     boolean header =

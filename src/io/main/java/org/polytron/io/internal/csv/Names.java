@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.polytron.io.internal.source.Text;
+import org.polytron.internal.cells.Notation;
+import org.polytron.internal.cells.Text;
 
 /** A different name for each of a table's columns, and the way from a name or a number to one. */
 public final class Names {

@@ -3,6 +3,7 @@ package org.polytron.io.internal.csv;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 import org.polytron.data.Schema;
 
 /**
@@ -32,11 +33,38 @@ record Plan(
   List<Integer> numeric() {
     List<Integer> numeric = new ArrayList<>();
     for (int c = 0; c < features.size(); c++) {
-      if (table.columns().get(c).categories().isEmpty()) {
+      if (table.columns().get(c).isNumber()) {
         numeric.add(features.get(c));
       }
     }
     return numeric;
+  }
+
+  /** The same plan for a file whose column {@code places[j]} is this one's column j. */
+  Plan moved(TableHead other, int[] places) {
+    IntUnaryOperator place = column -> column < 0 ? -1 : places[column];
+    return new Plan(
+        other,
+        table,
+        features.stream().map(place::applyAsInt).toList(),
+        place.applyAsInt(label),
+        place.applyAsInt(weight),
+        place.applyAsInt(group),
+        guessed,
+        notes);
+  }
+
+  Plan with(Schema.Table other) {
+    return new Plan(head, other, features, label, weight, group, guessed, notes);
+  }
+
+  /** Whether a column is text, whose terms only the whole file can show. */
+  boolean hasWords() {
+    boolean words = false;
+    for (Schema.Column column : table.columns()) {
+      words |= column.content() instanceof Schema.Words;
+    }
+    return words;
   }
 
   /** Whether two plans make the same rows. A record's own equals is slow to start. */
@@ -49,7 +77,9 @@ record Plan(
       Schema.Column column = table.columns().get(c);
       Schema.Column twin = other.table.columns().get(c);
       same =
-          column.categories().equals(twin.categories()) && column.missing().equals(twin.missing());
+          column.categories().equals(twin.categories())
+              && column.missing().equals(twin.missing())
+              && Objects.equals(column.content(), twin.content());
     }
     return same && table.layout().labelMarks().equals(other.table.layout().labelMarks());
   }

@@ -2,6 +2,7 @@ package org.polytron.io.internal.csv;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * A tally of each column: of the first rows, which only propose, or of a pass over the whole file.
@@ -20,10 +21,10 @@ final class Survey {
   }
 
   /** What the plain numbers show, which no column's tally has. */
-  final DecimalSigns signs = new DecimalSigns();
+  final DecimalSigns signs;
 
   /** Set once a cell does not fit the plan that this pass makes its rows by. */
-  volatile boolean spoilt;
+  final AtomicBoolean spoilt;
 
   final TableHead head;
   final List<String> marks;
@@ -38,6 +39,8 @@ final class Survey {
     this.head = head;
     this.marks = marks;
     this.first = this;
+    this.signs = new DecimalSigns();
+    this.spoilt = new AtomicBoolean();
     this.depths = new Depth[head.width];
     Arrays.fill(depths, Depth.NUMBERS);
     this.asked = new Depth[head.width];
@@ -49,11 +52,32 @@ final class Survey {
     this.head = earlier.head;
     this.marks = earlier.marks;
     this.first = earlier.first;
+    this.signs = new DecimalSigns();
+    this.spoilt = new AtomicBoolean();
     this.depths = earlier.asked.clone();
     this.asked = earlier.asked.clone();
     this.tallies = new Tally[head.width];
     for (int j = 0; j < tallies.length; j++) {
       tallies[j] = new Tally(marks, depths[j] == Depth.SPELLINGS);
+    }
+  }
+
+  /** A view for a file whose column {@code places[j]} is the whole survey's column j, or -1. */
+  Survey(Survey whole, TableHead head, int[] places) {
+    this.head = head;
+    this.marks = whole.marks;
+    this.first = whole.first;
+    this.signs = whole.signs;
+    this.spoilt = whole.spoilt;
+    this.depths = new Depth[head.width];
+    this.asked = depths;
+    this.tallies = new Tally[head.width];
+    Arrays.fill(depths, Depth.NONE);
+    for (int j = 0; j < places.length; j++) {
+      if (places[j] >= 0) {
+        depths[places[j]] = whole.depths[j];
+        tallies[places[j]] = whole.tallies[j];
+      }
     }
   }
 

@@ -3,10 +3,12 @@ package org.polytron.io.internal.csv;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.cells.Notation;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.Spellings;
 import org.polytron.io.internal.source.Input;
-import org.polytron.io.internal.source.Text;
 
 /** Where a table's data starts: below any title, and below its header if it has one. */
 final class TableHead {
@@ -88,6 +90,18 @@ final class TableHead {
       words |= same && !cells.get(j).isEmpty() && Notation.readings(cells.get(j)) == 0;
     }
     return same && (words || width >= HeaderGuess.LONG_RUN);
+  }
+
+  /** Whether a column has a name such as id, row_id or shopId. */
+  boolean isNamedLikeId(int column) {
+    String name = header.isEmpty() ? "" : header.get(column);
+    String lower = name.toLowerCase(Locale.ROOT);
+    return lower.equals("id")
+        || lower.equals("index")
+        || lower.endsWith("_id")
+        || lower.endsWith(" id")
+        || name.endsWith("Id")
+        || (name.endsWith("ID") && !name.equals(name.toUpperCase(Locale.ROOT)));
   }
 
   /** Adds a column's first cells to a tally. */

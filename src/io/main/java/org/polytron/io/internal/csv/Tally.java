@@ -3,11 +3,11 @@ package org.polytron.io.internal.csv;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.polytron.internal.rows.Spellings;
+import org.polytron.internal.cells.CellDecoder;
+import org.polytron.internal.cells.Notation;
 
 /** What a column's cells are like. Nothing here depends on their order. */
 final class Tally {
-  static final int MAX_CATEGORIES = 10_000;
 
   /** With fewer cells than this, a pattern may be chance. */
   static final int ENOUGH = 20;
@@ -34,7 +34,7 @@ final class Tally {
   private final boolean spellsNumbers;
   private final Distinct distinctNumbers = new Distinct();
   private final Distinct distinctWords = new Distinct();
-  private @Nullable Spellings spellings;
+  private @Nullable Commonest spellings;
   private String word = "";
 
   /** A tally that keeps how its numbers are written only if they may become categories. */
@@ -60,7 +60,7 @@ final class Tally {
       word = cell;
       distinctWords.add(Distinct.hash(cell));
     }
-    if (!mark && (readings == 0 || spellsNumbers) && (!isPastLimit() || count(cell) > 0)) {
+    if (!mark && (readings == 0 || spellsNumbers)) {
       spellings().add(cell, count);
     }
   }
@@ -79,14 +79,19 @@ final class Tally {
     distinctNumbers.add(Double.doubleToLongBits(number + 0.0));
   }
 
-  /** The cells that are no marks, up to one spelling more than the limit on categories. */
-  Spellings spellings() {
-    spellings = spellings == null ? new Spellings() : spellings;
+  /** The cells that are no marks. */
+  Commonest spellings() {
+    spellings = spellings == null ? new Commonest() : spellings;
     return spellings;
   }
 
-  boolean isPastLimit() {
-    return spellings != null && spellings.size() > MAX_CATEGORIES;
+  /**
+   * Keeps memory bounded. It is called between chunks, so no thread's timing decides what stays.
+   */
+  void trim() {
+    if (spellings != null) {
+      spellings.trim(2);
+    }
   }
 
   long count(String cell) {
@@ -112,11 +117,14 @@ final class Tally {
 
   /**
    * Whether the words are categories. Among many different numbers, or if none recurs, they are
-   * slips.
+   * slips, unless they are many and various, as among codes.
    */
   boolean isText() {
     if (words == 0 || numbers == 0) {
       return words > 0;
+    }
+    if (distinctWords.count() > FEW && 10 * words >= filled()) {
+      return true;
     }
     return ownMark() == null
         && distinctNumbers.count() <= Math.max(STEPS, distinctWords.count())

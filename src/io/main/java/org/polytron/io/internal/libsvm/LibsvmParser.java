@@ -3,11 +3,12 @@ package org.polytron.io.internal.libsvm;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.cells.Decimals;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.RowsBuilder;
-import org.polytron.io.internal.source.Decimals;
+import org.polytron.io.internal.source.FileDecimals;
 import org.polytron.io.internal.source.Input;
 import org.polytron.io.internal.source.RowParser;
-import org.polytron.io.internal.source.Text;
 
 /** Parses lines of the form {@code label index:value index:value # comment}. */
 final class LibsvmParser extends RowParser {
@@ -15,7 +16,7 @@ final class LibsvmParser extends RowParser {
   private static final int HUGE = Integer.MAX_VALUE;
 
   private final LibsvmReader reader;
-  private final Decimals decimals = new Decimals('.');
+  private final Decimals decimals = new FileDecimals('.');
   private final int base;
   private int[] indices = new int[1024];
   private double[] values = new double[1024];

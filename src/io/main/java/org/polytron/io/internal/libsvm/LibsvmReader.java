@@ -7,12 +7,13 @@ import java.util.regex.Pattern;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.RowsBuilder;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.source.FormatReader;
+import org.polytron.io.internal.source.Formats;
 import org.polytron.io.internal.source.Input;
 import org.polytron.io.internal.source.RowParser;
-import org.polytron.io.internal.source.Text;
 
 /** Reads LIBSVM text. Indices count from 1 unless the training file has an index 0. */
 public final class LibsvmReader extends FormatReader {
@@ -34,7 +35,7 @@ public final class LibsvmReader extends FormatReader {
   long unknownValues;
 
   public LibsvmReader(Input input, ReadOptions options) {
-    super(input, options);
+    super(input, options, Formats.Family.LIBSVM);
     checkNeedsNoColumns("LIBSVM");
     knownFeatures = options.schema() == null ? Integer.MAX_VALUE : options.schema().features();
     if (options.indexBase() != null) {
@@ -97,7 +98,7 @@ public final class LibsvmReader extends FormatReader {
   }
 
   @Override
-  public Dataset read() throws IOException {
+  protected Dataset read() throws IOException {
     try {
       return super.read();
     } catch (CountsFromZero ignored) {

@@ -1,21 +1,24 @@
 package org.polytron.io.internal.source;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
+import org.polytron.internal.cells.Notation;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.Labels;
 import org.polytron.internal.rows.RowsBuilder;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.ReadOptions;
-import org.polytron.io.internal.csv.Notation;
 
-/** Reads one file of one format, whole or in pieces. */
+/** Reads files of one format: one in pieces, or one or more whole. */
 public abstract class FormatReader implements Input.Framing {
   public static final String NO_ROWS = "there are no rows of data";
 
@@ -28,13 +31,19 @@ public abstract class FormatReader implements Input.Framing {
   /** More fractions than this, with few rows each, are measurements. */
   private static final int MANY_LABELS = 64;
 
-  public final Input input;
   public final ReadOptions options;
+
+  /** The file at hand. Between passes it is the first. */
+  public Input input;
+
+  private final Formats.Family family;
+  private List<Path> later = List.of();
 
   /** The records of this pass so far, with those that were skipped. */
   long records;
 
-  protected FormatReader(Input input, ReadOptions options) {
+  protected FormatReader(Input input, ReadOptions options, Formats.Family family) {
+    this.family = family;
     this.input = input;
     this.options = options;
   }
@@ -53,14 +62,51 @@ public abstract class FormatReader implements Input.Framing {
     return new Pipeline(input, this, options.threads(), 0);
   }
 
-  public Dataset read() throws IOException {
+  /** Goes on at the first row of a later file, which is now the input. */
+  protected Pipeline beginLater() throws IOException {
+    return new Pipeline(input, this, options.threads(), 0);
+  }
+
+  /** Ends one file's share of a pass. */
+  protected void endFile() {}
+
+  protected final long records() {
+    return records;
+  }
+
+  /** Reads this file, and then some more, as one data set. */
+  public final Dataset read(List<Path> more) throws IOException {
+    later = more;
+    return read();
+  }
+
+  protected Dataset read() throws IOException {
     return finish(pass());
   }
 
   /** Reads all rows, in one pass. */
   protected final Dataset pass() throws IOException {
     records = 0;
-    return piece(begin(), Integer.MAX_VALUE);
+    RowsBuilder builder = builder();
+    Input first = input;
+    try {
+      begin().run(Integer.MAX_VALUE, () -> parser(builder));
+      endFile();
+      for (Path file : later) {
+        try (Source source = new Source(file, options)) {
+          Formats.Opened next = Formats.open(source, options);
+          input = next.input();
+          if (next.family() != family || (input.records == null) != (first.records == null)) {
+            throw input.fault(0, "its format is not that of " + first.source.name());
+          }
+          beginLater().run(Integer.MAX_VALUE, () -> parser(builder));
+          endFile();
+        }
+      }
+    } finally {
+      input = first;
+    }
+    return build(builder);
   }
 
   /** Checks the data of the last pass. */
@@ -76,16 +122,19 @@ public abstract class FormatReader implements Input.Framing {
     Pipeline pipeline = begin();
     long rows = 0;
     while (input.hasMore()) {
-      Dataset piece = piece(pipeline, PIECE_CHUNKS);
+      RowsBuilder builder = builder();
+      pipeline.run(PIECE_CHUNKS, () -> parser(builder));
+      Dataset piece = build(builder);
       rows += piece.rows();
       if (piece.rows() > 0) {
         consumer.accept(piece);
       }
     }
+    endFile();
     end(rows);
   }
 
-  private Dataset piece(Pipeline pipeline, int chunks) throws IOException {
+  private RowsBuilder builder() {
     RowsBuilder builder = new RowsBuilder().allowMissing();
     if (options.schema() == null) {
       builder.lean();
@@ -93,10 +142,18 @@ public abstract class FormatReader implements Input.Framing {
     if (options.letterCase() == ReadOptions.LetterCase.MERGE) {
       builder.mergeCase();
     }
-    pipeline.run(chunks, () -> parser(builder));
+    return builder;
+  }
+
+  /** The schema that was given, or what this reader has added to it. */
+  protected @Nullable Schema givenSchema() {
+    return options.schema();
+  }
+
+  private Dataset build(RowsBuilder builder) {
+    Schema given = givenSchema();
     try {
-      return builder.build(
-          options.schema() != null ? options.schema() : schema(builder.features()));
+      return builder.build(given != null ? given : schema(builder.features()));
     } catch (InvalidDataException e) {
       throw input.fault(0, String.valueOf(e.getMessage()));
     }
@@ -168,7 +225,7 @@ public abstract class FormatReader implements Input.Framing {
   protected final void checkNeedsNoColumns(String format) {
     if (options.schema() instanceof Schema.Table table) {
       for (Schema.Column column : table.columns()) {
-        if (!column.categories().isEmpty()) {
+        if (!column.isNumber() && !(column.content() instanceof Schema.Numbers)) {
           throw input.fault(
               0,
               "the model needs the text column "
@@ -185,8 +242,9 @@ public abstract class FormatReader implements Input.Framing {
             || options.group() != null
             || !options.ignored().isEmpty()
             || !options.numbers().isEmpty()
+            || !options.texts().isEmpty()
             || !options.categories().isEmpty();
-    if (namesColumns && options.schema() == null) {
+    if ((namesColumns && options.schema() == null) || !options.kept().isEmpty()) {
       throw input.fault(0, "columns can be chosen only in CSV, and this is " + format + " data");
     }
   }

@@ -7,12 +7,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.io.SequenceInputStream;
+import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.cells.Text;
+import org.polytron.internal.rows.CacheFile;
 import org.polytron.io.MalformedFileException;
-import org.polytron.io.internal.idx.IdxHeader;
+import org.polytron.io.internal.records.Records;
 
 /**
  * A source's content, decompressed: first a look at its head, then chunks of whole records. Where
@@ -33,6 +36,11 @@ public final class Input {
     int lastRecordEnd(byte[] bytes, int length);
   }
 
+  /** Makes content anew for each pass. */
+  public interface Content {
+    InputStream open(boolean again) throws IOException;
+  }
+
   /** One thread's buffer. */
   public static final class Chunk {
     public byte[] bytes = new byte[0];
@@ -43,6 +51,11 @@ public final class Input {
   }
 
   public final Source source;
+
+  /** The table with types that this input spells out as CSV, or null. */
+  public final @Nullable Records records;
+
+  private final Content content;
   private InputStream in = InputStream.nullInputStream();
   private Compression compression = Compression.NONE;
   private boolean text;
@@ -55,8 +68,37 @@ public final class Input {
   private byte[] pending = new byte[0];
 
   public Input(Source source) throws IOException {
+    this(source, source::open, null);
+  }
+
+  /** Content that is made from a source's. */
+  public Input(Source source, Content content, @Nullable Records records) throws IOException {
     this.source = source;
+    this.content = content;
+    this.records = records;
+    this.text = records != null;
     open(false);
+    if (text) {
+      beginText(null);
+    }
+  }
+
+  /** All of the content, to be read in any order. Nothing may have been taken from this input. */
+  public FileChannel channel() throws IOException {
+    if (source.isDirect() && compression == Compression.NONE) {
+      return source.own(FileChannel.open(source.path));
+    }
+    try {
+      return source.own(CacheFile.of(rest()));
+    } catch (IOException e) {
+      fail(e);
+      throw fault(0, String.valueOf(damage));
+    }
+  }
+
+  private InputStream rest() {
+    return new SequenceInputStream(
+        new ByteArrayInputStream(pending), ended ? InputStream.nullInputStream() : in);
   }
 
   /** Goes back to the first byte. */
@@ -69,10 +111,10 @@ public final class Input {
 
   private void open(boolean again) throws IOException {
     PushbackInputStream stored =
-        new PushbackInputStream(source.open(again), Compression.MAGIC_BYTES);
+        new PushbackInputStream(content.open(again), Compression.MAGIC_BYTES);
     byte[] magic = stored.readNBytes(Compression.MAGIC_BYTES);
     stored.unread(magic);
-    compression = Compression.of(magic);
+    compression = records == null ? Compression.of(magic) : Compression.NONE;
     ended = false;
     offset = 0;
     pending = new byte[0];
@@ -95,11 +137,7 @@ public final class Input {
     Charset marked = pending.length > 0 && pending[0] <= 0 ? Encodings.marked(pending) : null;
     Charset actual = marked != null ? marked : given;
     if (actual != null && !actual.equals(UTF_8)) {
-      in =
-          Encodings.toUtf8(
-              new SequenceInputStream(
-                  new ByteArrayInputStream(pending), ended ? InputStream.nullInputStream() : in),
-              actual);
+      in = Encodings.toUtf8(rest(), actual);
       pending = new byte[0];
       ended = false;
       extendHead(HEAD);
@@ -108,10 +146,10 @@ public final class Input {
     for (int at = 0; at < Math.min(pending.length, 256); at++) {
       zeros += pending[at] == 0 ? 1 : 0;
     }
-    if (zeros > 1) {
+    if (zeros > 1 && records == null) {
       throw fault(
           0,
-          "this is not LIBSVM, CSV or IDX data: it is binary, or UTF-16 text with no byte-order mark;"
+          "this is in no data format that Polytron reads: it is binary, or UTF-16 text with no byte-order mark;"
               + " save it as CSV, or name its encoding with --encoding");
     }
     while (!ended && pending.length < MAX_HEAD && !hasLines(pending.length < LONG_HEAD ? 32 : 3)) {
@@ -133,7 +171,7 @@ public final class Input {
     int length = fill(head, pending.length, size);
     pending = length == size ? head : Arrays.copyOf(head, length);
     if (damage != null) {
-      throw fault(IdxHeader.begins(pending) ? 0 : Text.countLines(pending, 0, length) + 1, damage);
+      throw fault(Formats.isBinary(pending) ? 0 : Text.countLines(pending, 0, length) + 1, damage);
     }
   }
 
@@ -162,7 +200,7 @@ public final class Input {
   }
 
   /** Fills a chunk with the next records. The first chunk is short, for a quick start. */
-  void next(Chunk chunk, Framing framing) throws IOException {
+  public void next(Chunk chunk, Framing framing) throws IOException {
     int size = ended ? pending.length : Math.max(offset == 0 ? HEAD : CHUNK, pending.length);
     if (chunk.bytes.length <= size) {
       chunk.bytes = new byte[size + 1];
@@ -236,11 +274,19 @@ public final class Input {
   }
 
   public MalformedFileException fault(long line, String reason) {
-    return new MalformedFileException(source.name(), line, reason);
+    if (records == null || line == 0) {
+      return new MalformedFileException(source.name(), line, reason);
+    }
+    // The first line is a header of our own making.
+    long record = line - 1;
+    return record > 0 && records.firstLine() > 0
+        ? new MalformedFileException(source.name(), records.firstLine() + record - 1, reason)
+        : new MalformedFileException(
+            source.name(), 0, (record > 0 ? "row " + record + ": " : "") + reason);
   }
 
   /** The same for a record of either kind of content: a line of text, or a binary row. */
-  MalformedFileException faultInRecord(long record, String reason) {
+  public MalformedFileException faultInRecord(long record, String reason) {
     return text ? fault(record, reason) : fault(0, "row " + record + ": " + reason);
   }
 }

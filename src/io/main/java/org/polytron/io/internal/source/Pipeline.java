@@ -9,6 +9,7 @@ import org.polytron.data.InvalidDataException;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.parallel.Team;
 import org.polytron.internal.rows.CacheFile;
+import org.polytron.io.MalformedFileException;
 
 /**
  * One pass over an input. Each thread takes the next chunk, parses it, and waits for its turn to
@@ -105,7 +106,9 @@ public final class Pipeline {
       return true;
     } catch (InvalidDataException e) {
       if (awaitTurn(turn)) {
-        throw input.faultInRecord(lines + parser.line + 1, String.valueOf(e.getMessage()));
+        throw e instanceof MalformedFileException
+            ? e
+            : input.faultInRecord(lines + parser.line + 1, String.valueOf(e.getMessage()));
       }
       return false;
     } catch (IOException e) {

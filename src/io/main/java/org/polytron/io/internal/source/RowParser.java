@@ -24,12 +24,17 @@ public abstract class RowParser extends RecordParser {
     this.rows = target.fork();
   }
 
+  /** The records of this chunk so far, sound or bad. */
+  protected final long records() {
+    return rows.rows() + bad.size();
+  }
+
   /** Throws the fault of the record at hand, unless bad records are to be skipped. */
   protected final void reject(InvalidDataException fault) {
     if (reader.options.skipped() == null || reader.options.schema() == null) {
       throw fault;
     }
-    bad.add(new Bad(rows.rows() + bad.size(), line + 1, String.valueOf(fault.getMessage())));
+    bad.add(new Bad(records(), line + 1, String.valueOf(fault.getMessage())));
   }
 
   @Override
@@ -46,7 +51,7 @@ public abstract class RowParser extends RecordParser {
           reader.records + next.record(),
           reader.input.faultInRecord(linesBefore + next.line(), next.reason()));
     }
-    reader.records += rows.rows() + bad.size();
+    reader.records += records();
     bad.clear();
     target.append(rows);
   }

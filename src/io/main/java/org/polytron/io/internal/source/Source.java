@@ -3,28 +3,36 @@ package org.polytron.io.internal.source;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.CacheFile;
 import org.polytron.io.ReadOptions;
 
 /**
- * The stored bytes of a file or a pipe. Training data may need a second pass, so what a pipe of it
- * delivers is also kept in a temporary file that has no name.
+ * The stored bytes of a file, of a pipe, or of the data in a zip archive. Training data may need a
+ * second pass, so what a pipe of it delivers is also kept in a temporary file that has no name.
  */
 public final class Source implements Closeable {
+  private static final String ZIP = "PK\3\4";
   private static final int PROGRESS_STEP = 1 << 18;
 
   public final Path path;
-  private final long size;
+  private final boolean regular;
   private final boolean rewinds;
   private final ReadOptions.@Nullable Progress progress;
+  private final List<Closeable> owned = new ArrayList<>();
   private InputStream in;
+  private @Nullable Archive archive;
   private @Nullable CacheFile spool;
 
   public Source(Path path, ReadOptions options) throws IOException {
@@ -33,10 +41,22 @@ public final class Source implements Closeable {
       throw new FileSystemException(path.toString(), null, "is a folder, not a file");
     }
     this.path = path;
-    this.size = !standardInput && Files.isRegularFile(path) ? Files.size(path) : -1;
-    this.rewinds = options.schema() == null;
+    this.regular = !standardInput && Files.isRegularFile(path);
+    this.rewinds = options.schema() == null || options.newCategories();
     this.progress = options.progress();
     this.in = standardInput ? System.in : Files.newInputStream(path);
+  }
+
+  /** The Parquet files in a folder, as Spark writes them, in order; or else the path itself. */
+  public static List<Path> parts(Path path) throws IOException {
+    List<Path> parts = new ArrayList<>();
+    if (Files.isDirectory(path)) {
+      try (DirectoryStream<Path> folder = Files.newDirectoryStream(path, "[!._]*.parquet")) {
+        folder.forEach(parts::add);
+      }
+    }
+    parts.sort(null);
+    return parts.isEmpty() ? List.of(path) : parts;
   }
 
   public static boolean isStandardInput(Path path) {
@@ -45,7 +65,11 @@ public final class Source implements Closeable {
 
   /** A file's name in lower case, less the suffix of any compression. */
   public static String plainName(Path path) {
-    String name = String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT);
+    return plainName(String.valueOf(path.getFileName()));
+  }
+
+  private static String plainName(String given) {
+    String name = given.toLowerCase(Locale.ROOT);
     for (String suffix : List.of(".gz", ".bz2", ".xz")) {
       if (name.endsWith(suffix)) {
         return name.substring(0, name.length() - suffix.length());
@@ -55,32 +79,62 @@ public final class Source implements Closeable {
   }
 
   public String extension() {
-    String name = plainName(path);
+    String name = archive == null ? plainName(path) : plainName(archive.data());
     return name.substring(name.lastIndexOf('.') + 1);
   }
 
   /** Whether it can be opened a second time, as a pipe cannot. */
   public boolean isFile() {
-    return size >= 0;
+    return regular;
   }
 
-  String name() {
+  public String name() {
     return isStandardInput(path) ? "standard input" : path.toString();
   }
 
   /** The bytes from the first on. An earlier stream is not to be used again. */
   InputStream open(boolean again) throws IOException {
-    if (again && size >= 0) {
+    if (archive != null) {
+      return new Pass(own(archive.open(archive.data())), null, archive.size(archive.data()));
+    } else if (again && regular) {
       in.close();
       in = Files.newInputStream(path);
-    } else if (!again && size < 0 && rewinds) {
+    } else if (!again && !regular && rewinds) {
       spool = new CacheFile();
     }
-    return new Pass();
+    PushbackInputStream stored =
+        new PushbackInputStream(new Pass(in, spool, regular ? Files.size(path) : -1), ZIP.length());
+    byte[] magic = stored.readNBytes(ZIP.length());
+    stored.unread(magic);
+    if (!Text.startsWith(magic, 0, ZIP)) {
+      return stored;
+    }
+    archive = own(new Archive(name(), regular ? FileChannel.open(path) : CacheFile.of(stored)));
+    return open(again);
+  }
+
+  /** Whether the file itself has the bytes that {@link #open} gives. */
+  boolean isDirect() {
+    return regular && archive == null;
+  }
+
+  /** The array of labels that an archive holds beside its rows, or null. */
+  public @Nullable InputStream labels() {
+    String labels = archive == null ? null : archive.labels();
+    return archive == null || labels == null ? null : own(archive.open(labels));
+  }
+
+  /** Closes something along with this source. */
+  <T extends Closeable> T own(T resource) {
+    owned.add(resource);
+    return resource;
   }
 
   @Override
   public void close() throws IOException {
+    for (Closeable resource : owned) {
+      resource.close();
+    }
     if (spool != null) {
       spool.close();
     }
@@ -90,8 +144,17 @@ public final class Source implements Closeable {
   }
 
   private final class Pass extends InputStream {
+    private final InputStream in;
+    private final @Nullable CacheFile spool;
+    private final long size;
     private long position;
     private long reported;
+
+    Pass(InputStream in, @Nullable CacheFile spool, long size) {
+      this.in = in;
+      this.spool = spool;
+      this.size = size;
+    }
 
     @Override
     public int read() throws IOException {

@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
+import org.polytron.internal.cells.Text;
 import org.polytron.io.AtomicFiles;
 import org.polytron.io.MalformedFileException;
-import org.polytron.io.internal.source.Text;
 
 /**
  * A kind of binary file: magic, version, the body's length, the body, and a CRC-32C of all that.

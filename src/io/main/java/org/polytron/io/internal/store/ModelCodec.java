@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.encode.Bins;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Encoding;
@@ -20,7 +21,6 @@ import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Rule;
 import org.polytron.internal.setting.Settings;
-import org.polytron.io.internal.source.Text;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
@@ -41,6 +41,7 @@ public final class ModelCodec {
     file.putSection("Rule", out -> writeRule(out, model.rule()));
     file.putSection("Labels", out -> out.putStrings(model.labels()));
     file.putSection("Schema", out -> SchemaCodec.write(out, model.encoder().schema()));
+    SchemaCodec.writeContents(file, model.encoder().schema());
     for (Encoding encoding : model.encoder().encodings()) {
       file.putSection("Scaling", out -> writeScaling(out, encoding.scaling()));
       Bins bins = encoding.bins();
@@ -73,6 +74,7 @@ public final class ModelCodec {
       case "Rule" -> rule = new Rule(readMethod(in), readRange(in));
       case "Labels" -> labels = in.getStrings();
       case "Schema" -> schema = SchemaCodec.read(in, 2);
+      case "Content" -> schema = SchemaCodec.readContent(in, present(schema));
       case "Scaling" -> encodings.add(new Encoding(readScaling(in)));
       case "Member" -> members.add(new Member(readDesign(in), in.getMatrices()));
       case "Bins" -> {

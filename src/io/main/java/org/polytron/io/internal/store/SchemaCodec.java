@@ -5,11 +5,11 @@ import static org.polytron.io.internal.store.BinaryReader.require;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.Limits;
-import org.polytron.io.internal.csv.CsvReader;
 import org.polytron.io.internal.csv.Names;
-import org.polytron.io.internal.source.Text;
 
 /** A schema in a model file. */
 final class SchemaCodec {
@@ -45,13 +45,78 @@ final class SchemaCodec {
     }
   }
 
+  /** A section for each column of text, dates or lists. */
+  static void writeContents(BinaryWriter file, Schema schema) throws IOException {
+    List<Schema.Column> columns =
+        schema instanceof Schema.Table table ? table.columns() : List.of();
+    for (int c = 0; c < columns.size(); c++) {
+      int place = c;
+      Schema.Content content = columns.get(c).content();
+      if (content != null) {
+        file.putSection(
+            "Content",
+            out -> {
+              out.putInt(place);
+              write(out, content);
+            });
+      }
+    }
+  }
+
+  private static void write(BinaryWriter out, Schema.Content content) throws IOException {
+    if (content instanceof Schema.Words words) {
+      out.putString("words");
+      out.putStrings(words.parts());
+      out.putFloats(words.weights());
+    } else if (content instanceof Schema.Dates dates) {
+      out.putString("dates");
+      out.putBoolean(dates.days());
+      out.putBoolean(dates.times());
+      write(out, dates.dayFirst());
+    } else {
+      out.putString("numbers");
+      out.putInt(content.features());
+    }
+  }
+
+  private static void write(BinaryWriter out, @Nullable Boolean flag) throws IOException {
+    out.putBoolean(flag != null);
+    if (flag != null) {
+      out.putBoolean(flag);
+    }
+  }
+
+  private static @Nullable Boolean readFlag(BinaryReader in) throws IOException {
+    return in.getBoolean() ? Boolean.valueOf(in.getBoolean()) : null;
+  }
+
+  /** A table in which one more column has its content. */
+  static Schema readContent(BinaryReader in, Schema schema) throws IOException {
+    int place = in.getInt();
+    if (!(schema instanceof Schema.Table table && place >= 0 && place < table.columns().size())) {
+      throw new IllegalArgumentException(
+          "the content is not valid: it describes a column that is absent");
+    }
+    String kind = in.getString();
+    Schema.Content content =
+        switch (kind) {
+          case "words" -> new Schema.Words(in.getStrings(), in.getFloats());
+          case "dates" -> new Schema.Dates(in.getBoolean(), in.getBoolean(), readFlag(in));
+          case "numbers" -> new Schema.Numbers(in.getCount(Float.BYTES));
+          default ->
+              throw new IllegalArgumentException(
+                  "a column of " + Text.quote(kind) + " needs a newer Polytron");
+        };
+    List<Schema.Column> columns = new ArrayList<>(table.columns());
+    Schema.Column bare = columns.get(place);
+    columns.set(place, new Schema.Column(bare.name(), bare.categories(), bare.missing(), content));
+    return new Schema.Table(columns, table.label(), table.header(), table.layout());
+  }
+
   private static void write(BinaryWriter out, Schema.Layout layout) throws IOException {
     out.putString(String.valueOf(layout.delimiter()));
     out.putBoolean(layout.header());
-    out.putBoolean(layout.quotes() != null);
-    if (layout.quotes() != null) {
-      out.putBoolean(layout.quotes());
-    }
+    write(out, layout.quotes());
     out.putString(layout.decimal() == null ? "" : layout.decimal().toString());
     out.putStrings(layout.missing());
     out.putStrings(layout.labelMarks());
@@ -62,7 +127,7 @@ final class SchemaCodec {
     for (int left = in.getCount(2 * Integer.BYTES); left > 0; left--) {
       columns.add(
           new Schema.Column(
-              in.getString(), in.getStrings(), version == 1 ? List.of() : in.getStrings()));
+              in.getString(), in.getStrings(), version == 1 ? List.of() : in.getStrings(), null));
     }
     String label = in.getBoolean() ? in.getString() : null;
     List<String> header = in.getStrings();
@@ -73,10 +138,9 @@ final class SchemaCodec {
   private static Schema.Layout readLayout(BinaryReader in) throws IOException {
     String delimiter = in.getString();
     require(
-        delimiter.length() == 1 && CsvReader.isDelimiter(delimiter.charAt(0)),
-        "the delimiter is none");
+        delimiter.length() == 1 && Text.isDelimiter(delimiter.charAt(0)), "the delimiter is none");
     boolean header = in.getBoolean();
-    Boolean quotes = in.getBoolean() ? Boolean.valueOf(in.getBoolean()) : null;
+    Boolean quotes = readFlag(in);
     String mark = in.getString();
     require(List.of("", ".", ",").contains(mark), "the decimal mark is none");
     Character decimal = mark.isEmpty() ? null : Character.valueOf(mark.charAt(0));

@@ -1,4 +1,4 @@
-package org.polytron.io.internal.csv;
+package org.polytron.internal.cells;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 import org.polytron.internal.rows.Limits;
-import org.polytron.io.internal.source.Decimals;
-import org.polytron.io.internal.source.Text;
 
 /** How a table writes its numbers. 1,234 and 1.234 mean what its other cells show them to. */
 public enum Notation {
@@ -23,16 +21,16 @@ public enum Notation {
   UNKNOWN(Character.MAX_VALUE);
 
   /** The bits of {@link #readings}. */
-  static final int WITH_POINT = 1;
+  public static final int WITH_POINT = 1;
 
-  static final int WITH_COMMA = 2;
+  public static final int WITH_COMMA = 2;
 
   private static final Set<String> MISSING_NUMBER = Set.of("na", "nan", "-nan", "null", "none");
   private static final Set<String> INFINITE = Set.of("inf", "infinity", "∞");
   private static final int MAX_LENGTH = 1000;
 
   /** The mark of the numbers that need no second look. */
-  final char mark;
+  public final char mark;
 
   Notation(char mark) {
     this.mark = mark;
@@ -53,7 +51,7 @@ public enum Notation {
   }
 
   /** Whether a cell is missing in any column of numbers, where None cannot be a category. */
-  static boolean isMissingNumber(String cell) {
+  public static boolean isMissingNumber(String cell) {
     return cell.isEmpty()
         || (cell.length() <= 4
             && !Text.isDigit(cell.charAt(cell.length() - 1))
@@ -62,7 +60,7 @@ public enum Notation {
   }
 
   /** The decimal marks under which a cell is a number, as bits; 0 for text. */
-  static int readings(String cell) {
+  public static int readings(String cell) {
     int first = cell.startsWith("-") ? 1 : 0;
     int whole = digits(cell, first);
     if (whole > 0 && first + whole == cell.length()) {
@@ -83,7 +81,7 @@ public enum Notation {
   }
 
   /** A cell's number, or NaN if it is missing. */
-  double read(String cell) {
+  public double read(String cell) {
     if (isMissingNumber(cell)) {
       return Double.NaN;
     }
@@ -119,6 +117,9 @@ public enum Notation {
     if (cell.length() > MAX_LENGTH) {
       return Double.NaN;
     }
+    if (isPlainlyText(cell)) {
+      return Double.NaN;
+    }
     double plain = plain(cell, mark);
     if (!Double.isNaN(plain)) {
       return plain;
@@ -141,6 +142,15 @@ public enum Notation {
     }
     double value = unsigned(text, mark);
     return negative ? -value : value;
+  }
+
+  /** Spares prose the tries below. No number has more letters than "infinity". */
+  private static boolean isPlainlyText(String cell) {
+    int letters = 0;
+    for (int i = 0; i < cell.length() && letters <= 8; i++) {
+      letters += (char) ((cell.charAt(i) | 0x20) - 'a') < 26 ? 1 : 0;
+    }
+    return letters > 8;
   }
 
   private static double unsigned(String text, char mark) {

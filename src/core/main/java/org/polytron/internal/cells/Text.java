@@ -1,4 +1,4 @@
-package org.polytron.io.internal.source;
+package org.polytron.internal.cells;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,7 +11,7 @@ import org.polytron.data.InvalidDataException;
 /** Lines and words in bytes. Text always ends with a line end here, so no scan needs a bound. */
 public final class Text {
   /** Stands for bytes that are no text in their file's encoding. It is no character itself. */
-  static final char UNDECODED = '\uffff';
+  public static final char UNDECODED = '\uffff';
 
   private static final int QUOTED_LENGTH = 40;
   private static final int FIRST_COMBINING = 0x300;
@@ -25,6 +25,11 @@ public final class Text {
 
   public static boolean isBlank(int b) {
     return b == ' ' || b == '\t';
+  }
+
+  /** Whether a character can stand between cells. */
+  public static boolean isDelimiter(char c) {
+    return c < 127 && !Character.isLetterOrDigit(c) && "\0\r\n\".+-".indexOf(c) < 0;
   }
 
   public static boolean isLineEnd(int b) {

@@ -1,9 +1,7 @@
-package org.polytron.io.internal.source;
-
-import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+package org.polytron.internal.cells;
 
 /** Parses decimal numbers in bytes, to the nearest double. One thread owns each instance. */
-public final class Decimals {
+public class Decimals {
   private static final int LONG_DIGITS = 18;
   private static final int MAX_SCALE = 22;
   private static final long FRACTION = (1L << 52) - 1;
@@ -115,7 +113,12 @@ public final class Decimals {
 
   private double byLibrary(byte[] bytes, int from) {
     return mark == '.'
-        ? JavaDoubleParser.parseDouble(bytes, from, end - from)
-        : JavaDoubleParser.parseDouble(Text.decode(bytes, from, end).replace(mark, '.'));
+        ? parseSlowly(bytes, from, end)
+        : Double.parseDouble(Text.decode(bytes, from, end).replace(mark, '.'));
+  }
+
+  /** A well-formed number with a decimal point that has too many digits, or an exponent. */
+  protected double parseSlowly(byte[] bytes, int from, int to) {
+    return Double.parseDouble(Text.decode(bytes, from, to));
   }
 }

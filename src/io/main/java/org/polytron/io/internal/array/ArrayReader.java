@@ -1,47 +1,85 @@
-package org.polytron.io.internal.idx;
+package org.polytron.io.internal.array;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.RowsBuilder;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.source.FormatReader;
+import org.polytron.io.internal.source.Formats;
 import org.polytron.io.internal.source.Input;
+import org.polytron.io.internal.source.Pipeline;
 import org.polytron.io.internal.source.RowParser;
-import org.polytron.io.internal.source.Text;
 
-/** Reads IDX images, or rows of any other shape. */
-public final class IdxReader extends FormatReader {
-  private final IdxHeader header;
-  private final @Nullable IdxLabels labels;
-
+/** Reads images, embeddings, or rows of any other shape. */
+public final class ArrayReader extends FormatReader {
   /** The values of each row that are kept. */
   private final int features;
 
-  public IdxReader(Input input, ReadOptions options) throws IOException {
-    super(input, options);
-    checkNeedsNoColumns("IDX");
-    header = IdxHeader.read(input);
-    if (header.dimensions().length == 1) {
-      throw input.fault(0, "this IDX file holds labels; name the images beside it");
-    }
+  private ArrayHeader header;
+  private @Nullable List<String> labels;
+  private long claimedRows;
+
+  public ArrayReader(Input input, ReadOptions options) throws IOException {
+    this(NumpyHeader.begins(input.head()), ArrayHeader.open(input), options);
+  }
+
+  private ArrayReader(boolean numpy, ArrayHeader.Opened array, ReadOptions options)
+      throws IOException {
+    super(array.rows(), options, Formats.Family.ARRAY);
+    checkNeedsNoColumns(numpy ? "NumPy" : "IDX");
+    header = array.header();
     features = options.schema() == null ? header.width() : options.schema().features();
-    Path images = input.source.path;
-    List<Path> found = IdxLabels.beside(images);
-    if (found.isEmpty() && options.labelsRequired()) {
+    findLabels(numpy);
+  }
+
+  private void findLabels(boolean numpy) throws IOException {
+    if (header.dimensions().length == 1 || header.isText()) {
       throw input.fault(
           0,
-          "found no labels beside the images; their file has the same name, with 'labels' for"
-              + " 'images' and 'idx1' for 'idx3'");
+          numpy
+              ? "expected rows of numbers, found "
+                  + (header.isText() ? "text" : "an array of one dimension")
+                  + "; if these are the labels, name them with --labels"
+              : "this IDX file holds labels; name the images beside it");
     }
-    labels = found.isEmpty() ? null : IdxLabels.read(found.get(0), header.rows());
+    labels = ArrayLabels.of(input, header.rows(), options);
+    if (labels == null && options.labelsRequired()) {
+      throw input.fault(
+          0,
+          numpy
+              ? "the rows have no labels; name their file with --labels, or save both as X and y in an .npz"
+              : "found no labels beside the images; their file has the same name, with 'labels' for 'images' and 'idx1' for 'idx3'");
+    }
     if (options.schema() != null) {
       checkFits(options.schema());
     }
+    claimedRows += header.rows();
+  }
+
+  @Override
+  protected Pipeline beginLater() throws IOException {
+
+    boolean numpy = NumpyHeader.begins(input.head());
+    ArrayHeader.Opened array = ArrayHeader.open(input);
+    if (array.header().width() != header.width() || options.labelFile() != null) {
+      throw input.fault(
+          0,
+          options.labelFile() != null
+              ? "--labels serves one file; save each part as X and y in an .npz"
+              : "its rows have "
+                  + array.header().width()
+                  + " values, and the first file's "
+                  + header.width());
+    }
+    header = array.header();
+    input = array.rows();
+    findLabels(numpy);
+    return super.beginLater();
   }
 
   private void checkFits(Schema model) {
@@ -77,10 +115,15 @@ public final class IdxReader extends FormatReader {
   }
 
   @Override
-  protected void conclude(long rows) {
-    if (rows < header.rows()) {
+  protected void endFile() {
+    if (records() < claimedRows) {
       throw input.fault(0, header.cutShort());
     }
+  }
+
+  @Override
+  protected void conclude(long rows) {
+
     if (features < header.width()) {
       note(
           "ignored "
@@ -97,22 +140,22 @@ public final class IdxReader extends FormatReader {
     private double[] values = new double[0];
 
     Parser(RowsBuilder target) {
-      super(IdxReader.this, target);
+      super(ArrayReader.this, target);
     }
 
     @Override
     protected int parseRecord(Input.Chunk chunk, int at) {
       int row = header.rowAt(chunk, at);
-      String label = labels == null ? null : labels.of(row);
-      if (header.type() == IdxHeader.UNSIGNED_BYTE) {
+      String label = labels == null ? null : labels.get(row);
+      if (header.kind() == 'u' && header.size() == 1) {
         pixels = pixels.length == features ? pixels : new byte[features];
         System.arraycopy(chunk.bytes, at, pixels, 0, features);
         rows.add(pixels, label, 1);
       } else {
         values = values.length == features ? values : new double[features];
-        ByteBuffer bytes = ByteBuffer.wrap(chunk.bytes);
+        ByteBuffer bytes = ByteBuffer.wrap(chunk.bytes).order(header.order());
         for (int j = 0; j < features; j++) {
-          values[j] = header.value(bytes, at, j);
+          values[j] = header.value(bytes, at + j * header.size());
         }
         try {
           rows.add(values, label, 1);
