@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>org.polytron</groupId>
@@ -9,7 +10,20 @@
   <packaging>pom</packaging>
 
   <name>Polytron</name>
-  <description>Single-layer classifiers with several neurons a class, on SIMD kernels in pure Java.</description>
+  <description>Classifiers with several neurons a class, on SIMD kernels in pure Java.</description>
+  <url>https://polytron.org</url>
+
+  <developers>
+    <developer>
+      <name>The Polytron authors</name>
+      <url>https://polytron.org</url>
+    </developer>
+  </developers>
+
+  <scm child.scm.connection.inherit.append.path="false" child.scm.url.inherit.append.path="false">
+    <connection>scm:git:https://polytron.org/polytron.git</connection>
+    <url>https://polytron.org/polytron</url>
+  </scm>
 
   <licenses>
     <license>

@@ -5,6 +5,7 @@ module org.polytron.tribuo {
   requires transitive org.polytron.io;
   requires transitive org.tribuo.classification.core;
   requires transitive org.tribuo.core;
+  requires transitive org.tribuo.util.onnx;
   requires com.google.protobuf;
   requires static org.jspecify;
 

@@ -61,6 +61,7 @@ final class InfoCommand extends Subcommand {
     json.put("input", describe(model.schema()));
     if (model.schema() instanceof Schema.Table table) {
       json.put("feature_names", table.featureNames());
+      json.put("ignored_columns", table.ignored());
     }
     json.put("trained_with", model.provenance());
     return json;
@@ -74,7 +75,8 @@ final class InfoCommand extends Subcommand {
     } else if (schema instanceof Schema.Table table) {
       return "the columns "
           + Text.some(table.columns().stream().map(Schema.Column::name).toList())
-          + (table.label() == null ? "" : ", with labels in '" + table.label() + "'");
+          + (table.label() == null ? "" : ", with labels in '" + table.label() + "'")
+          + (table.ignored().isEmpty() ? "" : "; ignored " + Text.some(table.ignored()));
     }
     return "rows of " + schema.features() + " numbers";
   }

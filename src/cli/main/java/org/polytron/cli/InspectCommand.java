@@ -2,6 +2,7 @@ package org.polytron.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.polytron.cli.option.DataReader;
 import org.polytron.cli.option.ModelAndData;
 import org.polytron.cli.option.OutputFiles;
 import org.polytron.cli.option.ThreadsOption;
+import org.polytron.cli.report.Importance;
 import org.polytron.cli.report.InspectionPage;
 import org.polytron.cli.report.NeuronProfiles;
 import org.polytron.data.Dataset;
@@ -25,7 +27,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code polytron inspect}. */
-@Command(description = "Write an HTML page of what each neuron wins, and the confusion matrix.")
+@Command(
+    description =
+        "Write an HTML page of each column's importance and curve, what each neuron wins, and the confusion matrix.")
 @SuppressWarnings("NullAway.Init")
 final class InspectCommand extends Subcommand {
   @Mixin ModelAndData files;
@@ -59,15 +63,21 @@ final class InspectCommand extends Subcommand {
     NeuronProfiles profiles = new NeuronProfiles(model, data, threads.count());
     Evaluation evaluation =
         data.isLabelled() ? new Evaluator(model, threads.count()).add(data).result() : null;
-    String title = files.modelFile.getFileName() + " on " + files.dataFile.getFileName();
+    Importance importance = model.method().hasProbabilities() ? new Importance(model, data) : null;
     OutputFiles.write(
-        page, file -> new InspectionPage(profiles, shape).write(title, evaluation, file));
+        page,
+        file ->
+            new InspectionPage(profiles, shape).write(files.title(), evaluation, importance, file));
     terminal.println(Text.fact("rows", data.rows()));
     if (evaluation != null) {
       terminal.println(Text.fact("accuracy", Text.percent(evaluation.accuracy())));
     }
     terminal.println(
         Text.fact("dead neurons", profiles.dead() + " of " + profiles.layout().neurons()));
+    if (importance != null) {
+      terminal.println(
+          Text.fact("most important", Text.some(List.copyOf(importance.byName().keySet()))));
+    }
     terminal.println(Text.fact("page", page));
   }
 

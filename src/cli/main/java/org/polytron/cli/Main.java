@@ -18,6 +18,7 @@ public final class Main {
           "train",
           "predict",
           "evaluate",
+          "explain",
           "tune",
           "inspect",
           "compare",
@@ -58,6 +59,7 @@ public final class Main {
       case "train" -> new TrainCommand();
       case "predict" -> new PredictCommand();
       case "evaluate" -> new EvaluateCommand();
+      case "explain" -> new ExplainCommand();
       case "tune" -> new TuneCommand();
       case "inspect" -> new InspectCommand();
       case "compare" -> new CompareCommand();
@@ -121,7 +123,7 @@ public final class Main {
   static CommandLine root() {
     CommandSpec spec = CommandSpec.create().name("polytron").mixinStandardHelpOptions(true);
     spec.usageMessage()
-        .description("Trains and uses single-layer classifiers with several neurons a class.")
+        .description("Trains and uses classifiers with several neurons a class.")
         .footer("", "'polytron COMMAND --help' lists a command's options.");
     CommandLine root = new CommandLine(spec);
     for (String name : COMMANDS) {

@@ -1,48 +1,29 @@
 package org.polytron.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.polytron.cli.console.Terminal;
-import org.polytron.cli.option.BadRows;
-import org.polytron.cli.option.DataReader;
 import org.polytron.cli.option.ModelAndData;
-import org.polytron.cli.option.OutputFiles;
-import org.polytron.cli.option.ThreadsOption;
+import org.polytron.cli.option.PositiveOption;
+import org.polytron.cli.option.RowListing;
+import org.polytron.cli.summary.Decision;
 import org.polytron.cli.summary.PredictionFormat;
 import org.polytron.cli.summary.PredictionFormat.Columns;
-import org.polytron.data.Dataset;
-import org.polytron.internal.net.Predictor;
+import org.polytron.internal.net.Model;
 import org.polytron.internal.setting.Setting;
-import org.polytron.io.AtomicFiles;
 import org.polytron.io.ModelFiles;
-import org.polytron.io.ReadOptions;
 import org.polytron.model.Classifier;
 import org.polytron.train.InvalidSettingException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code polytron predict}. Rows are scored and formatted in parallel, and printed in order. */
+/** {@code polytron predict}. */
 @Command(description = "Print a model's label for each row of some data.")
 @SuppressWarnings("NullAway.Init")
 final class PredictCommand extends Subcommand {
-  /** The most cells whose text is held in memory at once. */
-  private static final int WINDOW_CELLS = 1 << 20;
 
   @Mixin ModelAndData inputs;
-
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Where to write the predictions. Default: standard output.")
-  @Nullable Path output;
 
   @Option(
       names = "--probabilities",
@@ -65,38 +46,72 @@ final class PredictCommand extends Subcommand {
       description = "Print CSV of the K best labels, each with its class's score.")
   @Nullable Integer top;
 
-  @Mixin BadRows badRows;
+  @Option(
+      names = "--threshold",
+      paramLabel = "P",
+      description =
+          "Of two classes, give the positive one from this probability on. Default: the likelier.")
+  @Nullable Float threshold;
 
-  @Mixin ThreadsOption threads;
+  @Option(
+      names = "--min-probability",
+      paramLabel = "P",
+      description = "Leave the label empty where its probability is below this.")
+  @Nullable Float least;
+
+  @Mixin PositiveOption positive;
+  @Mixin RowListing listing;
 
   @Override
   void run(Terminal terminal) throws IOException {
     Columns columns = columns();
-    Path file = output == null || OutputFiles.isDash(output) ? null : output;
-    inputs.outputs().check(file);
+    listing.check(inputs);
     Classifier model = ModelFiles.load(inputs.modelFile);
-    if (probabilities && !model.method().hasProbabilities()) {
+    if ((probabilities || threshold != null || least != null)
+        && !model.method().hasProbabilities()) {
       throw new InvalidSettingException(
           "a model of the method "
               + Setting.spell(model.method())
               + " has no probabilities; use --class-scores or --top K, or train with --method cce");
     }
-    boolean csv = String.valueOf(file).toLowerCase(Locale.ROOT).endsWith(".csv");
-    PredictionFormat format = new PredictionFormat(model, columns, top == null ? 1 : top, csv);
-    if (file == null) {
-      predict(model, format, terminal, terminal::write);
-    } else {
-      AtomicFiles.write(
-          file,
-          out -> {
-            predict(
-                model,
-                format,
-                terminal,
-                bytes -> OutputFiles.write(file, unused -> out.write(bytes)));
-            OutputFiles.write(file, unused -> out.flush());
-          });
+    PredictionFormat format =
+        new PredictionFormat(
+            model, columns, top == null ? 1 : top, decision(model, terminal), listing.isCsv());
+    listing.print(model, inputs, format, "predicting", terminal);
+  }
+
+  private Decision decision(Classifier model, Terminal terminal) {
+    int k = Model.of(model).positive(positive.label);
+    if ((threshold != null || least != null) && top != null) {
+      throw new InvalidSettingException(
+          "--top ranks the classes, and takes neither --threshold nor --min-probability");
+    } else if (threshold != null && k < 0) {
+      throw new InvalidSettingException(
+          "--threshold needs two classes, and the model has "
+              + model.labels().size()
+              + "; to abstain, give --min-probability");
     }
+    Decision decision =
+        new Decision(
+            threshold == null ? -1 : k,
+            probability("--threshold", threshold),
+            probability("--min-probability", least));
+    if (threshold != null) {
+      terminal.note(
+          "the label is '"
+              + model.labels().get(k)
+              + "' where its probability is at least "
+              + threshold);
+    }
+    return decision;
+  }
+
+  private static float probability(String option, @Nullable Float given) {
+    if (given != null && !(given >= 0 && given <= 1)) {
+      throw new InvalidSettingException(
+          option + ": expected a probability from 0 to 1, found " + given);
+    }
+    return given == null ? 0 : given;
   }
 
   private Columns columns() {
@@ -115,32 +130,5 @@ final class PredictCommand extends Subcommand {
       return Columns.NEURONS;
     }
     return probabilities || classScores ? Columns.CLASSES : Columns.NONE;
-  }
-
-  private void predict(
-      Classifier model, PredictionFormat format, Terminal terminal, Consumer<byte[]> out)
-      throws IOException {
-    boolean[] begun = {false};
-    Consumer<Dataset> printer =
-        rows -> {
-          Map<Long, byte[]> batches = new ConcurrentSkipListMap<>();
-          Predictor.of(model)
-              .scan(
-                  rows,
-                  threads.count(),
-                  batch ->
-                      batches.put(
-                          batch.firstRow(), format.lines(batch, badRows::before).getBytes(UTF_8)));
-          if (!begun[0]) {
-            begun[0] = true;
-            out.accept(format.header().getBytes(UTF_8));
-          }
-          batches.values().forEach(out);
-        };
-    ReadOptions options = inputs.readOptions(model).withLabelsRequired(false);
-    int window = Math.max(1, WINDOW_CELLS / (format.width() + 1));
-    DataReader reader = new DataReader(terminal, threads.count());
-    badRows.stream(reader, inputs.dataFile, options, "predicting", window, printer);
-    out.accept(((begun[0] ? "" : format.header()) + format.gap(badRows.before(0))).getBytes(UTF_8));
   }
 }

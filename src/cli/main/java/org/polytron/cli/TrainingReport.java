@@ -80,19 +80,7 @@ final class TrainingReport {
     }
     terminal.println(Text.fact("train accuracy", Text.percent(trainAccuracy)));
     String kind = outOfFold ? "out-of-fold " : "validation ";
-    if (outcome.accuracy().isPresent()) {
-      terminal.println(
-          Text.fact(
-              kind + "accuracy",
-              Text.percent(outcome.accuracy().getAsDouble())
-                  + " (on "
-                  + outcome.rows()
-                  + " rows)"));
-    }
-    if (outcome.logLoss().isPresent()) {
-      terminal.println(
-          Text.fact(kind + "log loss", Text.decimal(outcome.logLoss().getAsDouble(), 4)));
-    }
+    outcome.evaluation().ifPresent(held -> new EvaluationReport(held).printSummary(terminal, kind));
     if (test != null) {
       test.printSummary(terminal, "test ");
     }
@@ -115,6 +103,14 @@ final class TrainingReport {
     json.put("validation_rows", monitor.outcome().rows());
     json.put("validation_accuracy", monitor.outcome().accuracy());
     json.put("validation_log_loss", monitor.outcome().logLoss());
+    monitor
+        .outcome()
+        .evaluation()
+        .ifPresent(
+            held ->
+                new EvaluationReport(held)
+                    .summary()
+                    .forEach((key, value) -> json.put("validation_" + key, value)));
     json.put("candidates", monitor.outcome().shares());
     json.put("test_rows", test == null ? null : test.result().rows());
     json.put("accuracy", null);

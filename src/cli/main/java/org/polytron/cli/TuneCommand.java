@@ -8,8 +8,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -96,9 +96,9 @@ final class TuneCommand extends Subcommand {
 
   @Option(
       names = "--objective",
-      paramLabel = "log-loss|accuracy",
+      paramLabel = "FIGURE",
       description =
-          "What candidates are ranked by. Default: log-loss, or accuracy for a method with no probabilities.")
+          "What candidates are ranked by: log-loss, accuracy, balanced-accuracy, f1, auc or average-precision. Default: log-loss, or accuracy for a method with no probabilities.")
   String objective = "log-loss";
 
   @Option(names = "--json", description = "Print the results as one JSON object.")
@@ -194,13 +194,14 @@ final class TuneCommand extends Subcommand {
   }
 
   private Tuner.Objective objective() {
-    return switch (objective.toLowerCase(Locale.ROOT).replace('_', '-')) {
-      case "log-loss" -> Tuner.Objective.LOG_LOSS;
-      case "accuracy" -> Tuner.Objective.ACCURACY;
-      default ->
-          throw new InvalidSettingException(
-              "--objective: expected log-loss or accuracy, found " + objective);
-    };
+    for (Tuner.Objective known : Tuner.Objective.values()) {
+      if (known.name().equalsIgnoreCase(objective.replace('-', '_'))) {
+        return known;
+      }
+    }
+    throw new InvalidSettingException(
+        "--objective: expected log-loss, accuracy, balanced-accuracy, f1, auc or average-precision, found "
+            + objective);
   }
 
   private void print(Terminal terminal, Tuner.Result result, Dataset data, double accuracy)
@@ -218,7 +219,7 @@ final class TuneCommand extends Subcommand {
       object.put("settings", flags);
       object.put("changes", result.changes());
       object.put("folds", result.folds());
-      object.put("candidates", result.candidates().stream().map(TuneCommand::asJson).toList());
+      object.put("candidates", result.candidates().stream().map(this::asJson).toList());
       Json.print(terminal, object);
       return;
     }
@@ -236,28 +237,42 @@ final class TuneCommand extends Subcommand {
   }
 
   /** A header, and the candidates. */
-  private static List<List<String>> rows(Tuner.Result result) {
-    List<List<String>> rows =
-        new ArrayList<>(List.of(List.of("changes", "accuracy", "log_loss", "seconds", "outcome")));
+  private List<List<String>> rows(Tuner.Result result) {
+    Tuner.Objective ranked = objective();
+    boolean listed = ranked == Tuner.Objective.LOG_LOSS || ranked == Tuner.Objective.ACCURACY;
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(new ArrayList<>(List.of("changes", "accuracy", "log_loss", "seconds", "outcome")));
     for (Candidate candidate : result.candidates()) {
       Score score = candidate.score();
       rows.add(
-          List.of(
-              describe(candidate.changes()),
-              score.isScored() ? Text.decimal(score.accuracy(), 4) : "",
-              score.logLoss().isPresent() ? Text.decimal(score.logLoss().getAsDouble(), 4) : "",
-              score.isScored() ? Text.decimal(score.seconds(), 2) : "",
-              candidate.changes().equals(result.changes()) ? "chosen" : outcome(score)));
+          new ArrayList<>(
+              List.of(
+                  describe(candidate.changes()),
+                  score.isScored() ? Text.decimal(score.accuracy(), 4) : "",
+                  score.logLoss().isPresent() ? Text.decimal(score.logLoss().getAsDouble(), 4) : "",
+                  score.isScored() ? Text.decimal(score.seconds(), 2) : "",
+                  candidate.changes().equals(result.changes()) ? "chosen" : outcome(score))));
+    }
+    for (int row = 0; !listed && row < rows.size(); row++) {
+      OptionalDouble value =
+          row == 0 ? OptionalDouble.empty() : ranked.of(result.candidates().get(row - 1).score());
+      rows.get(row)
+          .add(
+              1,
+              row == 0
+                  ? Setting.spell(ranked)
+                  : value.isPresent() ? Text.decimal(value.getAsDouble(), 4) : "");
     }
     return rows;
   }
 
-  private static Map<String, Object> asJson(Candidate candidate) {
+  private Map<String, Object> asJson(Candidate candidate) {
     Score score = candidate.score();
     Map<String, Object> object = new LinkedHashMap<>();
     object.put("changes", candidate.changes());
     object.put("accuracy", score.isScored() ? score.accuracy() : Double.NaN);
     object.put("log_loss", score.logLoss());
+    object.put(Setting.spell(objective()), objective().of(score));
     object.put("seconds", score.isScored() ? score.seconds() : Double.NaN);
     object.put("outcome", outcome(score));
     return object;

@@ -9,7 +9,7 @@ import org.polytron.internal.parallel.Team;
 
 /**
  * A trained model. It is immutable, and any number of threads may share it. Rows are given as they
- * were for training, unscaled. Predicting one row allocates nothing beyond the result.
+ * were for training, unscaled. Predicting one row of numbers allocates nothing beyond the result.
  */
 public sealed interface Classifier permits ProbabilisticClassifier, Predictor {
   /** A class and its {@link #classScores score}. */
@@ -33,6 +33,16 @@ public sealed interface Classifier permits ProbabilisticClassifier, Predictor {
   /** The same for a sparse row. Its indices ascend and count from 0; unknown ones are ignored. */
   String predict(int[] indices, float[] values);
 
+  /**
+   * The answer for a table's row, by column name. A cell is what a data file may have, a number, a
+   * Boolean, a {@code java.time} date, an array or list of numbers, or null if it is missing. Other
+   * names are ignored.
+   *
+   * @throws org.polytron.data.InvalidDataException if a cell cannot be read, or no name is a
+   *     column's
+   */
+  Prediction predict(Map<String, ?> cells);
+
   /** The label of each row, on the calling thread. */
   String[] predict(float[][] rows);
 
@@ -52,11 +62,47 @@ public sealed interface Classifier permits ProbabilisticClassifier, Predictor {
   /** The same for a sparse row. */
   float[] classScores(int[] indices, float[] values);
 
+  /** The same for cells by name. */
+  float[] classScores(Map<String, ?> cells);
+
   /** The raw score of each neuron. */
   float[] neuronScores(float[] row);
 
+  /** The same for a row of doubles. */
+  float[] neuronScores(double[] row);
+
+  /** The same for a sparse row. */
+  float[] neuronScores(int[] indices, float[] values);
+
+  /** The same for cells by name. */
+  float[] neuronScores(Map<String, ?> cells);
+
   /** The k best classes for a row, or all if there are fewer, best first. */
   List<Candidate> top(float[] row, int k);
+
+  /** The same for a row of doubles. */
+  List<Candidate> top(double[] row, int k);
+
+  /** The same for a sparse row. */
+  List<Candidate> top(int[] indices, float[] values, int k);
+
+  /** The same for cells by name. */
+  List<Candidate> top(Map<String, ?> cells, int k);
+
+  /** A row's label with up to k reasons, for a method with probabilities. */
+  Explanation explain(float[] row, int k);
+
+  /** The same for a row of doubles. */
+  Explanation explain(double[] row, int k);
+
+  /** The same for a sparse row. */
+  Explanation explain(int[] indices, float[] values, int k);
+
+  /** The same for cells by name. */
+  Explanation explain(Map<String, ?> cells, int k);
+
+  /** The same for each row, on all cores. */
+  List<Explanation> explain(Dataset data, int k);
 
   /** Scores the model on labelled data, on all cores. */
   default Evaluation evaluate(Dataset data) {

@@ -1,6 +1,7 @@
 package org.polytron.model;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /**
@@ -13,6 +14,8 @@ import java.util.OptionalDouble;
  * @param calibrationError the gap between confidence and accuracy, as a mean over rows in 15 equal
  *     bins of confidence; empty likewise
  * @param confusions the cells of the confusion matrix that are not zero, row by row
+ * @param positive the place of the positive class, for a model of two; else -1
+ * @param ranking for such a model, if it has probabilities and the data has rows of both kinds
  */
 public record Evaluation(
     long rows,
@@ -20,7 +23,9 @@ public record Evaluation(
     OptionalDouble logLoss,
     OptionalDouble calibrationError,
     List<ClassResult> classes,
-    List<Confusion> confusions) {
+    List<Confusion> confusions,
+    int positive,
+    Optional<Ranking> ranking) {
 
   /**
    * One class: whether the model knows it, its rows, the rows predicted as it, and those that are
@@ -36,6 +41,11 @@ public record Evaluation(
     public double recall() {
       return (double) correct / Math.max(1, rows);
     }
+
+    /** The harmonic mean of the two; 0 if no row is found. */
+    public double f1() {
+      return 2.0 * correct / Math.max(1, rows + predicted);
+    }
   }
 
   /** The rows of one class that were predicted as another, or as itself. Both index the classes. */
@@ -50,6 +60,44 @@ public record Evaluation(
   /** The share of rows that are right, from 0 to 1. */
   public double accuracy() {
     return (double) correct / rows;
+  }
+
+  /** The accuracy of always naming the class that is commonest in these rows. */
+  public double majorityAccuracy() {
+    return (double) classes.stream().mapToLong(ClassResult::rows).max().orElse(0) / rows;
+  }
+
+  /** The mean recall of the classes that have rows. */
+  public double balancedAccuracy() {
+    return classes.stream()
+        .filter(c -> c.rows() > 0)
+        .mapToDouble(ClassResult::recall)
+        .average()
+        .orElse(0);
+  }
+
+  /** The positive class's F1, or with more than two classes the {@link #macroF1 macro F1}. */
+  public double f1() {
+    return positive >= 0 ? classes.get(positive).f1() : macroF1();
+  }
+
+  /** The mean F1 of the classes that have rows or are predicted. */
+  public double macroF1() {
+    return classes.stream()
+        .filter(c -> c.rows() + c.predicted() > 0)
+        .mapToDouble(ClassResult::f1)
+        .average()
+        .orElse(0);
+  }
+
+  /** The {@link Ranking}'s area under the ROC curve. */
+  public OptionalDouble auc() {
+    return ranking.stream().mapToDouble(Ranking::auc).findFirst();
+  }
+
+  /** The {@link Ranking}'s average precision. */
+  public OptionalDouble averagePrecision() {
+    return ranking.stream().mapToDouble(Ranking::averagePrecision).findFirst();
   }
 
   /** The labels in the data that the model does not know. */

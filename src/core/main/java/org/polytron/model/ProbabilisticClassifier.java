@@ -1,5 +1,6 @@
 package org.polytron.model;
 
+import java.util.Map;
 import org.polytron.internal.net.Predictor;
 
 /** A model whose class scores are probabilities: CCE or CE. */
@@ -17,5 +18,10 @@ public sealed interface ProbabilisticClassifier extends Classifier permits Predi
   /** The same for a sparse row. */
   default float[] probabilities(int[] indices, float[] values) {
     return classScores(indices, values);
+  }
+
+  /** The same for cells by name. */
+  default float[] probabilities(Map<String, ?> cells) {
+    return classScores(cells);
   }
 }

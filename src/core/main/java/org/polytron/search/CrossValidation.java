@@ -1,15 +1,15 @@
 package org.polytron.search;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalDouble;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Scoreboard;
 import org.polytron.internal.parallel.Team;
 import org.polytron.model.Classifier;
-import org.polytron.model.Evaluation;
-import org.polytron.model.Evaluator;
 import org.polytron.search.Score.Outcome;
 import org.polytron.train.DivergenceException;
 import org.polytron.train.InvalidSettingException;
@@ -39,7 +39,7 @@ public final class CrossValidation {
   /** Each candidate's score. One that diverges loses, and does not stop the others. */
   public List<Score> score(List<? extends Trainer> candidates) {
     int count = folds.count();
-    Evaluation[] results = new Evaluation[candidates.size() * count];
+    Scoreboard[] results = new Scoreboard[candidates.size() * count];
     double[] seconds = new double[results.length];
     AtomicReferenceArray<Outcome> outcomes = new AtomicReferenceArray<>(candidates.size());
     for (int c = 0; c < candidates.size(); c++) {
@@ -75,33 +75,25 @@ public final class CrossValidation {
       scores.add(
           outcomes.get(c) == Outcome.SCORED
               ? pool(results, seconds, c * count)
-              : new Score(outcomes.get(c), 0, OptionalDouble.empty(), 0));
+              : Score.of(outcomes.get(c)));
     }
     return scores;
   }
 
-  private Evaluation evaluate(Classifier model, int fold) {
+  private Scoreboard evaluate(Classifier model, int fold) {
     try {
-      return new Evaluator(model, 1).add(folds.validation(fold)).result();
+      return new Scoreboard(Model.of(model), Model.of(model).positive(null))
+          .add(model, folds.validation(fold), 1);
     } catch (InvalidDataException e) {
       throw new Overflow(e);
     }
   }
 
-  private Score pool(Evaluation[] results, double[] seconds, int first) {
-    double rows = 0;
-    double correct = 0;
-    double loss = 0;
-    double time = 0;
-    for (int task = first; task < first + folds.count(); task++) {
-      rows += (double) results[task].rows();
-      correct += (double) results[task].correct();
-      loss += results[task].logLoss().orElse(Double.NaN) * results[task].rows();
-      time += seconds[task];
-    }
-    OptionalDouble logLoss =
-        Double.isNaN(loss) ? OptionalDouble.empty() : OptionalDouble.of(loss / rows);
-    return new Score(Outcome.SCORED, correct / rows, logLoss, time / folds.count());
+  private Score pool(Scoreboard[] results, double[] seconds, int first) {
+    int end = first + folds.count();
+    return Score.of(
+        Arrays.stream(results, first, end).reduce(Scoreboard::add).map(Scoreboard::result),
+        Arrays.stream(seconds, first, end).average().orElse(0));
   }
 
   /** A model's weights are finite, but so large that it cannot score rows like its own. */

@@ -1,8 +1,10 @@
 package org.polytron.search;
 
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.CancellationException;
+import org.polytron.model.Evaluation;
 import org.polytron.train.DivergenceException;
 
 /**
@@ -11,8 +13,14 @@ import org.polytron.train.DivergenceException;
  * @param accuracy the share of all held-out rows that were right; 0 unless it was scored
  * @param logLoss the mean over those rows; empty for a model that has no probabilities
  * @param seconds the mean wall time of a fold's fit
+ * @param evaluation all figures of the held-out rows, if it was scored
  */
-public record Score(Outcome outcome, double accuracy, OptionalDouble logLoss, double seconds) {
+public record Score(
+    Outcome outcome,
+    double accuracy,
+    OptionalDouble logLoss,
+    double seconds,
+    Optional<Evaluation> evaluation) {
   /** Scored candidates first, by accuracy and then by log loss. */
   public static final Comparator<Score> BEST_FIRST =
       Comparator.comparing(Score::outcome)
@@ -37,7 +45,20 @@ public record Score(Outcome outcome, double accuracy, OptionalDouble logLoss, do
         fault instanceof DivergenceException
             ? Outcome.DIVERGED
             : fault instanceof CancellationException ? Outcome.CANCELLED : Outcome.REFUSED;
-    return new Score(outcome, 0, OptionalDouble.empty(), 0);
+    return of(outcome);
+  }
+
+  static Score of(Outcome unscored) {
+    return new Score(unscored, 0, OptionalDouble.empty(), 0, Optional.empty());
+  }
+
+  static Score of(Optional<Evaluation> held, double seconds) {
+    return new Score(
+        Outcome.SCORED,
+        held.map(Evaluation::accuracy).orElse(0.0),
+        held.map(Evaluation::logLoss).orElse(OptionalDouble.empty()),
+        seconds,
+        held);
   }
 
   public boolean isScored() {

@@ -54,8 +54,7 @@ final class Search {
       Map<String, String> changes,
       double seconds) {
     Score score() {
-      return new Score(
-          Score.Outcome.SCORED, outcome.accuracy().orElse(0), outcome.logLoss(), seconds);
+      return Score.of(outcome.evaluation(), seconds);
     }
   }
 

@@ -4,12 +4,16 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.function.Predicate;
 import org.polytron.data.Dataset;
 import org.polytron.internal.recipe.Job;
+import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.model.Classifier;
+import org.polytron.model.Evaluation;
 import org.polytron.model.Method;
+import org.polytron.train.InvalidSettingException;
 import org.polytron.train.TrainingListener;
 
 /**
@@ -20,20 +24,40 @@ import org.polytron.train.TrainingListener;
  * <p>Interrupting the thread ends the search with the best model so far.
  */
 public final class Tuner {
-  /** What candidates are ranked by. The other figure breaks ties. */
+  /** What candidates are ranked by. Accuracy and then log loss break ties. */
   public enum Objective {
     /** For a method with no probabilities, this is accuracy too. */
-    LOG_LOSS(
-        Comparator.comparing(Score::outcome)
-            .thenComparingDouble(score -> score.logLoss().orElse(0))
-            .thenComparing(Score.BEST_FIRST)),
-    ACCURACY(Score.BEST_FIRST);
+    LOG_LOSS,
+    ACCURACY,
+    BALANCED_ACCURACY,
+    /** The positive class's, or with more than two the mean of all. */
+    F1,
+    /** For two classes, with probabilities. */
+    AUC,
+    /** Likewise. */
+    AVERAGE_PRECISION;
 
-    @SuppressWarnings("ImmutableEnumChecker")
-    final Comparator<Score> bestFirst;
+    /** This figure of a candidate; empty if it has none. */
+    public OptionalDouble of(Score score) {
+      return score.evaluation().map(this::of).orElse(OptionalDouble.empty());
+    }
 
-    Objective(Comparator<Score> bestFirst) {
-      this.bestFirst = bestFirst;
+    private OptionalDouble of(Evaluation held) {
+      return switch (this) {
+        case LOG_LOSS -> held.logLoss();
+        case ACCURACY -> OptionalDouble.of(held.accuracy());
+        case BALANCED_ACCURACY -> OptionalDouble.of(held.balancedAccuracy());
+        case F1 -> OptionalDouble.of(held.f1());
+        case AUC -> held.auc();
+        case AVERAGE_PRECISION -> held.averagePrecision();
+      };
+    }
+
+    Comparator<Score> bestFirst() {
+      int sign = this == LOG_LOSS ? 1 : -1;
+      return Comparator.comparing(Score::outcome)
+          .thenComparingDouble(score -> sign * of(score).orElse(0))
+          .thenComparing(Score.BEST_FIRST);
     }
   }
 
@@ -78,6 +102,13 @@ public final class Tuner {
 
   /** The same, with an observer that hears of each candidate and can end the search with false. */
   public Result tune(Dataset data, Duration budget, Predicate<Candidate> observer) {
-    return new Search(job, objective.bestFirst, data, budget, observer).toEnd();
+    boolean ranks = objective == Objective.AUC || objective == Objective.AVERAGE_PRECISION;
+    if (ranks && !(job.method().hasProbabilities() && data.labels().size() == 2)) {
+      throw new InvalidSettingException(
+          "objective: "
+              + Setting.spell(objective).replace('_', '-')
+              + " needs two classes, and a method with probabilities");
+    }
+    return new Search(job, objective.bestFirst(), data, budget, observer).toEnd();
   }
 }

@@ -1,8 +1,10 @@
 package org.polytron.train;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Supplier;
+import org.polytron.model.Evaluation;
 
 /**
  * Follows a training run from the thread that called {@code fit}. Returning false cancels the run,
@@ -18,17 +20,24 @@ public interface TrainingListener {
    *
    * @param flags the flags that repeat the model, with only the candidates that were kept
    * @param shares each kept candidate's share of the model; empty if the run had no candidates
-   * @param rows the rows that were scored: the validation data's, or else those that members held
-   *     out
-   * @param accuracy on those rows; empty if there are none
-   * @param logLoss likewise, and empty for a method with no probabilities
+   * @param evaluation on the validation data, or else on the rows that members held out; empty if
+   *     there are neither
    */
   record Outcome(
-      Map<String, String> flags,
-      Map<String, Double> shares,
-      long rows,
-      OptionalDouble accuracy,
-      OptionalDouble logLoss) {}
+      Map<String, String> flags, Map<String, Double> shares, Optional<Evaluation> evaluation) {
+    /** The rows that were scored. */
+    public long rows() {
+      return evaluation.map(Evaluation::rows).orElse(0L);
+    }
+
+    public OptionalDouble accuracy() {
+      return evaluation.stream().mapToDouble(Evaluation::accuracy).findFirst();
+    }
+
+    public OptionalDouble logLoss() {
+      return evaluation.map(Evaluation::logLoss).orElse(OptionalDouble.empty());
+    }
+  }
 
   boolean onEpoch(Epoch epoch);
 

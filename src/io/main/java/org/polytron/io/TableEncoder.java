@@ -1,13 +1,11 @@
 package org.polytron.io;
 
-import java.util.List;
 import java.util.Map;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 import org.polytron.internal.cells.CellRow;
 import org.polytron.internal.cells.Decimals;
 import org.polytron.internal.cells.MapRows;
-import org.polytron.internal.cells.Text;
 
 /**
  * Turns a table's raw row into the features that a model expects, as reading a file does. It is
@@ -36,10 +34,7 @@ public final class TableEncoder {
    */
   public double[] encode(Map<String, ?> cells) {
     CellRow row = new CellRow(new Decimals('.'));
-    List<String> absent = rows.read(cells, row).absent();
-    if (!absent.isEmpty()) {
-      throw new InvalidDataException("the row lacks the column " + Text.quote(absent.get(0)));
-    }
+    rows.read(cells, row).requireAll();
     return row.dense(features);
   }
 }

@@ -77,7 +77,7 @@ class CsvMeaningsTest extends ReadingFixture {
                     2 * every + 700,
                     i -> ((i + 1) % every == 0 ? mark : "" + i % values) + "," + i % 2));
     assertThat(((Schema.Table) data.schema()).columns())
-        .containsExactly(new Schema.Column("x", List.of(), List.of(mark)));
+        .containsExactly(new Schema.Column("x", List.of(), List.of(mark), null));
     assertThat(rows(read("x\n" + mark + "\n3\n", predicting(data.schema()))))
         .containsExactly(": NaN", ": 3.0");
     assertThat(TableEncoder.of(data.schema()).encode(Map.of("x", mark)))

@@ -69,7 +69,10 @@ final class Models {
     for (int j = 0; j < size; j++) {
       columns.add(
           new Schema.Column(
-              "c" + j, j == 0 ? List.of("red", "") : List.of(), j == 1 ? List.of("-") : List.of()));
+              "c" + j,
+              j == 0 ? List.of("red", "") : List.of(),
+              j == 1 ? List.of("-") : List.of(),
+              null));
     }
     return switch (kind) {
       case 0 -> new Schema.Plain(size);

@@ -32,7 +32,7 @@ import scala.Tuple3;
 /** What a {@link PolytronClassifier} trains. Its raw prediction is each class's log odds. */
 public final class PolytronClassificationModel
     extends ProbabilisticClassificationModel<Vector, PolytronClassificationModel>
-    implements MLWritable {
+    implements PolytronParams, MLWritable {
   @Serial private static final long serialVersionUID = 1;
 
   /** In a saved model's folder, an ordinary model file. */

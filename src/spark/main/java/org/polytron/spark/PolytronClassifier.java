@@ -9,13 +9,8 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.ml.classification.ProbabilisticClassifier;
 import org.apache.spark.ml.linalg.Vector;
-import org.apache.spark.ml.param.DoubleParam;
-import org.apache.spark.ml.param.IntParam;
-import org.apache.spark.ml.param.LongParam;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamMap;
-import org.apache.spark.ml.param.ParamValidators;
-import org.apache.spark.ml.param.StringArrayParam;
 import org.apache.spark.ml.util.DefaultParamsReader;
 import org.apache.spark.ml.util.DefaultParamsWritable;
 import org.apache.spark.ml.util.Identifiable;
@@ -26,11 +21,19 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
+import org.polytron.data.Schema;
+import org.polytron.internal.encode.Encoder;
+import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.math.Maths;
+import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Rule;
 import org.polytron.internal.parallel.Team;
 import org.polytron.internal.recipe.Job;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
+import org.polytron.kernel.Matrix;
+import org.polytron.kernel.NeuronLayout;
+import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.train.CceTrainer;
 import org.polytron.train.InvalidSettingException;
@@ -43,23 +46,13 @@ import scala.Option;
  */
 public final class PolytronClassifier
     extends ProbabilisticClassifier<Vector, PolytronClassifier, PolytronClassificationModel>
-    implements DefaultParamsWritable {
+    implements PolytronParams, DefaultParamsWritable {
   @Serial private static final long serialVersionUID = 1;
 
   /** Each partition added leaves fewer steps, so by default P of them need this times P^2 rows. */
   private static final double PARTITION_ROWS = 900;
 
   private final String uid;
-  private final IntParam neurons = count("neurons", "neurons a class");
-  private final IntParam epochs = count("epochs", "passes over the data");
-  private final IntParam rounds = count("rounds", "merges of the partitions' weights");
-  private final IntParam partitions = count("partitions", "partitions that train side by side");
-  private final DoubleParam rate =
-      new DoubleParam(this, "rate", "learning rate (> 0)", ParamValidators.gt(0));
-  private final LongParam seed = new LongParam(this, "seed", "random seed");
-  private final Param<String> weightCol = new Param<>(this, "weightCol", "column of row weights");
-  private final StringArrayParam settings =
-      new StringArrayParam(this, "settings", "any of Polytron's settings, each as flag=value");
 
   public PolytronClassifier() {
     this(Identifiable.randomUID("polytron"));
@@ -89,71 +82,39 @@ public final class PolytronClassifier
     return PendingUid.unlessSet(uid);
   }
 
-  public IntParam neurons() {
-    return neurons;
-  }
-
   public PolytronClassifier setNeurons(int value) {
-    return with(neurons, value);
-  }
-
-  public IntParam epochs() {
-    return epochs;
+    return with(neurons(), value);
   }
 
   public PolytronClassifier setEpochs(int value) {
-    return with(epochs, value);
-  }
-
-  public DoubleParam rate() {
-    return rate;
+    return with(epochs(), value);
   }
 
   public PolytronClassifier setRate(double value) {
-    return with(rate, value);
-  }
-
-  public LongParam seed() {
-    return seed;
+    return with(rate(), value);
   }
 
   public PolytronClassifier setSeed(long value) {
-    return with(seed, value);
-  }
-
-  public StringArrayParam settings() {
-    return settings;
+    return with(seed(), value);
   }
 
   /** Any settings of {@link CceTrainer.Builder#set}, such as {@code "weight-decay=0.01"}. */
   public PolytronClassifier setSettings(String... flagsAndValues) {
     CceTrainer.builder().set(parse(flagsAndValues));
-    return with(settings, flagsAndValues.clone());
-  }
-
-  public IntParam rounds() {
-    return rounds;
+    return with(settings(), flagsAndValues.clone());
   }
 
   public PolytronClassifier setRounds(int value) {
-    return with(rounds, value);
-  }
-
-  public IntParam partitions() {
-    return partitions;
+    return with(rounds(), value);
   }
 
   /** By default the input's partitions, or fewer if they are small. */
   public PolytronClassifier setPartitions(int value) {
-    return with(partitions, value);
-  }
-
-  public Param<String> weightCol() {
-    return weightCol;
+    return with(partitions(), value);
   }
 
   public PolytronClassifier setWeightCol(String value) {
-    return with(weightCol, value);
+    return with(weightCol(), value);
   }
 
   @Override
@@ -171,17 +132,35 @@ public final class PolytronClassifier
             col(getFeaturesCol()));
     Option<Object> declared = MetadataUtils.getNumClasses(data.schema().apply(getLabelCol()));
     try (Shards shards = new Shards(input, partitionsFor(input))) {
+      Census total = shards.total();
+      int classes = Math.max(total.classes(), declared.isEmpty() ? 0 : (int) declared.get());
+      if (total.rowsOf(total.classes() - 1) == total.rows) {
+        return new PolytronClassificationModel(uid, classes, constant(total));
+      }
       Rounds training = StartingPoint.choose(job, shards);
       return new PolytronClassificationModel(
           uid,
-          Math.max(training.classes, declared.isEmpty() ? 0 : (int) declared.get()),
-          training.run(isSet(rounds) ? (int) getOrDefault(rounds) : training.defaultRounds()));
+          classes,
+          training.run(isSet(rounds()) ? (int) getOrDefault(rounds()) : training.defaultRounds()));
     }
   }
 
+  /** The model of data that has one class, as a fold or a part of {@code OneVsRest} may. */
+  private static Classifier constant(Census total) {
+    Encoder encoder =
+        new Encoder(new Schema.Plain(total.features), Scaling.identity(total.features, true));
+    return Model.ofLayer(
+            new Rule(Method.CE),
+            List.of(Integer.toString(total.classes() - 1)),
+            encoder,
+            NeuronLayout.of(1),
+            Matrix.zeros(total.features + 1, 1))
+        .classifier();
+  }
+
   private Job job() {
-    Map<String, String> flags = parse(isSet(settings) ? getOrDefault(settings) : new String[0]);
-    for (Param<Object> param : List.of(neurons, epochs, rate, seed)) {
+    Map<String, String> flags = parse(isSet(settings()) ? getOrDefault(settings()) : new String[0]);
+    for (Param<Object> param : List.of(neurons(), epochs(), rate(), seed())) {
       if (isSet(param)) {
         flags.put(param.name(), getOrDefault(param).toString());
       }
@@ -204,7 +183,7 @@ public final class PolytronClassifier
   }
 
   private Column weights(Dataset<?> data) {
-    String name = isSet(weightCol) ? getOrDefault(weightCol) : "";
+    String name = isSet(weightCol()) ? getOrDefault(weightCol()) : "";
     if (name.isEmpty()) {
       return lit(1);
     }
@@ -215,8 +194,8 @@ public final class PolytronClassifier
   }
 
   private int partitionsFor(Dataset<Row> input) {
-    return isSet(partitions)
-        ? (int) getOrDefault(partitions)
+    return isSet(partitions())
+        ? (int) getOrDefault(partitions())
         : Maths.clamp(
             (long) Math.sqrt((double) input.count() / PARTITION_ROWS),
             1,
@@ -233,10 +212,6 @@ public final class PolytronClassifier
       flags.put(halves[0], halves[1]);
     }
     return flags;
-  }
-
-  private IntParam count(String name, String meaning) {
-    return new IntParam(this, name, meaning + " (>= 1)", ParamValidators.gtEq(1));
   }
 
   private <T> PolytronClassifier with(Param<T> param, T value) {

@@ -5,7 +5,9 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.fit.MemberState;
+import org.polytron.internal.fit.Run;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Member;
@@ -22,19 +24,18 @@ final class Rounds {
   /** Momentum needs this many rounds to build up and die down; with fewer it is reduced. */
   private static final int MOMENTUM_ROUNDS = 16;
 
+  private static final long STRETCH_NANOS = 50_000_000;
+
   private final JavaRDD<Shard> shards;
   private final JavaSparkContext spark;
   private final int width;
   private final long rows;
 
-  /** One more than the largest label. */
-  final int classes;
-
   private final RunState start;
 
   /** Rounds over {@code rows} rows in all, which {@code width} of the shards hold. */
-  Rounds(JavaRDD<Shard> shards, int width, long rows, int classes, RunState start) {
-    this.classes = classes;
+  Rounds(JavaRDD<Shard> shards, int width, long rows, RunState start) {
+
     this.shards = shards;
     this.spark = JavaSparkContext.fromSparkContext(shards.context());
     this.width = width;
@@ -81,6 +82,21 @@ final class Rounds {
     }
   }
 
+  /**
+   * Takes steps in stretches, since Spark by default only marks a cancelled task and does not
+   * interrupt it.
+   */
+  private static void advance(Run run, EncodedData source, long steps) {
+    long stretch = 1;
+    for (long left = steps; left > 0; ) {
+      TaskContext.get().killTaskIfInterrupted();
+      long began = System.nanoTime();
+      run.advance(source, Math.min(stretch, left));
+      left -= stretch;
+      stretch = System.nanoTime() - began < STRETCH_NANOS ? 2 * stretch : Math.max(1, stretch / 2);
+    }
+  }
+
   /** One round: the mean of the shards' flat states after its steps, by their rows. */
   private float[] mean(Broadcast<Blueprint> blueprint, float[] state, long round, long rounds) {
     Broadcast<float[]> shared = spark.broadcast(state);
@@ -93,7 +109,7 @@ final class Rounds {
                   return new float[0];
                 }
 
-                int threads = Math.max(1, TaskContext.get().cpuAmount().intValue());
+                int threads = Math.max(1, TaskContext.get().cpus());
                 List<MemberState> after =
                     blueprint
                         .value()
@@ -101,7 +117,8 @@ final class Rounds {
                             blueprint.value().restore(shared.value(), round, rounds),
                             threads,
                             (run, member) -> {
-                              run.advance(
+                              advance(
+                                  run,
                                   run.source(shard.data()),
                                   member.steps() * (round + 1) / rounds - member.step());
                               return run.state();

@@ -6,6 +6,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.InvalidDataException;
 
 /**
  * The training rows, dealt evenly into partitions and cached on the executors. However the input
@@ -15,6 +17,7 @@ import org.apache.spark.storage.StorageLevel;
 final class Shards implements AutoCloseable {
   private final JavaRDD<byte[]> rows;
   private final JavaRDD<Shard> cached;
+  private @Nullable List<Census> censuses;
 
   /** Deals rows of a label, a weight and a vector. Those of weight 0 are left out. */
   Shards(Dataset<Row> input, int partitions) {
@@ -37,6 +40,22 @@ final class Shards implements AutoCloseable {
   /** Each shard's {@link PackedRow packed rows}, read anew from the shuffle. */
   JavaRDD<byte[]> rows() {
     return rows;
+  }
+
+  /** Each shard's counts. The first call builds the shards. */
+  List<Census> censuses() {
+    censuses = censuses != null ? censuses : shards().map(shard -> shard.census).collect();
+    return censuses;
+  }
+
+  /** Their sum. Data without rows is refused. */
+  Census total() {
+    Census total = new Census();
+    censuses().forEach(total::add);
+    if (total.rows == 0) {
+      throw new InvalidDataException("the data has no rows with a weight above 0");
+    }
+    return total;
   }
 
   /** One shard a partition. */

@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.polytron.data.Dataset;
-import org.polytron.data.InvalidDataException;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.fit.MemberState;
@@ -37,12 +36,8 @@ final class StartingPoint {
 
   /** The rounds that lead from the start to the model. */
   static Rounds choose(Job job, Shards shards) {
-    List<Census> censuses = shards.shards().map(shard -> shard.census).collect();
-    Census total = new Census();
-    censuses.forEach(total::add);
-    if (total.rows == 0) {
-      throw new InvalidDataException("the data has no rows with a weight above 0");
-    }
+    List<Census> censuses = shards.censuses();
+    Census total = shards.total();
     Dataset sample = StratifiedSample.draw(shards, censuses, total);
     // The sample's own model says which candidates to train, and their shares and temperatures.
     List<Member> chosen =
@@ -76,7 +71,10 @@ final class StartingPoint {
             .map(
                 encoding ->
                     encoding.bins() == null
-                        ? new Encoding(RareFeatures.restore(encoding.scaling(), shards.shards()))
+                        ? new Encoding(
+                            RareFeatures.restore(encoding.scaling(), shards.shards()),
+                            null,
+                            encoding.census())
                         : encoding)
             .toList();
     Model outline =
@@ -94,7 +92,6 @@ final class StartingPoint {
         shards.shards(),
         width,
         total.rows,
-        total.classes(),
         new RunState(outline, single.plan(), members, 0, List.of()));
   }
 

@@ -42,9 +42,7 @@ final class StandaloneCluster implements AutoCloseable {
             .config("spark.executor.cores", 1)
             .config("spark.executor.memory", "3g")
             .config("spark.executor.extraClassPath", CLASS_PATH)
-            .config(
-                "spark.executor.extraJavaOptions",
-                "--add-modules=jdk.incubator.vector -XX:ObjectAlignmentInBytes=64")
+            .config("spark.executor.extraJavaOptions", "--add-modules=jdk.incubator.vector")
             .getOrCreate();
     awaitExecutors();
   }

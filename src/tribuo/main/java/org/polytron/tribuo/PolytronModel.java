@@ -1,5 +1,6 @@
 package org.polytron.tribuo;
 
+import ai.onnx.proto.OnnxMl;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.BytesValue;
@@ -28,15 +29,19 @@ import org.tribuo.Excuse;
 import org.tribuo.ImmutableFeatureMap;
 import org.tribuo.ImmutableOutputInfo;
 import org.tribuo.Model;
+import org.tribuo.ONNXExportable;
 import org.tribuo.Prediction;
 import org.tribuo.classification.Label;
 import org.tribuo.impl.ModelDataCarrier;
 import org.tribuo.protos.core.ModelDataProto;
 import org.tribuo.protos.core.ModelProto;
 import org.tribuo.provenance.ModelProvenance;
+import org.tribuo.util.onnx.ONNXContext;
+import org.tribuo.util.onnx.ONNXNode;
+import org.tribuo.util.onnx.ONNXRef;
 
 /** What a {@link PolytronTrainer} trains. Its scores are probabilities. Threads may share it. */
-public final class PolytronModel extends Model<Label> {
+public final class PolytronModel extends Model<Label> implements ONNXExportable {
   @Serial private static final long serialVersionUID = 1;
 
   private static final int PROTO_VERSION = 0;
@@ -65,7 +70,7 @@ public final class PolytronModel extends Model<Label> {
   @Override
   public Prediction<Label> predict(Example<Label> example) {
     ExampleRow row = ExampleRow.of(example, featureIDMap);
-    if (row.count == 0 && example.size() > 0) {
+    if (row.count == 0) {
       throw new InvalidDataException("the model knows none of the features of " + example);
     }
     float[] probabilities =
@@ -154,6 +159,37 @@ public final class PolytronModel extends Model<Label> {
   @Override
   protected PolytronModel copy(String newName, ModelProvenance newProvenance) {
     return new PolytronModel(newName, newProvenance, featureIDMap, outputIDInfo, classifier);
+  }
+
+  /**
+   * A graph from {@code input}, the features by id, to {@code output}, the labels' probabilities by
+   * id.
+   */
+  @Override
+  public OnnxMl.ModelProto exportONNXModel(String domain, long modelVersion) {
+    ONNXContext context = new ONNXContext();
+    context.setName("Polytron");
+    writeONNXGraph(context.floatInput(featureIDMap.size()))
+        .assignTo(context.floatOutput(outputIDInfo.size()));
+    OnnxMl.ModelProto.Builder model =
+        ONNXExportable.buildModel(context, domain, modelVersion, this).toBuilder();
+    for (int id = 0; id < featureIDMap.size(); id++) {
+      model
+          .addMetadataPropsBuilder()
+          .setKey("column." + id)
+          .setValue(featureIDMap.get(id).getName());
+    }
+    return model.build();
+  }
+
+  @Override
+  public ONNXNode writeONNXGraph(ONNXRef<?> input) {
+    return SplicedGraph.probabilities(
+        classifier,
+        input,
+        IntStream.range(0, outputIDInfo.size())
+            .mapToObj(id -> outputIDInfo.getOutput(id).getLabel())
+            .toList());
   }
 
   /** The message's data is Tribuo's own metadata, with its length, and then our model file. */

@@ -60,6 +60,6 @@ public final class Text {
 
   /** A line that gives one fact under its name. */
   public static String fact(String name, Object value) {
-    return name + " ".repeat(Math.max(2, 23 - name.length())) + value;
+    return name + " ".repeat(Math.max(2, 31 - name.length())) + value;
   }
 }

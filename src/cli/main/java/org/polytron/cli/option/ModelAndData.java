@@ -34,6 +34,11 @@ public final class ModelAndData {
 
   @Mixin LayoutOptions layout = new LayoutOptions();
 
+  /** The title of a page about the two. */
+  public String title() {
+    return modelFile.getFileName() + " on " + dataFile.getFileName();
+  }
+
   /** A check of outputs against all that the command reads. */
   public OutputFiles outputs() {
     return new OutputFiles(modelFile, dataFile, layout.labelFile);

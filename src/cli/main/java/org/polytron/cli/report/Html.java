@@ -66,6 +66,11 @@ final class Html {
             + "\">");
   }
 
+  /** Text over a bar that fills a share of its cell. */
+  static Html bar(double share, String text) {
+    return tag(format("div class=bar style='--share:%.1f%%'", 100 * share), text);
+  }
+
   static Html figure(Object content, Object... caption) {
     return tag("figure", content, tag("figcaption", caption));
   }

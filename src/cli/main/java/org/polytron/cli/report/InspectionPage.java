@@ -27,6 +27,7 @@ public final class InspectionPage {
   private static final int MOST_OPEN_CLASSES = 30;
   private static final int TELLING_FEATURES = 5;
   private static final int MOST_LISTED = 20;
+  private static final int LABELS_A_CARD = 3;
   private static final int IMAGE_WIDTH = 84;
 
   private final NeuronProfiles profiles;
@@ -44,8 +45,13 @@ public final class InspectionPage {
     this.names = model.schema().featureNames();
   }
 
-  /** Writes the page. Data with no labels has no evaluation. */
-  public void write(String title, @Nullable Evaluation evaluation, Path file) throws IOException {
+  /**
+   * Writes the page. Data with no labels has no evaluation, and a model with no probabilities no
+   * importance.
+   */
+  public void write(
+      String title, @Nullable Evaluation evaluation, @Nullable Importance importance, Path file)
+      throws IOException {
     int shown = Math.min(layout.classes(), MOST_CARDS);
     Html summary =
         Html.table(
@@ -63,6 +69,7 @@ public final class InspectionPage {
                         : Html.format("%.2f%%", 100 * evaluation.accuracy()))));
     Html.of(
             summary,
+            importance == null ? Html.of() : ColumnsSection.of(model, importance),
             tag("h2", "Neurons"),
             tag(
                 "p",
@@ -84,6 +91,7 @@ public final class InspectionPage {
             ? "These are the neurons of the weightiest of the model's " + members + " members. "
             : "")
         + winning
+        + " Its bars are the true classes of those rows."
         + (images == null
             ? " Each card lists the features whose mean in those rows lies the most standard deviations from that of all rows."
             : " Each picture is the mean of those rows.");
@@ -139,13 +147,25 @@ public final class InspectionPage {
   private Html card(int neuron, int number) {
     double share = (double) profiles.wins(neuron) / profiles.rows();
     Html caption =
-        Html.of(
+        tag(
+            "figcaption",
             tag("b", "#" + number),
-            Html.format(" %.2f%%", 100 * share),
-            tag("div", profiles.wins(neuron), profiles.wins(neuron) == 1 ? " row" : " rows"));
+            Html.format(" wins %.2f%%", 100 * share),
+            tag("div", profiles.wins(neuron), profiles.wins(neuron) == 1 ? " row" : " rows"),
+            profiles.labels(neuron).stream()
+                .limit(LABELS_A_CARD)
+                .map(
+                    label ->
+                        Html.bar(
+                            (double) label.getValue() / profiles.wins(neuron),
+                            Html.format("%.0f%% ", 100.0 * label.getValue() / profiles.wins(neuron))
+                                + label.getKey()))
+                .toList());
     if (images != null) {
-      return Html.figure(
-          Html.image(images.of(neuron), IMAGE_WIDTH, "The mean row of neuron " + number), caption);
+      return tag(
+          "figure",
+          caption,
+          Html.image(images.of(neuron), IMAGE_WIDTH, "The mean row of neuron " + number));
     }
     List<Html> rows =
         Arrays.stream(profiles.telling(neuron, TELLING_FEATURES))
@@ -156,7 +176,7 @@ public final class InspectionPage {
                         rounded(profiles.mean(neuron, f), profiles.mean(f)),
                         rounded(profiles.mean(f), profiles.mean(neuron, f))))
             .toList();
-    return Html.figure(Html.table(List.of("Feature", "Here", "All"), rows), caption);
+    return tag("figure", caption, Html.table(List.of("Feature", "Here", "All"), rows));
   }
 
   /** Three digits, or as many more as tell the value from the other. */

@@ -1,11 +1,16 @@
 package org.polytron.cli.report;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.polytron.data.Dataset;
 import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.ScaledData;
 import org.polytron.internal.encode.Scaling;
+import org.polytron.internal.encode.WideFeatures;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Predictor;
 import org.polytron.kernel.Matrix;
@@ -23,8 +28,12 @@ public final class NeuronProfiles {
 
   private final Classifier model;
   private final NeuronLayout layout;
+  private final WideFeatures wide;
   private final long[] wins;
   private final long rows;
+
+  /** For each neuron, the rows that it wins of each true label. */
+  private final Map<Integer, Map<String, Long>> labelWins = new HashMap<>();
 
   // Sums are taken about the model's centres, so that a large offset costs no precision.
   private final double[] centres;
@@ -41,6 +50,7 @@ public final class NeuronProfiles {
             : Model.of(model).lead().layout();
     this.wins = new long[layout.neurons()];
     this.rows = data.rows();
+    this.wide = new WideFeatures(model.schema());
     Scaling own = Model.of(model).encoding(Model.of(model).lead().design()).scaling();
     this.centres = own.centres();
     // Bins keep a missing value apart. Here it counts as the column's centre.
@@ -61,6 +71,11 @@ public final class NeuronProfiles {
       for (int row = 0; row < winners.length; row++) {
         source.load(batch, row, 1);
         add(winners[row], batch);
+        if (batch.classes()[0] >= 0) {
+          labelWins
+              .computeIfAbsent(winners[row], n -> new TreeMap<>())
+              .merge(data.labels().get(batch.classes()[0]), 1L, Long::sum);
+        }
       }
     }
   }
@@ -75,19 +90,10 @@ public final class NeuronProfiles {
               for (int row = 0; row < scorer.size(); row++) {
                 int predicted = scorer.predictedClass(row);
                 winners[(int) scorer.firstRow() + row] =
-                    model.method().reconstructs() ? predicted : highest(scorer.neuronScores(row));
+                    model.method().reconstructs() ? predicted : scorer.winner(row);
               }
             });
     return winners;
-  }
-
-  /** Of the leading member, whose scores come first. */
-  private int highest(float[] scores) {
-    int best = 0;
-    for (int n = 1; n < layout.neurons(); n++) {
-      best = scores[n] > scores[best] ? n : best;
-    }
-    return best;
   }
 
   private void add(int neuron, Batch batch) {
@@ -127,6 +133,13 @@ public final class NeuronProfiles {
     return wins[neuron];
   }
 
+  /** The true labels of the rows that a neuron wins, with their counts, the commonest first. */
+  List<Map.Entry<String, Long>> labels(int neuron) {
+    return labelWins.getOrDefault(neuron, Map.of()).entrySet().stream()
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .toList();
+  }
+
   /** The number of neurons that win no row. */
   public long dead() {
     return Arrays.stream(wins).filter(count -> count == 0).count();
@@ -163,7 +176,7 @@ public final class NeuronProfiles {
       double mean = totals[f] / rows;
       double variance = squares[f] / rows - mean * mean;
       double gap =
-          variance > 1e-12 * mean * mean
+          !wide.isRun(f) && variance > 1e-12 * mean * mean
               ? Math.abs(sums[neuron][f] / wins[neuron] - mean) / Math.sqrt(variance)
               : 0;
       int place = count;

@@ -38,16 +38,32 @@ public record EvaluationReport(Evaluation result) {
 
   /** Prints the headline figures, with a prefix before their names. */
   public void printSummary(Terminal terminal, String prefix) {
-    String share = " (" + result.correct() + " of " + result.rows() + ")";
-    terminal.println(Text.fact(prefix + "accuracy", Text.percent(result.accuracy()) + share));
-    if (result.logLoss().isPresent()) {
-      terminal.println(
-          Text.fact(prefix + "log loss", Text.decimal(result.logLoss().getAsDouble(), 4)));
-    }
-    if (result.calibrationError().isPresent()) {
-      terminal.println(
-          Text.fact("calibration error", Text.decimal(result.calibrationError().getAsDouble(), 4)));
-    }
+    figures().forEach((name, value) -> terminal.println(Text.fact(prefix + name, value)));
+  }
+
+  /** The headline figures as text, by name. */
+  public Map<String, String> figures() {
+    Map<String, String> figures = new LinkedHashMap<>();
+    figures.put(
+        "accuracy",
+        Text.percent(result.accuracy()) + " (" + result.correct() + " of " + result.rows() + ")");
+    figures.put("majority baseline", Text.percent(result.majorityAccuracy()));
+    figures.put("balanced accuracy", Text.percent(result.balancedAccuracy()));
+    figures.put(
+        "F1",
+        Text.decimal(result.f1(), 4)
+            + (result.positive() < 0
+                ? " (the mean of the classes)"
+                : " (of '" + label(result.positive()) + "')"));
+    result.auc().ifPresent(value -> figures.put("AUC", Text.decimal(value, 4)));
+    result
+        .averagePrecision()
+        .ifPresent(value -> figures.put("average precision", Text.decimal(value, 4)));
+    result.logLoss().ifPresent(value -> figures.put("log loss", Text.decimal(value, 4)));
+    result
+        .calibrationError()
+        .ifPresent(value -> figures.put("calibration error", Text.decimal(value, 4)));
+    return figures;
   }
 
   public void printDetails(Terminal terminal) {
@@ -101,8 +117,17 @@ public record EvaluationReport(Evaluation result) {
   public Map<String, Object> summary() {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("accuracy", result.accuracy());
+    json.put("majority_accuracy", result.majorityAccuracy());
+    json.put("balanced_accuracy", result.balancedAccuracy());
+    json.put("f1", result.f1());
+    json.put("macro_f1", result.macroF1());
+    json.put("auc", result.auc());
+    json.put("average_precision", result.averagePrecision());
     json.put("log_loss", result.logLoss());
     json.put("calibration_error", result.calibrationError());
+    if (result.positive() >= 0) {
+      json.put("positive", label(result.positive()));
+    }
     json.put("unknown_labels", result.unknownLabels());
     return json;
   }
@@ -116,6 +141,7 @@ public record EvaluationReport(Evaluation result) {
       entry.put("rows", one.rows());
       entry.put("precision", one.precision());
       entry.put("recall", one.recall());
+      entry.put("f1", one.f1());
       classes.add(entry);
     }
     Map<String, Object> json = new LinkedHashMap<>();

@@ -1,8 +1,10 @@
 package org.polytron.cli.summary;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.function.LongUnaryOperator;
+import java.util.stream.Collectors;
 import org.polytron.cli.console.Csv;
 import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
@@ -10,8 +12,8 @@ import org.polytron.internal.net.Predictor;
 import org.polytron.internal.net.Scorer;
 import org.polytron.model.Classifier;
 
-/** What {@code predict} prints for a row. Many threads may format batches at once. */
-public final class PredictionFormat {
+/** What {@code predict} prints for a row. */
+public final class PredictionFormat implements RowFormat {
   /** The columns after the label. */
   public enum Columns {
     NONE,
@@ -23,22 +25,22 @@ public final class PredictionFormat {
   private final Classifier model;
   private final Columns columns;
   private final int top;
-  private final String gap;
+  private final Decision decision;
   private final String[] cells;
   private final Map<String, String> cellOf = new HashMap<>();
 
+  /** Stands for no label. Readers of CSV would pass over a line with nothing on it. */
+  private final String none;
+
   /** Bare labels are printed as they are, unless they are to be {@code csv} or span lines. */
-  public PredictionFormat(Classifier model, Columns columns, int top, boolean csv) {
+  public PredictionFormat(
+      Classifier model, Columns columns, int top, Decision decision, boolean csv) {
     this.model = model;
     this.columns = columns;
     this.top = Math.min(top, model.labels().size());
+    this.decision = decision;
     this.cells = model.labels().toArray(new String[0]);
-    // Readers of CSV pass over a line with nothing on it.
-    this.gap =
-        (columns == Columns.NONE
-                ? (csv ? "\"\"" : "")
-                : ",".repeat(columns == Columns.TOP ? width() - 1 : width()))
-            + "\n";
+    this.none = csv && columns == Columns.NONE ? "\"\"" : "";
     for (int k = 0; k < cells.length; k++) {
       if (csv || columns != Columns.NONE || cells[k].contains("\n") || cells[k].contains("\r")) {
         cells[k] = Csv.cell(cells[k]);
@@ -47,78 +49,65 @@ public final class PredictionFormat {
     }
   }
 
-  /** The numbers in a row. */
-  public int width() {
-    return switch (columns) {
-      case NONE -> 0;
-      case CLASSES -> cells.length;
-      case NEURONS -> Model.of(model).neurons();
-      case TOP -> 2 * top;
-    };
+  @Override
+  public boolean isTable() {
+    return columns != Columns.NONE;
   }
 
-  /** The first line; empty for bare labels. */
-  public String header() {
-    String score = model.method().hasProbabilities() ? "probability" : "score";
-    StringBuilder line = new StringBuilder();
-    switch (columns) {
-      case NONE -> {
-        return "";
-      }
-      case CLASSES -> line.append("label,").append(String.join(",", cells));
-      case NEURONS -> {
-        line.append("label");
-        int[] numbers = new int[cells.length];
-        for (Member member : Model.of(model).members()) {
-          for (int n = 0; n < member.layout().neurons(); n++) {
-            int k = member.layout().classOf(n);
-            line.append(',').append(Csv.cell(model.labels().get(k) + "#" + ++numbers[k]));
-          }
-        }
-      }
-      case TOP -> {
-        for (int place = 1; place <= top; place++) {
-          line.append(place == 1 ? "" : ",").append("label" + place + "," + score + place);
-        }
+  @Override
+  public List<String> header() {
+    List<String> names = new ArrayList<>(columns == Columns.TOP ? List.of() : List.of("label"));
+    if (columns == Columns.CLASSES) {
+      names.addAll(model.labels());
+    }
+    int[] numbers = new int[cells.length];
+    for (Member member :
+        columns == Columns.NEURONS ? Model.of(model).members() : List.<Member>of()) {
+      for (int n = 0; n < member.layout().neurons(); n++) {
+        int k = member.layout().classOf(n);
+        names.add(model.labels().get(k) + "#" + ++numbers[k]);
       }
     }
-    return line.append('\n').toString();
+    for (int place = 1; columns == Columns.TOP && place <= top; place++) {
+      names.add("label" + place);
+      names.add((model.method().hasProbabilities() ? "probability" : "score") + place);
+    }
+    return names;
   }
 
-  /** The lines of empty cells that stand for some bad rows. */
-  public String gap(long rows) {
-    return gap.repeat(Math.toIntExact(rows));
+  @Override
+  public String gap() {
+    return isTable() ? RowFormat.super.gap() : none;
   }
 
-  /** A line for each row of a batch, and for each bad row just before it. */
-  public String lines(Scorer batch, LongUnaryOperator badBefore) {
-    StringBuilder text = new StringBuilder();
+  @Override
+  public String[] lines(Scorer batch) {
+    String[] lines = new String[batch.size()];
     float[] scores = new float[cells.length];
-    for (int row = 0; row < batch.size(); row++) {
-      text.append(gap(badBefore.applyAsLong(batch.firstRow() + row)));
-      switch (columns) {
-        case NONE -> text.append(cells[batch.predictedClass(row)]);
-        case CLASSES -> append(text.append(cells[batch.classScores(row, scores)]), scores);
-        case NEURONS ->
-            append(text.append(cells[batch.predictedClass(row)]), batch.neuronScores(row));
-        case TOP -> {
-          batch.classScores(row, scores);
-          String separator = "";
-          for (Classifier.Candidate candidate : Predictor.of(model).rank(scores, top)) {
-            text.append(separator).append(cellOf.get(candidate.label()));
-            text.append(',').append(candidate.score());
-            separator = ",";
-          }
-        }
-      }
-      text.append('\n');
+    for (int row = 0; row < lines.length; row++) {
+      boolean scored = columns == Columns.CLASSES || columns == Columns.TOP || !decision.isPlain();
+      int k =
+          scored ? decision.of(batch.classScores(row, scores), scores) : batch.predictedClass(row);
+      String label = k < 0 ? none : cells[k];
+      lines[row] =
+          switch (columns) {
+            case NONE -> label;
+            case CLASSES -> line(label, scores);
+            case NEURONS -> line(label, batch.neuronScores(row));
+            case TOP ->
+                Predictor.of(model).rank(scores, top).stream()
+                    .map(candidate -> cellOf.get(candidate.label()) + "," + candidate.score())
+                    .collect(Collectors.joining(","));
+          };
     }
-    return text.toString();
+    return lines;
   }
 
-  private static void append(StringBuilder text, float[] numbers) {
+  private static String line(String label, float[] numbers) {
+    StringBuilder text = new StringBuilder(label);
     for (float number : numbers) {
       text.append(',').append(number);
     }
+    return text.toString();
   }
 }

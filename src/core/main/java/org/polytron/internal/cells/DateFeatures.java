@@ -32,6 +32,9 @@ public record DateFeatures(Schema.Dates dates) implements Expansion {
   /** The place of the first weekday. The features before it are numbers. */
   public static final int MONDAY = 4;
 
+  /** The features of a cycle. */
+  public static final int CYCLE = 3;
+
   public static List<String> names(Schema.Dates dates) {
     return dates.days()
         ? (dates.times() ? OF_BOTH : OF_DAYS)
@@ -69,11 +72,12 @@ public record DateFeatures(Schema.Dates dates) implements Expansion {
       row.add(firstFeature + MONDAY + day.getDayOfWeek().getValue() - 1, 1);
     }
     if (dates.times()) {
-      addCycle(firstFeature + dates.features() - OF_TIMES.size(), seconds / 3600.0, 24, row);
+      addCycle(firstFeature + dates.features() - CYCLE, seconds / 3600.0, 24, row);
     }
   }
 
-  private static void addCycle(int feature, double place, int period, CellRow row) {
+  /** Adds a place in a cycle, with its sine and its cosine. */
+  public static void addCycle(int feature, double place, int period, CellRow row) {
     double angle = 2 * Math.PI * place / period;
     row.add(feature, (float) place);
     row.add(feature + 1, (float) StrictMath.sin(angle));

@@ -18,7 +18,14 @@ import org.polytron.internal.rows.Limits;
  */
 public final class MapRows {
   /** The columns that a row lacked, and its cells that training never saw, by column. */
-  public record Gaps(List<String> absent, Map<String, String> unseen) {}
+  public record Gaps(List<String> absent, Map<String, String> unseen) {
+    /** Refuses a row that lacks a column. */
+    public void requireAll() {
+      if (!absent.isEmpty()) {
+        throw new InvalidDataException("the row lacks the column " + Text.quote(absent.get(0)));
+      }
+    }
+  }
 
   private final List<Schema.Column> columns;
   private final CellDecoder[] decoders;

@@ -1,11 +1,18 @@
 package org.polytron.internal.cells;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.polytron.data.Schema;
 
 /**
  * The names of terms, and the hashes that text finds them by without making strings. A term is a
- * word; a pair with a space in it, whose first word is empty at the start of the text; or a # and a
- * run of a word's letters, in which angle brackets are the word's ends.
+ * word; or a pair with a space in it, or two if another word stands between, whose first word is
+ * empty at the start of the text. Or it is a # and a run of a word's letters, in which angle
+ * brackets are the word's ends.
  */
 public final class Terms {
   /** The hash of the empty word. */
@@ -39,9 +46,9 @@ public final class Terms {
     if (isRun(term)) {
       return hash(RUN, term, 1, term.length());
     }
-    int space = term.indexOf(' ');
+    int space = term.lastIndexOf(' ');
     long last = hash(START, term, space + 1, term.length());
-    return space < 0 ? last : pair(hash(START, term, 0, space), last);
+    return space < 0 ? last : pair(hash(term.substring(0, space)), last);
   }
 
   static long word(Tokens tokens, int w) {
@@ -52,6 +59,7 @@ public final class Terms {
     return hash;
   }
 
+  /** The hash of some words and one more. */
   static long pair(long first, long second) {
     return step(step(first, ' '), second);
   }
@@ -78,11 +86,29 @@ public final class Terms {
     return "#" + framed.substring(start, framed.offsetByCodePoints(start, to - from));
   }
 
-  /** Whether a word is in a term, or has its run. */
-  public static boolean involves(String term, String word) {
-    return isRun(term)
-        ? ("<" + word + ">").contains(term.substring(1))
-        : (" " + term + " ").contains(" " + word + " ");
+  /** For each of one text's terms, those of the text's known words that it is part of or has. */
+  public static Map<String, List<String>> owners(Collection<String> terms) {
+    Map<String, List<String>> owners = new HashMap<>();
+    Map<Long, List<String>> byRun = new HashMap<>();
+    Tokens tokens = new Tokens();
+    for (String term : terms) {
+      if (!isRun(term)) {
+        owners.put(term, Stream.of(term.split(" ", -1)).filter(word -> !word.isEmpty()).toList());
+        tokens.split(term);
+        if (tokens.count == 1 && term.indexOf(' ') < 0) {
+          runs(
+              tokens,
+              0,
+              (run, from, to) -> byRun.computeIfAbsent(run, unused -> new ArrayList<>()).add(term));
+        }
+      }
+    }
+    for (String term : terms) {
+      if (isRun(term)) {
+        owners.compute(term, (run, none) -> byRun.get(hash(run)));
+      }
+    }
+    return owners;
   }
 
   private static long hash(long seed, String text, int from, int to) {

@@ -58,12 +58,18 @@ final class TextFeatures implements Expansion {
   private void count(String text, TermCounts counts) {
     Tokens tokens = counts.tokens;
     tokens.split(text);
+    long before = 0;
     long previous = Terms.START;
     for (int w = 0; w < tokens.count; w++) {
       long hash = Terms.word(tokens, w);
       int word = terms.find(hash);
       counts.add(word);
       counts.add(terms.find(Terms.pair(previous, hash)));
+      if (w > 0) {
+
+        counts.add(terms.find(Terms.pair(Terms.pair(before, Terms.START), hash)));
+      }
+      before = previous;
       previous = hash;
       if (word < 0) {
         Terms.runs(tokens, w, (run, from, to) -> counts.add(terms.find(run)));

@@ -17,14 +17,20 @@ public final class Vocabulary {
   /** A pair or a run of only one text would say nothing that its words do not. */
   private static final int FEWEST_TEXTS = 2;
 
+  /** Marks a pair with a word between, which weighs less than one of neighbours. */
+  private static final long APART = 1L << 32;
+
+  private static final float APART_WEIGHT = 0.7f;
+
   private final Tokens tokens = new Tokens();
   private final HashNumbers terms = new HashNumbers();
 
   /** The words, of which the first is the empty one. */
   private final List<String> words = new ArrayList<>(List.of(""));
 
-  // For each term: its texts, the last of those, its word, and the word or the run that goes with
-  // it.
+  // For each term: its texts, the last of those, and its last word. Its detail is -1 for a word,
+  // the
+  // span of a run, or the first word of a pair.
   private int[] texts = new int[64];
   private int[] lastText = new int[64];
   private int[] wordOf = new int[64];
@@ -56,22 +62,28 @@ public final class Vocabulary {
     Team.checkInterrupt();
     total++;
     tokens.split(cell);
+    long before = 0;
     long previous = Terms.START;
+    int beforeWord = 0;
     int previousWord = 0;
     for (int w = 0; w < tokens.count; w++) {
       long hash = Terms.word(tokens, w);
-      int word = wordOf(count(hash, words.size(), -1, total, 1));
+      int term = count(hash, words.size(), -1, total, 1);
+      int word = wordOf[term];
       if (word == words.size()) {
         words.add(tokens.word(w));
       }
       count(Terms.pair(previous, hash), word, previousWord, total, 1);
+      if (w > 0) {
+
+        count(
+            Terms.pair(Terms.pair(before, Terms.START), hash), word, APART | beforeWord, total, 1);
+      }
+      before = previous;
+      beforeWord = previousWord;
       previous = hash;
       previousWord = word;
     }
-  }
-
-  private int wordOf(int term) {
-    return wordOf[term];
   }
 
   /** A run counts the texts of each word that has it, which spares a pass over all the letters. */
@@ -116,7 +128,9 @@ public final class Vocabulary {
     float[] weights = new float[Math.min(most, chosen.size())];
     for (int t = 0; t < weights.length; t++) {
       names.add(chosen.get(t).name);
-      weights[t] = WordWeights.rarity(chosen.get(t).texts, total);
+      weights[t] =
+          WordWeights.rarity(chosen.get(t).texts, total)
+              * (names.get(t).contains("  ") ? APART_WEIGHT : 1);
     }
     return names.isEmpty() ? null : new Schema.Words(names, weights);
   }
@@ -150,7 +164,7 @@ public final class Vocabulary {
         String name =
             term >= firstRun
                 ? Terms.run(word, (int) (rest >> 32), (int) rest)
-                : rest < 0 ? word : words.get((int) rest) + " " + word;
+                : rest < 0 ? word : words.get((int) rest) + (rest < APART ? " " : "  ") + word;
         named.add(new Term(name, texts[term]));
       }
     }

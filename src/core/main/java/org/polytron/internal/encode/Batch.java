@@ -29,6 +29,9 @@ public final class Batch {
   /** Keeps the compiler from dropping the reads that fetch rows early. */
   int touched;
 
+  /** Room to widen a sparse row in. */
+  double[] doubles = new double[0];
+
   private @Nullable Matrix spare;
 
   /** Room for {@code capacity} rows, dense or sparse as the scaling says. */

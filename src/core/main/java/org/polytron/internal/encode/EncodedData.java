@@ -1,5 +1,6 @@
 package org.polytron.internal.encode;
 
+import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
@@ -95,6 +96,31 @@ public final class EncodedData {
       }
     }
     return new EncodedData(data(), encoding, all, LongUnaryOperator.identity());
+  }
+
+  /** Each input's mean, and the mean squared length of a row, both without the bias input. */
+  public record Moments(double[] means, double squares) {}
+
+  /** Measures a sample of at most so many rows. */
+  public Moments moments(int most) {
+    int inputs = encoding.inputs() - 1;
+    int rows = (int) Math.min(data().rows(), most);
+    double[] means = new double[inputs + 1];
+    double squares = -1;
+    Batch batch = new Batch(encoding, CHUNK);
+    Permutation order = new Permutation(data().rows(), 0);
+    for (int first = 0; first < rows; first += CHUNK) {
+      load(batch, order, first, Math.min(CHUNK, rows - first));
+      SparseRows x =
+          batch.encoded() instanceof Matrix dense
+              ? SparseRows.of(dense)
+              : (SparseRows) batch.encoded();
+      for (int p = 0; p < x.start(batch.size()); p++) {
+        means[x.indices()[p]] += (double) x.values()[p] / rows;
+        squares += (double) x.values()[p] * x.values()[p] / rows;
+      }
+    }
+    return new Moments(Arrays.copyOf(means, inputs), squares);
   }
 
   /** Fills a batch with {@code count} consecutive rows. */

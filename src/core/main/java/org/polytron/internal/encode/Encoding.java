@@ -1,16 +1,37 @@
 package org.polytron.internal.encode;
 
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.kernel.Matrix;
 
 /** One way to turn a raw row into a first layer's inputs: a scaling, and then perhaps bins. */
-public record Encoding(Scaling scaling, @Nullable Bins bins) {
+public record Encoding(Scaling scaling, @Nullable Bins bins, Census census) {
   /** Checks that the bins are for the scaling's features. */
   public Encoding {
     if (bins != null && bins.counts().length != scaling.features()) {
       throw new InvalidDataException("not a valid model: the bins and the scaling differ in width");
     }
+    int means = census.means().length;
+    if (census.rows() < 0
+        || (means > 0 && means != (bins == null ? scaling.features() : bins.knots().length))
+        || !Matrix.isFinite(census.means(), 0, means)) {
+      throw new InvalidDataException("not a valid model: the census does not fit the inputs");
+    }
+  }
+
+  public Encoding(Scaling scaling, @Nullable Bins bins) {
+    this(scaling, bins, Census.UNKNOWN);
+  }
+
+  public Encoding with(Census taken) {
+    return new Encoding(scaling, bins, taken);
+  }
+
+  /** The feature that each input but the bias's comes from. */
+  public int[] features() {
+    return bins != null ? bins.features() : IntStream.range(0, scaling.features()).toArray();
   }
 
   public Encoding(Scaling scaling) {

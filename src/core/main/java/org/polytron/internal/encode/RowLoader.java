@@ -56,19 +56,28 @@ public final class RowLoader {
   /** Fills the batch with one sparse row. Its indices ascend from 0; unknown ones are ignored. */
   public void load(Batch batch, int[] indices, float[] values) {
     int known = checkSparse(indices, values);
+    batch.doubles = batch.doubles.length < known ? new double[2 * known] : batch.doubles;
+    for (int p = 0; p < known; p++) {
+      batch.doubles[p] = values[p];
+    }
+    load(batch, indices, batch.doubles, known);
+  }
+
+  /** The same for so many entries, all of which are known and in order. */
+  public void load(Batch batch, int[] indices, double[] values, int known) {
     batch.begin(scaler.scaling, 1);
+    double[] exact = batch.scratch.exact(origins);
+    for (int o = 0; o < origins.size(); o++) {
+      int p = Arrays.binarySearch(indices, 0, known, origins.columns()[o]);
+      exact[o] = p < 0 ? 0 : values[p];
+    }
     if (batch.inputs() instanceof SparseRows x) {
       int at = x.reserve(known + scaler.extraEntries());
       int end = at;
       for (int p = 0; p < known; p++) {
         x.indices()[end] = indices[p];
-        x.values()[end] = values[p];
-        end += values[p] == 0 ? 0 : 1;
-      }
-      double[] exact = batch.scratch.exact(origins);
-      for (int o = 0; o < origins.size(); o++) {
-        int p = Arrays.binarySearch(indices, origins.columns()[o]);
-        exact[o] = p < 0 ? 0 : values[p];
+        x.values()[end] = (float) values[p];
+        end += x.values()[end] == 0 ? 0 : 1;
       }
       end = origins.subtract(exact, x, end);
       scaler.finish(x, end, hasNonFinite(x.values(), at, end));
@@ -78,9 +87,10 @@ public final class RowLoader {
     float[] dense = values(batch);
     Arrays.fill(dense, at, at + features, 0f);
     for (int p = 0; p < known; p++) {
-      dense[at + indices[p]] = values[p];
+      dense[at + indices[p]] = (float) values[p];
     }
-    finishFloats(batch, 0, at);
+    origins.subtract(exact, dense, at);
+    finishDense(batch, 0, at);
   }
 
   private void put(Batch batch, int i, float[] row) {

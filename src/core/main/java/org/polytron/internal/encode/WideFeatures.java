@@ -67,6 +67,11 @@ public final class WideFeatures {
     return wide.get(feature);
   }
 
+  /** Whether it is a term that is only a run of letters. */
+  public boolean isRun(int feature) {
+    return runs.get(feature);
+  }
+
   public boolean isTerm(int feature) {
     return terms.get(feature);
   }

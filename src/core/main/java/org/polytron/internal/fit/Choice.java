@@ -6,7 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.internal.encode.EncodedData;
@@ -15,11 +17,10 @@ import org.polytron.internal.math.Permutation;
 import org.polytron.internal.net.Design;
 import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Scoreboard;
 import org.polytron.internal.parallel.Team;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
-import org.polytron.model.Evaluation;
-import org.polytron.model.Evaluator;
 import org.polytron.train.TrainingListener;
 
 /**
@@ -162,7 +163,8 @@ final class Choice {
     List<Member> kept = new ArrayList<>();
     for (List<Integer> places : candidates.values()) {
       int last = places.get(places.size() - 1);
-      for (int i : isRefit(last) ? List.of(last) : places) {
+      boolean refit = isRefit(last) && !trainees.get(places.get(0)).keepsItsStart();
+      for (int i : refit ? List.of(last) : isRefit(last) ? places.subList(0, 1) : places) {
         kept.add(member(i));
       }
     }
@@ -181,24 +183,17 @@ final class Choice {
     if (!flags.getOrOff(Setting.CANDIDATES).isEmpty()) {
       flags = flags.parse(Setting.CANDIDATES, String.join(",", shares.keySet()));
     }
-    List<Evaluation> scores =
-        validation == null
-            ? outOfFold()
-            : List.of(new Evaluator(model.classifier(), team.size()).add(validation).result());
-    long rows = 0;
-    double correct = 0;
-    double loss = 0;
-    for (Evaluation score : scores) {
-      rows += score.rows();
-      correct += (double) score.correct();
-      loss += score.logLoss().orElse(Double.NaN) * score.rows();
-    }
-    return new TrainingListener.Outcome(
-        flags.flags(), shares, rows, Fit.known(correct / rows), Fit.known(loss / rows));
+    Optional<Scoreboard> scores =
+        validation == null ? outOfFold() : Optional.of(score(model, validation, team.size()));
+    return new TrainingListener.Outcome(flags.flags(), shares, scores.map(Scoreboard::result));
+  }
+
+  private static Scoreboard score(Model model, Dataset rows, int threads) {
+    return new Scoreboard(model, model.positive(null)).add(model.classifier(), rows, threads);
   }
 
   /** Each fold, scored by the blend of the members that held it out. */
-  private List<Evaluation> outOfFold() {
+  private Optional<Scoreboard> outOfFold() {
     Map<Integer, List<Integer>> byNumber = new TreeMap<>();
     for (int i = 0; i < members.length; i++) {
       if (members[i] != null && trainees.get(i).fold != null) {
@@ -206,18 +201,15 @@ final class Choice {
       }
     }
     List<List<Integer>> folds = List.copyOf(byNumber.values());
-    Evaluation[] scores = new Evaluation[folds.size()];
+    Scoreboard[] scores = new Scoreboard[folds.size()];
     team.run(
         scores.length,
         (f, thread) -> {
           Model model = start.outline().keeping(folds.get(f).stream().map(this::member).toList());
           Dataset rows = Objects.requireNonNull(trainees.get(folds.get(f).get(0)).fold).data();
-          scores[f] =
-              new Evaluator(model.classifier(), Math.max(1, team.size() / scores.length))
-                  .add(rows)
-                  .result();
+          scores[f] = score(model, rows, Math.max(1, team.size() / scores.length));
         });
-    return List.of(scores);
+    return Stream.of(scores).reduce(Scoreboard::add);
   }
 
   /** The model, with the outcome in its record. */

@@ -3,6 +3,7 @@ package org.polytron.internal.fit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.math.Maths;
@@ -13,7 +14,16 @@ import org.polytron.internal.setting.Settings;
 import org.polytron.kernel.NeuronLayout;
 
 /** The rows and the total weight of each class of some training data. */
-public record ClassTotals(long[] rows, double[] weights) {
+public record ClassTotals(long[] rows, double[] weights, int firstNew) {
+  public ClassTotals(long[] rows, double[] weights) {
+    this(rows, weights, rows.length);
+  }
+
+  /** The same for an update, in which the classes from this one on are new. */
+  public ClassTotals capped(int known) {
+    return new ClassTotals(rows, weights, known);
+  }
+
   /** The name of the {@link #classWeights} in a state. */
   public static final String WEIGHTS = "class-weights";
 
@@ -104,6 +114,17 @@ public record ClassTotals(long[] rows, double[] weights) {
       Arrays.setAll(factors, k -> weights[k] > 0 ? 1 / weights[k] : 0);
     } else {
       factors = settings.get(Setting.CLASS_WEIGHTS).resolve(Setting.CLASS_WEIGHTS, labels);
+    }
+    // The old classes are only a sample, so a new one weighs no more than they do on average.
+    double[] given = factors;
+    double usual =
+        IntStream.range(0, firstNew)
+            .mapToDouble(k -> weights[k] * given[k])
+            .filter(weight -> weight > 0)
+            .average()
+            .orElse(0);
+    for (int k = firstNew; k < factors.length; k++) {
+      factors[k] = Math.min(factors[k], usual / weights[k]);
     }
     double count = 0;
     double total = 0;

@@ -40,6 +40,10 @@ public final class EarlyStopping {
     return !layers.isEmpty() && lowest == Double.POSITIVE_INFINITY;
   }
 
+  boolean keepsItsStart() {
+    return epoch == 0 && !layers.isEmpty();
+  }
+
   boolean endsAfter(int epochs) {
     return patience > 0 && epochs - epoch >= patience;
   }

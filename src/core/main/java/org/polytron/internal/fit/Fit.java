@@ -131,7 +131,7 @@ public final class Fit {
     return epoch;
   }
 
-  static OptionalDouble known(double value) {
+  private static OptionalDouble known(double value) {
     return Double.isNaN(value) ? OptionalDouble.empty() : OptionalDouble.of(value);
   }
 

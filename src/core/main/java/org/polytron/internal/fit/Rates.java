@@ -26,7 +26,9 @@ public final class Rates {
   public void begin(long epoch) {
     double decay = linear ? 1 : settings.get(Setting.RATE_DECAY);
     epochRate =
-        settings.get(Setting.RATE) * (decay == 1 ? 1 : StrictMath.pow(decay, (double) epoch));
+        settings.get(Setting.RATE)
+            * settings.getOrOff(Setting.RATE_FACTOR)
+            * (decay == 1 ? 1 : StrictMath.pow(decay, (double) epoch));
   }
 
   /** The size of Adam's step at a rate, with both bias corrections, after so many steps. */

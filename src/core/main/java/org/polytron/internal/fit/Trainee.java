@@ -100,6 +100,11 @@ final class Trainee implements AutoCloseable {
     return run.epochLoss() / source.data().rows();
   }
 
+  /** Whether no epoch has done better than the weights that it was given. */
+  boolean keepsItsStart() {
+    return stopping.keepsItsStart();
+  }
+
   double done() {
     return run.done();
   }

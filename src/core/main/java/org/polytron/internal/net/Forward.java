@@ -28,6 +28,11 @@ public final class Forward {
   /** Scores the first rows. Dropout, by the key, takes {@code dropped} in 256 of the outputs. */
   public void run(Inputs x, List<Matrix> layers, int rows, long key, int dropped) {
     KERNELS.scores(x, layers.get(0), scores[0], 0, rows);
+    onward(layers, rows, key, dropped);
+  }
+
+  /** The same from the first layer's scores on. */
+  void onward(List<Matrix> layers, int rows, long key, int dropped) {
     for (int l = 0; l < outputs.length; l++) {
       KERNELS.rows().relu(scores[l], outputs[l], rows, (int) Seeds.derive(key, l), dropped);
       KERNELS.scores(outputs[l], layers.get(l + 1), scores[l + 1], 0, rows);

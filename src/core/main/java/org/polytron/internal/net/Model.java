@@ -6,16 +6,20 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.encode.Bins;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.rows.Labels;
+import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
 import org.polytron.model.ProbabilisticClassifier;
+import org.polytron.train.InvalidSettingException;
 
 /**
  * A model: an encoder, members made of layers, and a decision rule. Training, prediction, files,
@@ -98,6 +102,29 @@ public record Model(
   /** The same outline with other members. */
   public Model with(List<Member> others) {
     return new Model(labels, encoder, others, rule, provenance);
+  }
+
+  /**
+   * The place of the positive class: the one named, or for null the model's own; -1 unless there
+   * are two.
+   */
+  public int positive(@Nullable String named) {
+    if (named == null) {
+      int own =
+          members.isEmpty()
+              ? -1
+              : labels.indexOf(lead().design().settings().getOrOff(Setting.POSITIVE));
+      return labels.size() != 2 ? -1 : own >= 0 ? own : 1;
+    }
+    int place = new Labels(labels).indexOf(named);
+    if (labels.size() != 2 || place < 0) {
+      throw new InvalidSettingException(
+          "positive: "
+              + (labels.size() != 2
+                  ? "this needs two classes, and there are " + labels.size()
+                  : "expected one of " + Text.quoted(labels) + ", found " + Text.quote(named)));
+    }
+    return place;
   }
 
   /** The weightiest member. */

@@ -1,19 +1,25 @@
 package org.polytron.internal.net;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
+import org.polytron.internal.cells.MapRows;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.RowLoader;
 import org.polytron.internal.parallel.Team;
 import org.polytron.internal.setting.Candidate;
 import org.polytron.model.Classifier;
+import org.polytron.model.Explanation;
 import org.polytron.model.Method;
+import org.polytron.model.Prediction;
 import org.polytron.model.ProbabilisticClassifier;
 import org.polytron.train.InvalidSettingException;
 
@@ -30,6 +36,8 @@ public sealed class Predictor implements Classifier {
   private final RowLoader[] loaders;
   private final ThreadLocal<Scorer> rowScorers;
   private final ThreadLocal<Scorer> batchScorers;
+  private volatile @Nullable MapRows mapRows;
+  private volatile @Nullable Explainer explainer;
 
   Predictor(Model model) {
     this.model = model;
@@ -132,6 +140,120 @@ public sealed class Predictor implements Classifier {
   @Override
   public List<Candidate> top(float[] row, int k) {
     return rank(classScores(row), k);
+  }
+
+  @Override
+  public List<Candidate> top(double[] row, int k) {
+    return rank(classScores(row), k);
+  }
+
+  @Override
+  public List<Candidate> top(int[] indices, float[] values, int k) {
+    return rank(classScores(indices, values), k);
+  }
+
+  @Override
+  public List<Candidate> top(Map<String, ?> cells, int k) {
+    return rank(classScores(cells), k);
+  }
+
+  @Override
+  public float[] classScores(Map<String, ?> cells) {
+    return classScores(scored(cells));
+  }
+
+  @Override
+  public float[] neuronScores(double[] row) {
+    return scored(row).neuronScores(0);
+  }
+
+  @Override
+  public float[] neuronScores(int[] indices, float[] values) {
+    return scored(indices, values).neuronScores(0);
+  }
+
+  @Override
+  public float[] neuronScores(Map<String, ?> cells) {
+    return scored(cells).neuronScores(0);
+  }
+
+  @Override
+  public Explanation explain(float[] row, int k) {
+    return explainer().explain(scored(row), k)[0];
+  }
+
+  @Override
+  public Explanation explain(double[] row, int k) {
+    return explainer().explain(scored(row), k)[0];
+  }
+
+  @Override
+  public Explanation explain(int[] indices, float[] values, int k) {
+    return explainer().explain(scored(indices, values), k)[0];
+  }
+
+  @Override
+  public Explanation explain(Map<String, ?> cells, int k) {
+    return explainer().explain(scored(cells), k)[0];
+  }
+
+  @Override
+  public List<Explanation> explain(Dataset data, int k) {
+    Explainer shared = explainer();
+    Explanation[] all = new Explanation[Math.toIntExact(data.rows())];
+    scan(
+        data,
+        Team.allCores(),
+        scorer ->
+            System.arraycopy(
+                shared.explain(scorer, k), 0, all, (int) scorer.firstRow(), scorer.size()));
+    return List.of(all);
+  }
+
+  /** Made when it is first needed. Two threads may both make one, which does no harm. */
+  public Explainer explainer() {
+    Explainer made = explainer;
+    made = made != null ? made : new Explainer(model);
+    explainer = made;
+    return made;
+  }
+
+  @Override
+  public Prediction predict(Map<String, ?> cells) {
+    Scorer scorer = rowScorers.get();
+    MapRows.Gaps gaps = load(scorer, cells);
+    float[] scores = new float[labels().size()];
+    int best = scorer.score(model, 0).classScores(0, scores);
+    Map<String, Double> probabilities = new LinkedHashMap<>();
+    for (int k = 0; k < scores.length && method().hasProbabilities(); k++) {
+      probabilities.put(labels().get(k), (double) scores[k]);
+    }
+    return new Prediction(
+        labels().get(best),
+        Collections.unmodifiableMap(probabilities),
+        List.copyOf(gaps.absent()),
+        Collections.unmodifiableMap(gaps.unseen()));
+  }
+
+  private MapRows.Gaps load(Scorer scorer, Map<String, ?> cells) {
+    MapRows rows = mapRows;
+    if (rows == null) {
+      rows = new MapRows(schema());
+      mapRows = rows;
+    }
+    MapRows.Gaps gaps = rows.read(cells, scorer.cells);
+    for (int e = 0; e < loaders.length; e++) {
+      loaders[e].load(
+          scorer.batches[e], scorer.cells.indices, scorer.cells.values, scorer.cells.count);
+    }
+    return gaps;
+  }
+
+  /** These results have no place to tell of an absent column, so it is refused. */
+  private Scorer scored(Map<String, ?> cells) {
+    Scorer scorer = rowScorers.get();
+    load(scorer, cells).requireAll();
+    return scorer.score(model, 0);
   }
 
   /** The k best classes for some class scores, best first. */

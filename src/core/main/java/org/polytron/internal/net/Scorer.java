@@ -7,6 +7,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.cells.CellRow;
+import org.polytron.internal.cells.Decimals;
 import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.math.Maths;
@@ -28,7 +30,7 @@ public final class Scorer {
   private static final double PARALLEL_WORK = 5e7;
 
   /** What one member needs to score a batch. */
-  private record Part(Batch batch, Forward forward, Decider decider, float share) {
+  record Part(Batch batch, Forward forward, Decider decider, float share) {
     ClassSoftmax softmax() {
       return ((MostProbable) decider).softmax();
     }
@@ -37,7 +39,10 @@ public final class Scorer {
   /** One for each of the model's encodings. */
   final Batch[] batches;
 
-  private final Part[] parts;
+  /** Room for a row of cells by name. */
+  final CellRow cells = new CellRow(new Decimals('.'));
+
+  final Part[] parts;
   private final float[] scratch;
   private final float[] mean;
   private long firstRow;
@@ -180,6 +185,16 @@ public final class Scorer {
   private int classScores(Part part, int row, float[] out) {
     return checked(
         part.decider.classScores(part.batch.inputs(), part.forward.result(), row, out), row);
+  }
+
+  /** The leading member's neuron that scores highest. */
+  public int winner(int row) {
+    Matrix scores = parts[0].forward.result();
+    int best = 0;
+    for (int n = 1; n < scores.columns(); n++) {
+      best = scores.get(row, n) > scores.get(row, best) ? n : best;
+    }
+    return best;
   }
 
   /** The raw score of each neuron, member by member. */

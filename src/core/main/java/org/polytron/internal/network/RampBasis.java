@@ -2,16 +2,13 @@ package org.polytron.internal.network;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.Bins;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.fit.NamedArrays;
 import org.polytron.internal.math.Maths;
-import org.polytron.internal.math.Permutation;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.RowKernels;
-import org.polytron.kernel.SparseRows;
 
 /**
  * What a first layer's parameters stand for. The layer has a row for each knot, but it is trained
@@ -34,7 +31,6 @@ record RampBasis(RowKernels.Ramps ramps, float[] heights) {
   private static final float RAMP_HEIGHT = 0.5f;
 
   private static final int MEASURED_ROWS = 4096;
-  private static final int CHUNK = 64;
 
   static RampBasis of(Encoding encoding, double[] means, double length) {
     int inputs = encoding.inputs() - 1;
@@ -75,24 +71,9 @@ record RampBasis(RowKernels.Ramps ramps, float[] heights) {
 
   /** Measures the means and the length on a sample. */
   static NamedArrays measure(EncodedData source) {
-    int inputs = source.encoding().inputs() - 1;
-    int rows = (int) Math.min(source.data().rows(), MEASURED_ROWS);
-    double[] means = new double[inputs + 1];
-    double squares = -1;
-    Batch batch = new Batch(source.encoding(), CHUNK);
-    Permutation order = new Permutation(source.data().rows(), 0);
-    for (int first = 0; first < rows; first += CHUNK) {
-      source.load(batch, order, first, Math.min(CHUNK, rows - first));
-      SparseRows x =
-          batch.encoded() instanceof Matrix dense
-              ? SparseRows.of(dense)
-              : (SparseRows) batch.encoded();
-      for (int p = 0; p < x.start(batch.size()); p++) {
-        means[x.indices()[p]] += (double) x.values()[p] / rows;
-        squares += (double) x.values()[p] * x.values()[p] / rows;
-      }
-    }
-    means = Arrays.copyOf(means, inputs);
+    EncodedData.Moments moments = source.moments(MEASURED_ROWS);
+    double[] means = moments.means();
+    double squares = moments.squares();
     Bins bins = source.encoding().bins();
     double variance =
         bins == null

@@ -11,6 +11,7 @@ import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.internal.cce.Basis;
 import org.polytron.internal.cce.LayerStart;
+import org.polytron.internal.encode.Census;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Encoding;
@@ -116,6 +117,9 @@ final class CceStart {
       Settings own = member.design().settings();
       Design design =
           member.design().with(own.only(Setting::isFixedByModel).over(choose.apply(own)));
+      if (design.number() >= own.get(Setting.MEMBERS)) {
+        design = design.with(design.settings().with(Setting.PATIENCE, 0));
+      }
       check(design.settings());
       EncodedData source = data.training(model.encoding(design), design);
       NamedArrays arrays =
@@ -140,11 +144,14 @@ final class CceStart {
   /**
    * The encoding that some settings ask for, which learns only from the labels of the rows seen.
    */
-  static Encoding encoding(Settings settings, ColumnStatistics statistics, Dataset seen) {
-    return Encoding.fit(
-        statistics,
-        ScalingFitter.fit(settings.get(Setting.SCALE), statistics, seen),
-        settings.get(Setting.BINS));
+  static Encoding encoding(
+      Settings settings, ColumnStatistics statistics, Dataset seen, long rows) {
+    Encoding encoding =
+        Encoding.fit(
+            statistics,
+            ScalingFitter.fit(settings.get(Setting.SCALE), statistics, seen),
+            settings.get(Setting.BINS));
+    return encoding.with(Census.of(new EncodedData(statistics.data(), encoding), rows));
   }
 
   /** Refuses settings that do not go with each other. */

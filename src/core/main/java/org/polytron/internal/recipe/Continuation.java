@@ -1,7 +1,14 @@
 package org.polytron.internal.recipe;
 
+import java.util.ArrayList;
 import java.util.List;
+import org.polytron.internal.encode.Census;
+import org.polytron.internal.encode.Encoder;
+import org.polytron.internal.encode.Encoding;
+import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.RunData;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.net.Design;
 import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.setting.Setting;
@@ -14,6 +21,9 @@ import org.polytron.train.Recipe;
 
 /** The settings of a run that goes on from a model. */
 final class Continuation {
+  /** A model whose file does not say is taken to have seen this many times the new rows. */
+  private static final int USUAL_MULTIPLE = 10;
+
   private Continuation() {}
 
   /** Refuses a given setting that the model has fixed otherwise. */
@@ -33,21 +43,68 @@ final class Continuation {
     }
   }
 
+  /**
+   * The start of an update of a model, which has grown to take the data's classes and categories.
+   */
+  static Start start(Model old, Model grown, Settings given, RunData data, ClassTotals totals) {
+    long rows = data.training().rows();
+    long known = old.encoding(old.lead().design()).census().rows();
+    long all = rows + (known > 0 ? known : USUAL_MULTIPLE * rows);
+    boolean adds =
+        grown.labels().size() > old.labels().size()
+            || grown.encoder().schema().features() > old.encoder().schema().features();
+    double share = (double) rows / all;
+    double factor = Maths.round(adds ? Math.sqrt(share) : share, 2).doubleValue();
+    Settings usual =
+        Settings.NONE.with(
+            Setting.RATE_FACTOR,
+            given.has(Setting.RATE) || given.is(Setting.RECIPE, Recipe.PAPER) ? 1 : factor);
+    List<Member> members = new ArrayList<>();
+    for (Member member : grown.members()) {
+      Design design = member.design();
+      int count = design.settings().get(Setting.MEMBERS);
+      // One that trains on all rows comes after one that tells whether that pays.
+      for (int number :
+          design.settings().get(Setting.REFIT) ? List.of(0, count) : List.of(design.number())) {
+        members.add(
+            new Member(
+                new Design(
+                    design.settings(), design.encoding(), design.layout(), number, design.share()),
+                member.layers()));
+      }
+    }
+    List<Encoding> encodings =
+        grown.encoder().encodings().stream()
+            .map(encoding -> encoding.with(new Census(all, encoding.census().means())))
+            .toList();
+    Model counted =
+        new Model(
+            grown.labels(),
+            new Encoder(grown.encoder().schema(), encodings),
+            members,
+            grown.rule(),
+            grown.provenance());
+    return new CceStart(data, totals.capped(old.labels().size()), rows)
+        .from(counted, own -> inherited(usual.over(own), given, data));
+  }
+
   /** The given settings over a member's own, less those that belong to one run alone. */
-  static Settings inherited(Settings own, Settings given, RunData data) {
+  private static Settings inherited(Settings own, Settings given, RunData data) {
     Settings kept =
         own.with(Setting.TEMPERATURE, 1)
             .with(Setting.METRIC, Metric.NONE)
             .with(Setting.VALIDATION_SHARE, 0);
-    if (given.is(Setting.RECIPE, Recipe.PAPER)) {
-      kept = own.only(Setting::isFixedByModel).over(Settings.paper(Method.CCE));
+    boolean paper = given.is(Setting.RECIPE, Recipe.PAPER);
+    if (paper) {
+      kept =
+          own.only(setting -> setting.isFixedByModel() || setting.equals(Setting.POSITIVE))
+              .over(Settings.paper(Method.CCE));
     } else if (given.is(Setting.OPTIMIZER, Optimizer.PA)) {
       kept = kept.with(Setting.BATCH, 1);
     }
-    int folds =
-        kept.get(Setting.FOLDS) == 0 || kept.get(Setting.REFIT)
-            ? 0
-            : Lineup.folds(kept.get(Setting.MEMBERS), data);
-    return Lineup.validated(given.over(kept), given, folds, data);
+    int folds = paper ? 0 : Lineup.folds(kept.get(Setting.MEMBERS), data);
+    // The old weights can only win where the run stops early.
+    Settings judged = given.over(kept).with(Setting.REFIT, false);
+    return Lineup.validated(judged, given, folds, data);
   }
 }

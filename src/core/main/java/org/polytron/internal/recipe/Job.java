@@ -89,9 +89,10 @@ public record Job(
 
   public Classifier fit(Dataset data) {
     RunData own = split(data, given.over(Settings.paper(method)));
-    RunData rows = from == null ? own : aligned(own, from);
+    Model grown = from == null ? null : Growth.of(from, own.training());
+    RunData rows = grown == null ? own : aligned(own, grown);
     return Fit.toEnd(
-        prepare(rows, own.training(), rows.training().rows()),
+        prepare(rows, own.training(), rows.training().rows(), grown),
         Job::learner,
         rows,
         listener,
@@ -141,18 +142,16 @@ public record Job(
 
   /** The start of a run over {@code rows} rows, from a sample of them that names every class. */
   public RunState prepare(Dataset sample, long rows) {
-    return prepare(new RunData(sample, null), sample, rows);
+    return prepare(new RunData(sample, null), sample, rows, from);
   }
 
   /** The data's hash is taken of the rows as they were given, with their own classes. */
-  private RunState prepare(RunData data, Dataset asGiven, long rows) {
+  private RunState prepare(RunData data, Dataset asGiven, long rows, @Nullable Model grown) {
     ClassTotals totals = ClassTotals.ofLearnable(data.training());
     ColumnStatistics statistics = new ColumnStatistics(asGiven);
     Start start;
-    if (from != null) {
-      start =
-          new CceStart(data, totals, rows)
-              .from(from, own -> Continuation.inherited(own, given, data));
+    if (from != null && grown != null) {
+      start = Continuation.start(from, grown, given, data, totals);
     } else {
       start =
           switch (method) {
@@ -160,14 +159,15 @@ public record Job(
                 new CceStart(data, totals, rows)
                     .fresh(
                         Lineup.of(given, Cost.of(statistics, totals, rows), data).candidates(),
-                        (settings, seen) -> CceStart.encoding(settings, statistics, seen),
+                        (settings, seen) -> CceStart.encoding(settings, statistics, seen, rows),
                         threads);
             case AAMSE -> AamseRecipe.start(given, statistics, totals);
             case DIVA -> DivaRecipe.start(given, statistics, totals);
             case LVQ -> LvqRecipe.start(given, statistics, totals);
           };
     }
-    return state(start, data.training().labels(), rows, statistics.fingerprint());
+    return PositiveClass.settle(
+        state(start, data.training().labels(), rows, statistics.fingerprint()), given, totals);
   }
 
   RunState state(Start start, List<String> labels, long rows, long fingerprint) {

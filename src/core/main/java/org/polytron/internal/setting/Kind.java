@@ -82,6 +82,16 @@ public record Kind<T>(
             values.stream().map(value -> item.mapper.apply(value, change)).toList());
   }
 
+  static Kind<String> label() {
+    return new Kind<>(
+        "LABEL",
+        "a label",
+        text -> text,
+        value -> !value.isEmpty(),
+        text -> text,
+        (value, change) -> value);
+  }
+
   static Kind<Long> anyCount() {
     return new Kind<>(
         "N",

@@ -143,6 +143,11 @@ public final class Setting<T> {
           .paper(LVQ, 0.03)
           .searched(4, 2.5, 1e-12, 100)
           .help("The first or the peak learning rate.");
+  public static final Setting<Double> RATE_FACTOR =
+      declare("rate-factor", Kind.number(0, 1e3), 1.0)
+          .of(CCE, CE)
+          .help(
+              "A factor on the rate for this run alone. An update takes it from how many of all rows so far are new.");
   public static final Setting<Double> BIAS_RATE =
       declare("bias-rate", Kind.number(0, 1e3), 1.0)
           .of(CCE, CE)
@@ -200,6 +205,10 @@ public final class Setting<T> {
   public static final Setting<PerClass> CLASS_WEIGHTS =
       declare("class-weights", Kind.weightPerClass(1e12), PerClass.of(1))
           .help("'balanced', or a list such as a=1,b=2.5.");
+  public static final Setting<String> POSITIVE =
+      declare("positive", Kind.label(), "auto")
+          .help(
+              "Which of two classes F1, average precision and a threshold are about. It changes no weight. auto takes 1, yes or true; else a class with under 40 rows in 100; else the last.");
   public static final Setting<Double> VALIDATION_SHARE =
       declare("validation-share", Kind.number(0, 0.9), 0.0)
           .help("Hold this share of the rows out as validation data.");

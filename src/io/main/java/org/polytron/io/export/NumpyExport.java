@@ -14,7 +14,9 @@ import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
+import org.polytron.internal.cells.Text;
 import org.polytron.internal.encode.Bins;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.encode.Scaling;
@@ -51,6 +53,15 @@ public final class NumpyExport {
 
   /** Writes the file whole or not at all. */
   public static void write(Classifier model, Path file) throws IOException {
+    for (Schema.Column column :
+        model.schema() instanceof Schema.Table table ? table.columns() : List.<Schema.Column>of()) {
+      if (column.content() instanceof Schema.Words) {
+        throw new InvalidDataException(
+            "the column "
+                + Text.quote(column.name())
+                + " holds text, whose features only Polytron can make; serve the model from Java");
+      }
+    }
     AtomicFiles.write(file, out -> new NumpyExport(out).write(Model.of(model)));
   }
 

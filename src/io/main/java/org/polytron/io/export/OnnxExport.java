@@ -1,6 +1,7 @@
 package org.polytron.io.export;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,8 +22,9 @@ import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 
 /**
- * Writes a model as an ONNX graph of standard operators, encoder included. Its input {@code input}
- * takes raw float rows. Its outputs are {@code label} and, for CCE and CE, {@code probabilities}.
+ * Writes a model as an ONNX graph of standard operators, encoder included. It takes raw float rows
+ * as {@code input}, or with categories each column by name. Its outputs are {@code label} and, for
+ * CCE and CE, {@code probabilities}.
  */
 public final class OnnxExport {
   /** The largest message that Protocol Buffers can read. */
@@ -30,24 +32,30 @@ public final class OnnxExport {
 
   private final OnnxGraph graph = new OnnxGraph();
   private final Model model;
-  private final int features;
 
   private OnnxExport(Model model) {
     this.model = model;
-    this.features = model.encoder().schema().features();
   }
 
   /**
    * Writes the file whole or not at all.
    *
-   * @throws InvalidDataException if the model reads text columns, or is too large for ONNX
+   * @throws InvalidDataException if the model reads text or dates, or is too large for ONNX
    */
   public static void write(Classifier model, Path file) throws IOException {
     write(model, file, MAX_BYTES);
   }
 
+  /** Writes the same bytes to a stream, which it leaves open. */
+  public static void write(Classifier model, OutputStream out) throws IOException {
+    message(model, MAX_BYTES).writeTo(out);
+  }
+
   static void write(Classifier model, Path file, long maxBytes) throws IOException {
-    refuseText(model.schema());
+    AtomicFiles.write(file, message(model, maxBytes)::writeTo);
+  }
+
+  private static ProtoMessage message(Classifier model, long maxBytes) {
     ProtoMessage message = new OnnxExport(Model.of(model)).build();
     if (message.size() > maxBytes) {
       throw new InvalidDataException(
@@ -56,25 +64,11 @@ public final class OnnxExport {
               + " bytes, and an ONNX file holds at most 2 GB; use fewer neurons or features, or"
               + " export it for NumPy");
     }
-    AtomicFiles.write(file, message::writeTo);
-  }
-
-  private static void refuseText(Schema schema) {
-    if (schema instanceof Schema.Table table) {
-      for (Schema.Column column : table.columns()) {
-        if (!column.categories().isEmpty()) {
-          throw new InvalidDataException(
-              "the column '"
-                  + column.name()
-                  + "' holds text, and the ONNX input is rows of numbers; train on data whose text"
-                  + " columns are encoded as numbers, or export the model for NumPy");
-        }
-      }
-    }
+    return message;
   }
 
   private ProtoMessage build() {
-    String raw = graph.input("input", OnnxGraph.FLOAT, features);
+    String raw = OnnxInputs.apply(graph, model.encoder().schema());
     List<OnnxEncoding> encodings = new ArrayList<>();
     for (Encoding encoding : model.encoder().encodings()) {
       encodings.add(OnnxEncoding.apply(graph, encoding, raw));
@@ -103,6 +97,11 @@ public final class OnnxExport {
     metadata.put("method", model.rule().method().name());
     for (int k = 0; k < model.labels().size(); k++) {
       metadata.put("class." + k, model.labels().get(k));
+    }
+    if (model.encoder().schema() instanceof Schema.Table table) {
+      for (int c = 0; c < table.columns().size(); c++) {
+        metadata.put("column." + c, table.columns().get(c).name());
+      }
     }
     return graph.toModel(metadata);
   }

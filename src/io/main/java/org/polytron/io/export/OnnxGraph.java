@@ -16,9 +16,17 @@ final class OnnxGraph {
   private static final int OPSET = 13;
   private static final int INT_ATTRIBUTE = 2;
   private static final int INTS_ATTRIBUTE = 7;
+  private static final int STRINGS_ATTRIBUTE = 8;
+
+  /** The domain of the operator that looks strings up, and its version. */
+  private static final String ML = "ai.onnx.ml";
+
+  private static final int ML_OPSET = 2;
+  private static final String LOOK_UP = "LabelEncoder";
 
   private final ProtoMessage graph = new ProtoMessage().add(/* name */ 2, "polytron");
   private int values;
+  private boolean usesMl;
 
   /** An input with a free first dimension, followed by the given ones. */
   String input(String name, int type, long... shape) {
@@ -79,6 +87,22 @@ final class OnnxGraph {
     return node(operator, name(operator), List.of(drop, where), input);
   }
 
+  /** The number that a map has for each string, or else the given one. */
+  String lookUp(String input, Map<String, Integer> numbers, int otherwise) {
+    ProtoMessage keys =
+        new ProtoMessage().add(/* name */ 1, "keys_strings").add(/* type */ 20, STRINGS_ATTRIBUTE);
+    ProtoMessage found =
+        new ProtoMessage().add(/* name */ 1, "values_int64s").add(/* type */ 20, INTS_ATTRIBUTE);
+    numbers.forEach(
+        (key, number) -> {
+          keys.add(/* strings */ 9, key);
+          found.add(/* ints */ 8, number);
+        });
+    usesMl = true;
+    return node(
+        LOOK_UP, name(LOOK_UP), List.of(keys, found, attribute("default_int64", otherwise)), input);
+  }
+
   /** Inserts a second axis of length 1. */
   String unsqueeze(String input) {
     return apply("Unsqueeze", input, longs(1));
@@ -92,6 +116,9 @@ final class OnnxGraph {
             .add(/* producer_name */ 2, "Polytron")
             .add(/* graph */ 7, graph)
             .add(/* opset_import */ 8, new ProtoMessage().add(1, "").add(2, OPSET));
+    if (usesMl) {
+      model.add(/* opset_import */ 8, new ProtoMessage().add(1, ML).add(2, ML_OPSET));
+    }
     metadata.forEach(
         (key, value) ->
             model.add(/* metadata_props */ 14, new ProtoMessage().add(1, key).add(2, value)));
@@ -99,7 +126,8 @@ final class OnnxGraph {
   }
 
   private String name(String kind) {
-    return kind + "_" + values++;
+    // No column has a name with a blank at its start.
+    return " " + kind + values++;
   }
 
   private String node(
@@ -109,6 +137,9 @@ final class OnnxGraph {
       node.add(/* input */ 1, input);
     }
     node.add(/* output */ 2, output).add(/* name */ 3, output).add(/* op_type */ 4, operator);
+    if (operator.equals(LOOK_UP)) {
+      node.add(/* domain */ 7, ML);
+    }
     attributes.forEach(attribute -> node.add(/* attribute */ 5, attribute));
     graph.add(/* node */ 1, node);
     return output;

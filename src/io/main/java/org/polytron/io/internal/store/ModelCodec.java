@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
 import org.polytron.internal.cells.Text;
 import org.polytron.internal.encode.Bins;
+import org.polytron.internal.encode.Census;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.encode.Scaling;
@@ -53,6 +54,15 @@ public final class ModelCodec {
               out.putFloats(bins.knots());
             });
       }
+      Census census = encoding.census();
+      if (census.rows() > 0) {
+        file.putSection(
+            "census",
+            out -> {
+              out.putLong(census.rows());
+              out.putFloats(census.means());
+            });
+      }
     }
     for (Member member : model.members()) {
       file.putSection("Member", out -> writeMember(out, member));
@@ -77,17 +87,19 @@ public final class ModelCodec {
       case "Content" -> schema = SchemaCodec.readContent(in, present(schema));
       case "Scaling" -> encodings.add(new Encoding(readScaling(in)));
       case "Member" -> members.add(new Member(readDesign(in), in.getMatrices()));
-      case "Bins" -> {
-        Encoding last =
-            present(encodings.isEmpty() ? null : encodings.remove(encodings.size() - 1));
-        encodings.add(new Encoding(last.scaling(), new Bins(in.getInts(), in.getFloats())));
-      }
+      case "Bins" ->
+          encodings.add(new Encoding(takeLast().scaling(), new Bins(in.getInts(), in.getFloats())));
+      case "census" -> encodings.add(takeLast().with(new Census(in.getLong(), in.getFloats())));
       case "provenance" -> provenance = in.getMap();
       default -> {
         return false;
       }
     }
     return true;
+  }
+
+  private Encoding takeLast() {
+    return present(encodings.isEmpty() ? null : encodings.remove(encodings.size() - 1));
   }
 
   Model model() {
