@@ -37,6 +37,11 @@
       <property name="id" value="incubator"/>
       <property name="illegalPkgs" value="jdk.incubator.vector"/>
     </module>
+    <!-- Scala names the setter that a trait's field needs. -->
+    <module name="SuppressionXpathSingleFilter">
+      <property name="checks" value="MethodName"/>
+      <property name="query" value="//METHOD_DEF/IDENT[contains(@text, '$_setter_$')]"/>
+    </module>
     <module name="SuppressionXpathSingleFilter">
       <property name="id" value="incubator"/>
       <property name="files" value="(polytron[\\/]kernel|[\\/]jmh)[\\/]"/>

@@ -42,6 +42,12 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.microsoft.onnxruntime</groupId>
+      <artifactId>onnxruntime</artifactId>
+      <version>1.22.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -30,7 +30,7 @@ class LauncherTest {
   @BeforeEach
   void makeCheckout() throws IOException {
     checkout = folder.resolve("my checkout");
-    for (String module : List.of("core", "io", "cli")) {
+    for (String module : List.of("core", "io", "parquet", "cli")) {
       write(checkout.resolve("src/" + module + "/main/Code.java"), "");
       write(checkout.resolve("src/" + module + "/pom.xml"), "");
     }

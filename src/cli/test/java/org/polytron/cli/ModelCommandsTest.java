@@ -122,7 +122,7 @@ class ModelCommandsTest {
     assertThat(json.get("unknown_labels")).hasToString("[\"5\"]");
     assertThat(json.get("confusion_matrix")).hasToString("[[1,1,0],[0,0,0],[1,0,0]]");
     assertThat(json.at("/per_class/0"))
-        .hasToString("{\"label\":\"-1\",\"rows\":2,\"precision\":0.5,\"recall\":0.5}");
+        .hasToString("{\"label\":\"-1\",\"rows\":2,\"precision\":0.5,\"recall\":0.5,\"f1\":0.5}");
     assertThat(Run.of("evaluate", model, data).succeeded().out())
         .containsIgnoringWhitespaces(
             "accuracy 33.33% (1 of 3)", "-1 2 50.00% 50.00%", "5 (unknown) 1");

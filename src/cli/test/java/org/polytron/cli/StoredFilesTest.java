@@ -74,6 +74,12 @@ class StoredFilesTest {
   }
 
   @Test
+  void aModelOfTextDatesAndListsPredictsAsItDid() throws IOException {
+    assertPredicts(
+        SECOND.resolve("contents.model"), "../formats/table.csv", SECOND.resolve("contents"));
+  }
+
+  @Test
   void aCheckpointOfVersionTwoResumes(@TempDir Path folder) throws IOException {
     Files.copy(SECOND.resolve("members.checkpoint"), folder.resolve("m.checkpoint"));
     String flags = "--candidates hidden --hidden 4 --members 2 --epochs 6 --batch 8 --resume -o";
@@ -85,7 +91,10 @@ class StoredFilesTest {
   private static void assertPredicts(Path model, String data, Path name) throws IOException {
     List<String> expected = Files.readAllLines(Path.of(name + "-predictions.csv"));
     List<String> actual = Run.of("predict", model, FILES.resolve(data), "--class-scores").lines();
-    assertThat(actual).hasSize(37).hasSameSizeAs(expected).startsWith(expected.get(0));
+    assertThat(actual)
+        .hasSize(data.startsWith("../formats") ? 41 : 37)
+        .hasSameSizeAs(expected)
+        .startsWith(expected.get(0));
     for (int row = 1; row < expected.size(); row++) {
       String[] wanted = expected.get(row).split(",");
       String[] found = actual.get(row).split(",");

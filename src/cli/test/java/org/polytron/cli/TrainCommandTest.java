@@ -109,7 +109,7 @@ class TrainCommandTest {
           """
           --epochs 0                      | epochs: expected a whole number from 1
           --rate fast                     | rate: expected a number
-          --scale wide                    | scale: expected one of
+          --scale tall                    | scale: expected one of
           --threads 0                     | threads: expected
           --method svm                    | --method
           --epoch 3                       | did you mean --epochs

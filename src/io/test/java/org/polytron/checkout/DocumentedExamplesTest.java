@@ -12,10 +12,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.polytron.testing.DocExamples;
 
-/** Runs the Java examples of every page, except those that the adapters' own tests run. */
+/** Runs the Java examples of every page, except those that other modules' tests run. */
 class DocumentedExamplesTest {
-  private static final Set<Path> ADAPTERS =
-      Set.of(Path.of("docs/spark.md"), Path.of("docs/tribuo.md"));
+  private static final Set<Path> ELSEWHERE =
+      Set.of(Path.of("docs/spark.md"), Path.of("docs/tribuo.md"), Path.of("docs/walkthroughs.md"));
 
   static List<Path> pages() throws IOException {
     List<Path> pages = new ArrayList<>();
@@ -23,7 +23,7 @@ class DocumentedExamplesTest {
         Stream<Path> docs = Files.list(Path.of("docs"))) {
       for (Path page : Stream.concat(top, docs).sorted().toList()) {
         if (page.toString().endsWith(".md")
-            && !ADAPTERS.contains(page)
+            && !ELSEWHERE.contains(page)
             && Files.readString(page).contains("```java")) {
           pages.add(page);
         }

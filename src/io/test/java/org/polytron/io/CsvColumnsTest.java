@@ -134,9 +134,9 @@ class CsvColumnsTest extends ReadingFixture {
     assertThat(data.schema().featureNames()).containsExactly("x");
     assertThat(notes).contains("ignored column 'row_id', which is an id or numbers the rows");
     String names = table("name,x,label\n", i -> "n" + i + ",1," + i % 2);
-    assertThat(refusal(names))
-        .contains("column 'name' has 60 different values", "--ignore")
-        .doesNotContain("--categorical");
+    assertThat(read(names).schema().featureNames()).containsExactly("x");
+    assertThat(notes)
+        .anyMatch(note -> note.startsWith("ignored column 'name', whose values hardly repeat"));
     assertThat(read(names, training.withIgnored(List.of("name"))).features()).isEqualTo(1);
     assertThat(refusal(names, training.withLabel("name"))).contains("a label of its own");
     assertThat(refusal("x,label\n1,a\n2,a\n")).contains("every row has the label 'a'");

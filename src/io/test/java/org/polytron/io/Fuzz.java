@@ -42,6 +42,13 @@ public final class Fuzz {
     }
   }
 
+  /** Fuzzes the readers that content chooses: ARFF, fastText, NumPy and zips. */
+  public static final class Any {
+    public static void fuzzerTestOneInput(byte[] bytes) throws IOException {
+      read(write("data", bytes));
+    }
+  }
+
   /** Fuzzes the IDX reader. The first byte says how many of the rest are the labels' file. */
   public static final class Idx {
     public static void fuzzerTestOneInput(byte[] bytes) throws IOException {

@@ -85,7 +85,7 @@ class IdxTest extends ReadingFixture {
   @Test
   void refusesLabelsThatDoNotMatch() throws IOException {
     Files.write(labels, idx(8, new int[] {3}, 1, 2, 3));
-    assertThat(refusal(images, training)).startsWith("expected one label for each of 2 images");
+    assertThat(refusal(images, training)).startsWith("expected one label for each of 2 rows");
     Files.write(labels, idx(8, new int[] {2}, 1));
     assertThat(refusal(images, training)).contains("truncated");
     Files.write(labels, idx(13, new int[] {2}, 1, 1.5));

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
+import org.polytron.data.Schema;
 import org.polytron.io.internal.source.Input;
 
 /** Input that claims or has a huge size is refused in a small heap. */
@@ -80,7 +81,11 @@ class LimitsTest extends ReadingFixture {
   @Test
   void limitsClassesAndCategories() throws IOException {
     assertThat(refusal(lines(100_001, i -> i + " 1:1"))).contains("more than 100000 different");
-    assertThat(refusal("x,label\n" + lines(40_000, i -> "v" + i % 10_001 + "," + i % 2)))
-        .contains("more than the limit of 10000 different values");
+    // More values than are ever counted at once, of which one is common only at the end.
+    String many =
+        "x,label\n" + lines(600_000, i -> (i > 599_990 ? "late" : "v" + i / 2) + "," + i % 2);
+    Schema schema = read(many, training.withThreads(1)).schema();
+    assertThat(schema.featureNames()).hasSize((1 << 16) + 1).contains("x=late", "x=(rare)");
+    assertThat(read(many, training.withThreads(3)).schema()).isEqualTo(schema);
   }
 }

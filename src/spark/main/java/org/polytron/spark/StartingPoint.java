@@ -74,7 +74,7 @@ final class StartingPoint {
                         ? new Encoding(
                             RareFeatures.restore(encoding.scaling(), shards.shards()),
                             null,
-                            encoding.census())
+                            encoding.background())
                         : encoding)
             .toList();
     Model outline =

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -18,6 +20,8 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.ml.Pipeline;
 import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.ml.PipelineStage;
+import org.apache.spark.ml.classification.OneVsRest;
+import org.apache.spark.ml.classification.OneVsRestModel;
 import org.apache.spark.ml.evaluation.MulticlassClassificationEvaluator;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.linalg.Vectors;
@@ -86,6 +90,62 @@ class PolytronClassifierTest {
     }
     assertThat(model.classifier().provenance()).containsEntry("spark-partitions", "4");
     assertThat(spark.sparkContext().getPersistentRDDs().size()).isZero();
+  }
+
+  @Test
+  void oneVsRestHonoursWeightsAndAnAbsentClass() {
+    // The rows are alike, so the weights alone decide. No row has the class 1.
+    List<Row> rows =
+        IntStream.range(0, 400)
+            .mapToObj(
+                i ->
+                    Frames.row(i % 4 == 0 ? 2 : 0, Vectors.dense(i % 7 / 7.0), i % 4 == 0 ? 20 : 1))
+            .toList();
+    Dataset<Row> data = Frames.of(spark, rows, 1);
+    OneVsRest each =
+        new OneVsRest().setClassifier(new PolytronClassifier().setNeurons(1).setSeed(5));
+    assertThat(each.fit(data).transform(data).select("prediction").distinct().collectAsList())
+        .extracting(row -> row.getDouble(0))
+        .containsExactly(0.0);
+    OneVsRestModel weighted = each.setWeightCol("weight").fit(data);
+    assertThat(weighted.transform(data).select("prediction").distinct().collectAsList())
+        .extracting(row -> row.getDouble(0))
+        .containsExactly(2.0);
+    PolytronClassificationModel part = (PolytronClassificationModel) weighted.models()[0];
+    assertThat(part.getWeightCol()).isEqualTo("weight");
+    assertThat(part.getOrDefault(part.seed())).isEqualTo(5L);
+  }
+
+  @Test
+  void aCancelledJobsTaskEnds() throws Exception {
+    Dataset<Row> data = Frames.of(spark, shapes(TRAIN), 1);
+    CompletableFuture<?> fit =
+        CompletableFuture.runAsync(
+            () ->
+                new PolytronClassifier()
+                    .setSettings("recipe=paper", "rate-decay=1", "neurons=200")
+                    .setEpochs(1_000_000)
+                    .fit(data));
+    while (!isTraining() && !fit.isDone()) {
+      Thread.sleep(20);
+    }
+    spark.sparkContext().cancelAllJobs();
+    long began = System.nanoTime();
+    while (isTraining() && System.nanoTime() - began < 30e9) {
+      Thread.sleep(20);
+    }
+    System.out.println("the task ended after " + (System.nanoTime() - began) / 1_000_000 + " ms");
+    assertThat(isTraining()).isFalse();
+    assertThatThrownBy(fit::join).hasMessageContaining("cancelled");
+  }
+
+  private static boolean isTraining() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .anyMatch(
+            frame ->
+                frame.getClassName().equals(Rounds.class.getName())
+                    && frame.getMethodName().equals("advance"));
   }
 
   @Test

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import ai.onnxruntime.OnnxTensor;
+import ai.onnxruntime.OrtEnvironment;
+import ai.onnxruntime.OrtSession;
 import com.oracle.labs.mlrg.olcut.config.ConfigurationData;
 import com.oracle.labs.mlrg.olcut.config.ConfigurationManager;
 import com.oracle.labs.mlrg.olcut.provenance.ProvenanceUtil;
@@ -34,9 +37,11 @@ import org.tribuo.Example;
 import org.tribuo.Feature;
 import org.tribuo.Model;
 import org.tribuo.MutableDataset;
+import org.tribuo.ONNXExportable;
 import org.tribuo.Prediction;
 import org.tribuo.classification.Label;
 import org.tribuo.classification.LabelFactory;
+import org.tribuo.classification.ensemble.FullyWeightedVotingCombiner;
 import org.tribuo.classification.ensemble.VotingCombiner;
 import org.tribuo.classification.evaluation.LabelEvaluator;
 import org.tribuo.dataset.DatasetView;
@@ -96,6 +101,41 @@ class PolytronTrainerTest {
     Model<Label> ensemble = bagging.train(shapes.train());
     assertThat(shapes.accuracy(Model.deserialize(ensemble.serialize()).castModel(Label.class)))
         .isGreaterThan(0.9);
+  }
+
+  @Test
+  void exportsToOnnxAloneAndInAnEnsemble() throws Exception {
+    OrtEnvironment runtime = OrtEnvironment.getEnvironment();
+    for (Model<Label> source :
+        List.of(
+            model,
+            new BaggingTrainer<>(trainer, new FullyWeightedVotingCombiner(), 2)
+                .train(shapes.train()))) {
+      try (OrtSession session =
+          runtime.createSession(
+              ((ONNXExportable) source).exportONNXModel("org.example", 1).toByteArray())) {
+        for (int i = 0; i < 20; i++) {
+          Example<Label> example = shapes.train().getExample(i);
+          float[][] row = new float[1][4];
+          example.forEach(
+              feature ->
+                  row[0][source.getFeatureIDMap().getID(feature.getName())] =
+                      (float) feature.getValue());
+          try (OnnxTensor input = OnnxTensor.createTensor(runtime, row);
+              OrtSession.Result result = session.run(Map.of("input", input))) {
+            float[] found = ((float[][]) result.get("output").orElseThrow().getValue())[0];
+            source
+                .predict(example)
+                .getOutputScores()
+                .values()
+                .forEach(
+                    label ->
+                        assertThat((double) found[source.getOutputIDInfo().getID(label)])
+                            .isCloseTo(label.getScore(), within(1e-5)));
+          }
+        }
+      }
+    }
   }
 
   @Test
@@ -201,6 +241,8 @@ class PolytronTrainerTest {
         .hasMessageContaining("a label in every example");
     assertThatThrownBy(() -> model.predict(example("?", "unheard", 1)))
         .hasMessageContaining("none of the features");
+    assertThatThrownBy(() -> model.predict(new ArrayExample<>(LabelFactory.UNKNOWN_LABEL)))
+        .isInstanceOf(IllegalArgumentException.class);
   }
 
   @Test

@@ -7,25 +7,25 @@ import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.kernel.Matrix;
 
 /** One way to turn a raw row into a first layer's inputs: a scaling, and then perhaps bins. */
-public record Encoding(Scaling scaling, @Nullable Bins bins, Census census) {
+public record Encoding(Scaling scaling, @Nullable Bins bins, Background background) {
   /** Checks that the bins are for the scaling's features. */
   public Encoding {
     if (bins != null && bins.counts().length != scaling.features()) {
       throw new InvalidDataException("not a valid model: the bins and the scaling differ in width");
     }
-    int means = census.means().length;
-    if (census.rows() < 0
+    int means = background.means().length;
+    if (background.rows() < 0
         || (means > 0 && means != (bins == null ? scaling.features() : bins.knots().length))
-        || !Matrix.isFinite(census.means(), 0, means)) {
-      throw new InvalidDataException("not a valid model: the census does not fit the inputs");
+        || !Matrix.isFinite(background.means(), 0, means)) {
+      throw new InvalidDataException("not a valid model: the background does not fit the inputs");
     }
   }
 
   public Encoding(Scaling scaling, @Nullable Bins bins) {
-    this(scaling, bins, Census.UNKNOWN);
+    this(scaling, bins, Background.UNKNOWN);
   }
 
-  public Encoding with(Census taken) {
+  public Encoding with(Background taken) {
     return new Encoding(scaling, bins, taken);
   }
 

@@ -87,7 +87,7 @@ public final class NewCategories {
       }
     }
     int[] from = inputs.add(old.inputs() - 1).build().toArray();
-    float[] means = old.census().means();
+    float[] means = old.background().means();
     DoubleStream grownMeans =
         IntStream.of(from)
             .limit(means.length == 0 ? 0 : from.length - 1)
@@ -96,7 +96,7 @@ public final class NewCategories {
         new Encoding(
             scaling,
             bins == null ? null : new Bins(counts, floats(knots.build())),
-            new Census(old.census().rows(), floats(grownMeans))),
+            new Background(old.background().rows(), floats(grownMeans))),
         from);
   }
 

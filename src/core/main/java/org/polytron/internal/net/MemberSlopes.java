@@ -45,7 +45,7 @@ final class MemberSlopes {
     this.first = member.layers().get(0);
     this.features = encoding.features();
     this.average = first.row(first.rows() - 1);
-    float[] means = encoding.census().means();
+    float[] means = encoding.background().means();
     for (int i = 0; i < means.length; i++) {
       if (means[i] != 0) {
         float[] part =

@@ -119,13 +119,12 @@ final class Candidates {
 
   /** A candidate's complete settings. */
   Settings sized(Candidate candidate) {
-    int batch =
-        rows < 1500 ? 32 : rows < 5000 ? 64 : rows < 20_000 ? 128 : rows < 500_000 ? 256 : 512;
+
     double visits = 2.5e5 * StrictMath.pow(rows / 1e4, 0.4);
     Settings settings =
         Objects.requireNonNull(TABLE.get(candidate)).with(Setting.CANDIDATES, List.of(candidate));
     Settings batched =
-        settings.with(Setting.BATCH, batch).with(Setting.EPOCHS, epochs(visits, MOST_EPOCHS));
+        settings.with(Setting.BATCH, batch(rows)).with(Setting.EPOCHS, epochs(visits, MOST_EPOCHS));
     return switch (candidate) {
       case LAYER -> batched.with(Setting.BINS, bins(1));
       case HIDDEN ->
@@ -159,6 +158,11 @@ final class Candidates {
                   Maths.round(0.5 + StrictMath.log(cost.totals().rows().length), 2).doubleValue());
       case WORDS -> settings.with(Setting.EPOCHS, epochs(9e4, 15));
     };
+  }
+
+  /** The rows of a step, in a run over so many. */
+  static int batch(long rows) {
+    return rows < 1500 ? 32 : rows < 5000 ? 64 : rows < 20_000 ? 128 : rows < 500_000 ? 256 : 512;
   }
 
   private int epochs(double visits, int most) {

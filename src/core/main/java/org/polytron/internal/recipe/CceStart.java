@@ -11,7 +11,7 @@ import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.internal.cce.Basis;
 import org.polytron.internal.cce.LayerStart;
-import org.polytron.internal.encode.Census;
+import org.polytron.internal.encode.Background;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Encoding;
@@ -151,7 +151,7 @@ final class CceStart {
             statistics,
             ScalingFitter.fit(settings.get(Setting.SCALE), statistics, seen),
             settings.get(Setting.BINS));
-    return encoding.with(Census.of(new EncodedData(statistics.data(), encoding), rows));
+    return encoding.with(Background.of(new EncodedData(statistics.data(), encoding), rows));
   }
 
   /** Refuses settings that do not go with each other. */

@@ -2,7 +2,7 @@ package org.polytron.internal.recipe;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.polytron.internal.encode.Census;
+import org.polytron.internal.encode.Background;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.fit.ClassTotals;
@@ -23,6 +23,9 @@ import org.polytron.train.Recipe;
 final class Continuation {
   /** A model whose file does not say is taken to have seen this many times the new rows. */
   private static final int USUAL_MULTIPLE = 10;
+
+  /** What is new starts from nothing, and needs at least this factor on the rate to be learnt. */
+  private static final double LEAST_TO_ADD = 0.1;
 
   private Continuation() {}
 
@@ -48,13 +51,13 @@ final class Continuation {
    */
   static Start start(Model old, Model grown, Settings given, RunData data, ClassTotals totals) {
     long rows = data.training().rows();
-    long known = old.encoding(old.lead().design()).census().rows();
+    long known = old.encoding(old.lead().design()).background().rows();
     long all = rows + (known > 0 ? known : USUAL_MULTIPLE * rows);
     boolean adds =
         grown.labels().size() > old.labels().size()
             || grown.encoder().schema().features() > old.encoder().schema().features();
     double share = (double) rows / all;
-    double factor = Maths.round(adds ? Math.sqrt(share) : share, 2).doubleValue();
+    double factor = Maths.round(Math.max(share, adds ? LEAST_TO_ADD : 0), 2).doubleValue();
     Settings usual =
         Settings.NONE.with(
             Setting.RATE_FACTOR,
@@ -75,7 +78,7 @@ final class Continuation {
     }
     List<Encoding> encodings =
         grown.encoder().encodings().stream()
-            .map(encoding -> encoding.with(new Census(all, encoding.census().means())))
+            .map(encoding -> encoding.with(new Background(all, encoding.background().means())))
             .toList();
     Model counted =
         new Model(
@@ -99,8 +102,13 @@ final class Continuation {
       kept =
           own.only(setting -> setting.isFixedByModel() || setting.equals(Setting.POSITIVE))
               .over(Settings.paper(Method.CCE));
-    } else if (given.is(Setting.OPTIMIZER, Optimizer.PA)) {
-      kept = kept.with(Setting.BATCH, 1);
+    } else {
+      kept =
+          kept.with(
+              Setting.BATCH,
+              given.is(Setting.OPTIMIZER, Optimizer.PA) || own.get(Setting.BATCH) == 1
+                  ? 1
+                  : Candidates.batch(data.training().rows()));
     }
     int folds = paper ? 0 : Lineup.folds(kept.get(Setting.MEMBERS), data);
     // The old weights can only win where the run stops early.

@@ -2,6 +2,7 @@ package org.polytron.io.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.polytron.io.export.RandomModels.FEATURES;
 import static org.polytron.io.export.RandomModels.PLAIN;
 import static org.polytron.io.export.RandomModels.everyStep;
@@ -13,6 +14,7 @@ import ai.onnxruntime.OrtSession;
 import java.nio.FloatBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -136,18 +138,67 @@ class OnnxExportTest {
   }
 
   @Test
-  void refusesTextColumnsByName() {
-    Schema schema =
-        new Schema.Table(
-            List.of(
-                new Schema.Column("size", List.of()),
-                new Schema.Column("colour", List.of("a", "b", "c", "d"))),
-            "label");
-    Classifier model = RandomModels.of(Method.CE, schema, everyStep(false), null, 1, 1);
-    assertThatThrownBy(() -> OnnxExport.write(model, file))
-        .isInstanceOf(InvalidDataException.class)
-        .hasMessageContaining("'colour' holds text");
-    assertThat(file).doesNotExist();
+  void refusesTextAndDatesByName() {
+    for (Schema.Content content :
+        List.of(
+            new Schema.Dates(false, true, null),
+            new Schema.Words(List.of("a", "b", "c"), new float[3]))) {
+      Schema schema =
+          new Schema.Table(
+              List.of(
+                  new Schema.Column("size", List.of("s", "l")),
+                  new Schema.Column("note", List.of(), List.of(), content)),
+              "label");
+      Classifier model = RandomModels.of(Method.CE, schema, everyStep(false), null, 1, 1);
+      assertThatThrownBy(() -> OnnxExport.write(model, file))
+          .isInstanceOf(InvalidDataException.class)
+          .hasMessageContaining("'note' holds");
+      assertThat(file).doesNotExist();
+    }
+  }
+
+  @Test
+  void takesATableWithCategoriesByName() throws Exception {
+    Classifier model =
+        CceTrainer.builder().build().fit(Datasets.read(Path.of("testdata/churn-train.csv")));
+    OnnxExport.write(model, file);
+    OrtEnvironment runtime = OrtEnvironment.getEnvironment();
+    try (OrtSession session = runtime.createSession(file.toString())) {
+      assertThat(session.getInputNames())
+          .containsExactly("plan", "months", "calls", "bill", "paperless");
+      List<String> plans = List.of("monthly", "Yearly", "FAMILY", "unheard", "");
+      for (int i = 0; i < 100; i++) {
+        Map<String, Object> row =
+            Map.of(
+                "plan",
+                plans.get(i % 5),
+                "months",
+                i % 70f,
+                "calls",
+                i % 7f,
+                "bill",
+                i % 9 == 0 ? Float.NaN : 20f + i,
+                "paperless",
+                i % 2 == 0 ? "no" : "true");
+        Map<String, OnnxTensor> inputs = new HashMap<>();
+        for (Map.Entry<String, Object> cell : row.entrySet()) {
+          inputs.put(
+              cell.getKey(),
+              OnnxTensor.createTensor(
+                  runtime,
+                  cell.getValue() instanceof Float number
+                      ? new float[][] {{number}}
+                      : new String[][] {{(String) cell.getValue()}}));
+        }
+        try (OrtSession.Result result = session.run(inputs)) {
+          assertThat((String[]) result.get("label").orElseThrow().getValue())
+              .containsExactly(model.predict(row).label());
+          assertThat(((float[][]) result.get("probabilities").orElseThrow().getValue())[0])
+              .containsExactly(model.classScores(row), within((float) TOLERANCE));
+        }
+        inputs.values().forEach(OnnxTensor::close);
+      }
+    }
   }
 
   @Test

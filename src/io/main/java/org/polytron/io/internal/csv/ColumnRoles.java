@@ -115,8 +115,10 @@ final class ColumnRoles {
     if (features.isEmpty()) {
       throw input.fault(
           0,
-          "the table has no column of features beside its label; if its cells are not separated by a"
-              + " comma, semicolon, tab, bar or space, name the --delimiter");
+          "the table has no column of features beside its label"
+              + (input.records != null
+                  ? ""
+                  : "; if its cells are not separated by a comma, semicolon, tab, bar or space, name the --delimiter"));
     }
     if (model != null) {
       fit(model, label);

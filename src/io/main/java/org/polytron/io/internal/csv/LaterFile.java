@@ -13,7 +13,10 @@ import org.polytron.io.internal.source.Input;
  * @param places for each of the first file's columns, this one's; -1 for an empty one at the end
  */
 record LaterFile(TableHead head, int[] places) {
-  /** Refuses a file that has other columns. One that repeats none of their names has no header. */
+  /**
+   * Refuses a file that has other columns. One that starts with numbers, and none of their names,
+   * has no header.
+   */
   static LaterFile of(Input input, ReadOptions options, TableHead first) {
     CsvSample sample = CsvSample.of(input, input.head(), options);
     if (sample.delimiter != first.sample.delimiter && sample.width != first.sample.width) {
@@ -32,7 +35,7 @@ record LaterFile(TableHead head, int[] places) {
       } else if (row == sample.firstFull()
           && (lacking.size() < names.size()
               || input.records != null
-              || head.above.numbers(head.width) < numbersOf(first))) {
+              || head.above.numbers(head.width) == 0)) {
         List<String> extra = new ArrayList<>(head.names.list);
         extra.removeIf(name -> first.names.named(name) >= 0);
         throw input.fault(
@@ -49,12 +52,5 @@ record LaterFile(TableHead head, int[] places) {
   /** The columns up to the last that has a name. */
   private static int lastNamed(TableHead head) {
     return new CsvSample.Row(head.header, 0, 0, 0).reach();
-  }
-
-  /** 1 if the first file's rows have numbers, so that a row without any is a header; else 0. */
-  private static int numbersOf(TableHead first) {
-    return first.rows.isEmpty()
-        ? 0
-        : Math.min(1, new CsvSample.Row(first.rows.get(0), 0, 0, 0).numbers(first.width));
   }
 }

@@ -12,8 +12,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
 import org.polytron.internal.cells.Text;
+import org.polytron.internal.encode.Background;
 import org.polytron.internal.encode.Bins;
-import org.polytron.internal.encode.Census;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.encode.Scaling;
@@ -54,13 +54,13 @@ public final class ModelCodec {
               out.putFloats(bins.knots());
             });
       }
-      Census census = encoding.census();
-      if (census.rows() > 0) {
+      Background background = encoding.background();
+      if (background.rows() > 0) {
         file.putSection(
-            "census",
+            "background",
             out -> {
-              out.putLong(census.rows());
-              out.putFloats(census.means());
+              out.putLong(background.rows());
+              out.putFloats(background.means());
             });
       }
     }
@@ -89,7 +89,8 @@ public final class ModelCodec {
       case "Member" -> members.add(new Member(readDesign(in), in.getMatrices()));
       case "Bins" ->
           encodings.add(new Encoding(takeLast().scaling(), new Bins(in.getInts(), in.getFloats())));
-      case "census" -> encodings.add(takeLast().with(new Census(in.getLong(), in.getFloats())));
+      case "background" ->
+          encodings.add(takeLast().with(new Background(in.getLong(), in.getFloats())));
       case "provenance" -> provenance = in.getMap();
       default -> {
         return false;
