@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.IntFunction;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
@@ -183,13 +181,7 @@ public final class CsvReader extends FormatReader {
     Schema.Table larger = new Schema.Table(columns, model.label(), model.header(), model.layout());
     grown = larger;
     plan = plan.with(overruled(larger, options));
-    noteColumns(
-        "added categories to ",
-        column -> true,
-        slot -> {
-          int added = size(slot) - model.columns().get(slot).features();
-          return added == 0 ? "" : Text.count(added, "value");
-        });
+    new ReadingNotes(this, this::note).added(model);
   }
 
   @Override
@@ -429,86 +421,6 @@ public final class CsvReader extends FormatReader {
 
   @Override
   protected void conclude(long rows) {
-    TableHead head = plan.head();
-    if (plan.label() >= 0) {
-      note("the label is " + head.names.describe(plan.label()));
-    }
-    for (String note : plan.notes()) {
-      note(note);
-    }
-    noteSkipped(head.titles, "line", " above the table");
-    noteSkipped(headers.get(), "repeat", " of the header");
-    if (empties.get() > 0) {
-      note(
-          (predicts() ? "kept " : "skipped ")
-              + Text.count(empties.get(), "row")
-              + " of empty cells");
-    }
-    if (head.header.isEmpty()) {
-      note("there is no header: the first row is data");
-    } else if (Notation.readings(head.header.get(head.width / 2)) != 0) {
-      note("the first row is taken as a header whose names are numbers");
-    } else if (!plan.table().layout().header()) {
-      note("the first row is taken as a header, and the columns are matched by place");
-    }
-    if (notation == Notation.COMMA) {
-      note("numbers have a decimal comma");
-    }
-    if (options.schema() == null) {
-      noteColumns(
-          "one-hot encoded ",
-          column -> !column.categories().isEmpty(),
-          slot ->
-              decoders[slot].pools()
-                  ? Text.count(size(slot) - 1, "value") + ", and one for the rare"
-                  : Text.count(size(slot), "value"));
-      noteColumns(
-          "read as text: ",
-          column -> column.content() instanceof Schema.Words,
-          slot -> Text.count(size(slot), "term"));
-      noteColumns(
-          "read as dates or times: ",
-          column -> column.content() instanceof Schema.Dates,
-          slot -> Text.count(size(slot), "feature"));
-      noteColumns(
-          "read as lists: ",
-          column -> column.content() instanceof Schema.Numbers,
-          slot -> Text.count(size(slot), "number"));
-    }
-    noteColumns(
-        "there are gaps in ",
-        Schema.Column::isNumber,
-        slot -> gaps[slot] == 0 ? "" : Text.count(gaps[slot], "missing cell"));
-    noteColumns(
-        "values that training never saw set no feature in ",
-        column -> !column.categories().isEmpty(),
-        slot -> gaps[slot] == 0 || decoders[slot].pools() ? "" : Text.count(gaps[slot], "cell"));
-  }
-
-  private int size(int slot) {
-    return plan.table().columns().get(slot).features();
-  }
-
-  private void noteSkipped(long count, String noun, String rest) {
-    if (count > 0) {
-      note("skipped " + Text.count(count, noun) + rest);
-    }
-  }
-
-  /** Lists the columns of a kind that have a detail. */
-  private void noteColumns(String what, Predicate<Schema.Column> kind, IntFunction<String> detail) {
-    List<String> items = new ArrayList<>();
-    for (int slot = 0; slot < decoders.length; slot++) {
-      if (kind.test(plan.table().columns().get(slot)) && !detail.apply(slot).isEmpty()) {
-        items.add(
-            plan.head().names.describe(plan.features().get(slot))
-                + " ("
-                + detail.apply(slot)
-                + ")");
-      }
-    }
-    if (!items.isEmpty()) {
-      note(what + Text.list(items));
-    }
+    new ReadingNotes(this, this::note).conclude(notation == Notation.COMMA);
   }
 }
