@@ -41,10 +41,10 @@ class Inputs:
             raise ValueError(f"this suite needs --data DIR, with the folder {name} in it")
         return self._data.resolve() / name
 
-    def tables(self) -> dict[str, Pair]:
-        """Each table's training and test file, by its name."""
-        trains = sorted(self._folder("tables").glob("*/train.csv.xz"))
-        return {train.parent.name: (train, train.with_name("test.csv.xz")) for train in trains}
+    def pairs(self, folder: str, ending: str) -> dict[str, Pair]:
+        """The training and the test file of each data set in a folder, by its name."""
+        trains = sorted(self._folder(folder).glob(f"*/train.{ending}"))
+        return {train.parent.name: (train, train.with_name(f"test.{ending}")) for train in trains}
 
     def is_beyond(self, peer: str, table: str) -> bool:
         """Whether the folder's record of earlier results, if it has one, lists the table without this peer."""

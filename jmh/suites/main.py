@@ -13,6 +13,7 @@ import kernels
 import process
 import size
 import tables
+import texts
 import threads
 from bench import Bench
 from inputs import Inputs
@@ -33,6 +34,8 @@ SUITES = {
     "accuracy": accuracy.public,
     "families": accuracy.generated,
     "tables": tables.tables,
+    "text": texts.text,
+    "embeddings": texts.embeddings,
 }
 
 

@@ -34,7 +34,7 @@ def tables(bench: Bench) -> None:
 
     Our time is the whole process, reading, scoring and saving included. A peer's is its fit alone. All use every core.
     """
-    for name, files in bench.inputs.tables().items():
+    for name, files in bench.inputs.pairs("tables", "csv.xz").items():
         if not bench.wants(name):
             continue
         run = polytron("train", files[0], "--test", files[1], "-o", bench.inputs.scratch / "tables.model", "--json")
