@@ -1,5 +1,6 @@
 """Suites that time warm epochs on one core, against the same algorithm in Python."""
 
+import random
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -59,8 +60,25 @@ def shapes(bench: Bench) -> None:
 
     Our share of the FMA peak counts padded lanes.
     """
+    _shapes(bench, SHAPES)
+
+
+def narrow(bench: Bench) -> None:
+    """The same on ten shapes drawn by the seed: 4 to 64 features, 2 to 30 classes and batches of 32 to 512.
+
+    Each is drawn evenly on a logarithmic scale, since most real tables are narrow and have few classes.
+    """
+    source = random.Random(bench.seeds[0] if bench.seeds else 1)
+
+    def draw(least: int, most: int) -> int:
+        return round(least * (most / least) ** source.random())
+
+    _shapes(bench, [(draw(4, 64), draw(2, 30), 6, draw(32, 512)) for _ in range(10)])
+
+
+def _shapes(bench: Bench, sizes: list[tuple[int, int, int, int]]) -> None:
     rows = bench.inputs.rows(SHAPE_ROWS)
-    for features, classes, neurons, batch in SHAPES:
+    for features, classes, neurons, batch in sizes:
         if bench.wants(row := f"{features} features, {classes} classes x {neurons} neurons, batch {batch}"):
             peak = peak_gflops(bench.inputs.smoke)
             epochs = 30 if features * classes * neurons > 100_000 else 100

@@ -23,6 +23,7 @@ from report import print_table
 SUITES = {
     "grid": epochs.grid,
     "shapes": epochs.shapes,
+    "narrow": epochs.narrow,
     "kernels": kernels.native_width,
     "kernels-avx2": kernels.avx2,
     "predict": kernels.predict,
@@ -64,7 +65,7 @@ def parse() -> argparse.Namespace:
         default=900,
         help="stop a peer of the tables suite after this long (default: %(default)s)",
     )
-    add("--seeds", type=int, nargs="+", metavar="S", help="of accuracy (default: 1 2 3) and of families (default: 1)")
+    add("--seeds", type=int, nargs="+", metavar="S", help="of accuracy (default: 1 2 3) and of families and narrow (default: 1)")
     add("--saved", action="store_true", help="print the saved tables and measure nothing")
     add("--chart", type=Path, metavar="FILE", help="draw the saved results of the named suites, or of all, as .png or .svg")
     add("--smoke", action="store_true", help="tiny generated data and short timings, to try the scripts")
