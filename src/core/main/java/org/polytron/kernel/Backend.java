@@ -58,41 +58,46 @@ interface Backend {
    */
   void scatter(SparseRows a, Matrix b, Matrix c, int iFrom, int iTo, int kFrom, int kTo);
 
-  /** The largest of the layout's scores, which start at z[at]. */
-  float max(NeuronLayout layout, float[] z, int at);
+  /** maxima[i] = the largest of the layout's scores in row + i of z, for i in [0, count). */
+  void maxima(NeuronLayout layout, Matrix z, int row, int count, float[] maxima);
+
+  /** Row i of {@code to} becomes row picked[i] of {@code from}, for i ascending over [0, count). */
+  void copyRows(Matrix from, int[] picked, int count, Matrix to);
 
   /** The first j in [0, width) with z[at + j] == value, or -1. */
   int indexOf(float value, float[] z, int at, int width);
 
   /**
-   * Writes exp((z - max) * sharpness) to exps[expsAt], with 0 in the padding. Neuron j is added, j
-   * ascending, to sums[sumsAt + j % 16] if class {@code own} owns it and else to sums[sumsAt + 16 +
-   * j % 16]. Those 32 sums start at 0.
+   * exps[i,j] = exp((z[row + i,j] - maxima[i]) sharpness), for i in [0, count) and a positive
+   * sharpness.
    */
   void exponentiate(
       NeuronLayout layout,
-      int own,
-      float max,
+      float[] maxima,
       float sharpness,
-      float[] z,
-      int at,
-      float[] exps,
-      int expsAt,
-      float[] sums,
-      int sumsAt);
+      Matrix z,
+      int row,
+      int count,
+      Matrix exps);
 
   /**
-   * Writes to z[at] class {@code own}'s exps times one factor and the rest times another, flushed.
+   * For i in [0, count) and j ascending, adds exps[i,j] to sums[32 i + j % 16] if class owns[i]
+   * owns neuron j, and else to sums[32 i + 16 + j % 16]. The sums start at 0.
+   */
+  void partialSums(NeuronLayout layout, int[] owns, Matrix exps, int count, float[] sums);
+
+  /**
+   * For each i in [0, count) whose owns[i] is not negative, z[row + i,j] = exps[i,j] times
+   * factors[2 i] if that class owns neuron j and else times factors[2 i + 1], flushed.
    */
   void rescale(
-      NeuronLayout layout,
-      int own,
-      float ownFactor,
-      float otherFactor,
-      float[] exps,
-      int expsAt,
-      float[] z,
-      int at);
+      NeuronLayout layout, int[] owns, float[] factors, Matrix exps, int count, Matrix z, int row);
+
+  /**
+   * Takes {@link Elementary#log1p} of so many values in place. Zeros follow them, up to a whole
+   * block.
+   */
+  void log1p(float[] values, int from, int count);
 
   /** x[at + j] = (x[at + j] - shift[j]) * scale[j], over the length of those two. */
   void affine(float[] shift, float[] scale, float[] x, int at);

@@ -2,6 +2,7 @@ package org.polytron.kernel;
 
 import static org.polytron.kernel.Matrix.BLOCK;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.math.Maths;
 
@@ -27,26 +28,40 @@ public final class ClassSoftmax {
   private final Backend backend;
   private final NeuronLayout layout;
 
-  /** Rows taken through each stage together, so that one's latency hides behind the next's work. */
-  private final int group;
+  private static final int MOST_SLOTS = 32;
+
+  /**
+   * Rows taken through each stage together, each in a slot. One's latency hides behind the next's
+   * work, and their logarithms lie across the lanes.
+   */
+  private final int slots;
 
   private final @Nullable Contrast contrast;
   private final Matrix exps;
+  private final int[] owns;
   private final float[] maxima;
   private final float[] sums;
-  private final float[] ownFactors;
-  private final float[] otherFactors;
+
+  /** For each slot, what turns its exponentials into y - t: inside its class, and then outside. */
+  private final float[] pairs;
+
+  /** A slot's L is its gap plus log1p of its odds. */
+  private final float[] gaps;
+
+  private final float[] odds;
 
   ClassSoftmax(Backend backend, NeuronLayout layout) {
     this.backend = backend;
     this.layout = layout;
-    this.contrast = layout.contrast() == 1 ? null : new Contrast(layout);
-    this.group = Maths.clamp(SCRATCH / layout.owners.length, 1, 16);
-    this.exps = Matrix.zeros(group, layout.neurons());
-    this.maxima = new float[group];
-    this.sums = new float[group * 2 * BLOCK];
-    this.ownFactors = new float[group];
-    this.otherFactors = new float[group];
+    this.slots = Maths.clamp(SCRATCH / layout.owners.length, 1, MOST_SLOTS);
+    this.contrast = layout.contrast() == 1 ? null : new Contrast(backend, layout, slots);
+    this.exps = Matrix.zeros(slots, layout.neurons());
+    this.owns = new int[slots];
+    this.maxima = new float[slots];
+    this.sums = new float[slots * 2 * BLOCK];
+    this.pairs = new float[2 * slots];
+    this.gaps = new float[slots];
+    this.odds = new float[Matrix.padded(slots)];
   }
 
   /**
@@ -71,39 +86,24 @@ public final class ClassSoftmax {
       float[] losses,
       int rowFrom,
       int rowTo) {
-    Checks.equal("columns of the scores", layout.neurons(), z.columns());
-    Checks.range("rows", rowFrom, rowTo, Math.min(z.rows(), classes.length));
-    Checks.range("rows", rowFrom, rowTo, Math.min(factors.length, losses.length));
-    if (!(sharpness > 0)) {
-      throw new IllegalArgumentException("sharpness: expected more than 0, found " + sharpness);
-    }
-    for (int row = rowFrom; row < rowTo; row++) {
-      Checks.index("class", classes[row], layout.classes());
-    }
-    for (int first = rowFrom; first < rowTo; first += group) {
-      int count = Math.min(group, rowTo - first);
-      for (int i = 0; i < count; i++) {
-        maxima[i] = backend.max(layout, z.data, z.offset(first + i));
+    checkColumns(z);
+    checkRows(z.rows(), sharpness, classes, factors, losses, rowFrom, rowTo);
+    for (int first = rowFrom; first < rowTo; first += slots) {
+      int count = Math.min(slots, rowTo - first);
+      System.arraycopy(classes, first, owns, 0, count);
+      findLosses(z, first, count, sharpness);
+      for (int slot = 0, row = first; slot < count; slot++, row++) {
+        losses[row] = gaps[slot] + odds[slot];
+        pairs[2 * slot] *= factors[row];
+        pairs[2 * slot + 1] *= factors[row];
+        owns[slot] = losses[row] < skipBelow ? -1 : owns[slot];
       }
-      for (int i = 0; i < count; i++) {
-        exponentiate(i, z, first + i, classes[first + i], sharpness);
-      }
-      for (int i = 0; i < count; i++) {
-        losses[first + i] = normalise(i, z, first + i, classes[first + i], sharpness, skipBelow);
-      }
-      for (int i = 0, row = first; i < count; i++, row++) {
-        if (!(losses[row] < skipBelow)) {
-          backend.rescale(
-              layout,
-              classes[row],
-              ownFactors[i] * factors[row],
-              otherFactors[i] * factors[row],
-              exps.data,
-              exps.offset(i),
-              z.data,
-              z.offset(row));
+      for (int slot = 0; contrast != null && slot < count; slot++) {
+        if (owns[slot] >= 0) {
+          contrast.toGradient(slot, exps, owns[slot]);
         }
       }
+      backend.rescale(layout, owns, pairs, exps, count, z, first);
     }
   }
 
@@ -116,9 +116,10 @@ public final class ClassSoftmax {
   /** L for one row. */
   public float loss(Matrix z, int row, int trueClass) {
     Checks.index("class", trueClass, layout.classes());
-    maxima[0] = max(z, row);
-    exponentiate(0, z, row, trueClass, 1f);
-    return normalise(0, z, row, trueClass, 1f, Float.POSITIVE_INFINITY);
+    checkColumns(z);
+    owns[0] = trueClass;
+    findLosses(z, row, 1, 1f);
+    return gaps[0] + odds[0];
   }
 
   /** The loss of the CCE paper's equation 5, minus the sum of t log y: L plus the entropy of t. */
@@ -138,7 +139,8 @@ public final class ClassSoftmax {
 
   /** The neuron with the highest score, the first on a tie; -1 if that score is not finite. */
   public int winner(Matrix z, int row) {
-    maxima[0] = max(z, row);
+    checkColumns(z);
+    backend.maxima(layout, z, row, 1, maxima);
     return Float.isFinite(maxima[0])
         ? backend.indexOf(maxima[0], z.data, z.offset(row), z.width)
         : -1;
@@ -155,7 +157,9 @@ public final class ClassSoftmax {
       return -1;
     }
     int likely = layout.classOf(winner);
-    exponentiate(0, z, row, likely, 1f);
+    owns[0] = likely;
+    backend.exponentiate(layout, maxima, 1f, z, row, 1, exps);
+    backend.partialSums(layout, owns, exps, 1, sums);
     // With a clear majority, no other class needs its own sum.
     return sum(0) > 1.01f * sum(BLOCK) ? likely : classShares(scratch);
   }
@@ -166,56 +170,101 @@ public final class ClassSoftmax {
    * @return the most probable class, the first on a tie; -1 if the scores are not finite
    */
   public int probabilities(Matrix z, int row, float[] probabilities) {
-    maxima[0] = max(z, row);
-    exponentiate(0, z, row, -1, 1f);
+    checkColumns(z);
+    backend.maxima(layout, z, row, 1, maxima);
+    backend.exponentiate(layout, maxima, 1f, z, row, 1, exps);
     return classShares(probabilities);
   }
 
-  private float max(Matrix z, int row) {
-    Checks.equal("columns of the scores", layout.neurons(), z.columns());
-    return backend.max(layout, z.data, z.offset(row));
+  void checkRows(
+      int rows,
+      float sharpness,
+      int[] classes,
+      float[] factors,
+      float[] losses,
+      int rowFrom,
+      int rowTo) {
+    Checks.range("rows", rowFrom, rowTo, Math.min(rows, classes.length));
+    Checks.range("rows", rowFrom, rowTo, Math.min(factors.length, losses.length));
+    if (!(sharpness > 0)) {
+      throw new IllegalArgumentException("sharpness: expected more than 0, found " + sharpness);
+    }
+    for (int row = rowFrom; row < rowTo; row++) {
+      Checks.index("class", classes[row], layout.classes());
+    }
   }
 
-  private void exponentiate(int slot, Matrix z, int row, int own, float sharpness) {
-    backend.exponentiate(
-        layout,
-        own,
-        maxima[slot],
-        sharpness,
-        z.data,
-        z.offset(row),
-        exps.data,
-        exps.offset(slot),
-        sums,
-        slot * 2 * BLOCK);
+  /** Whether a row's sums of exponentials, inside and outside its class, serve as they are. */
+  static boolean isNear(float ownSum, float otherSum) {
+    return ownSum >= FAR_BEHIND && otherSum >= 0;
+  }
+
+  private void checkColumns(Matrix z) {
+    Checks.equal("columns of the scores", layout.neurons(), z.columns());
   }
 
   /**
-   * Finds the factors that turn a slot's exponentials into y - t, and returns L. Inside the class,
-   * y - t is -t times the others' share, which does not cancel however far the class leads.
+   * For rows whose classes are in {@link #owns}: finds the pairs and the gaps, and takes log1p of
+   * the odds.
    */
-  private float normalise(int slot, Matrix z, int row, int own, float sharpness, float skipBelow) {
+  private void findLosses(Matrix z, int row, int count, float sharpness) {
+    backend.maxima(layout, z, row, count, maxima);
+    backend.exponentiate(layout, maxima, sharpness, z, row, count, exps);
+    backend.partialSums(layout, owns, exps, count, sums);
+    if (contrast == null) {
+      for (int slot = 0; slot < count; slot++) {
+        normalise(slot, z, row + slot, sharpness);
+      }
+    } else {
+      normalise(contrast, z, row, count, sharpness);
+    }
+    if (count == 1) {
+      // A vector would wait for the store of its one lane.
+      odds[0] = Elementary.log1p(odds[0]);
+    } else {
+      Arrays.fill(odds, count, odds.length, 0f);
+      backend.log1p(odds, 0, count);
+    }
+  }
+
+  /**
+   * Inside the class, y - t is -t times the others' share, which does not cancel however far the
+   * class leads.
+   */
+  private void normalise(int slot, Matrix z, int row, float sharpness) {
     float ownSum = sum(slot * 2 * BLOCK);
-    if (contrast != null) {
-      float deficit = ownSum >= FAR_BEHIND ? 0 : retakeOwn(slot, z, row, own, sharpness);
-      ownFactors[slot] = 1;
-      otherFactors[slot] = 1;
-      return contrast.toGradient(exps.data, exps.offset(slot), own, deficit, skipBelow);
-    }
     float otherSum = sum(slot * 2 * BLOCK + BLOCK);
-    if (!(ownSum >= FAR_BEHIND && otherSum >= 0)) {
-      return normaliseFarBehind(slot, z, row, own, sharpness, otherSum);
+    if (isNear(ownSum, otherSum)) {
+      float share = 1f / (ownSum + otherSum);
+      gaps[slot] = 0;
+      odds[slot] = otherSum / ownSum;
+      pairs[2 * slot] = -odds[slot] * share;
+      pairs[2 * slot + 1] = share;
+    } else {
+      normaliseFarBehind(slot, z, row, sharpness, otherSum);
     }
-    float odds = otherSum / ownSum;
-    otherFactors[slot] = 1f / (ownSum + otherSum);
-    ownFactors[slot] = -odds * otherFactors[slot];
-    return Elementary.log1p(odds);
+  }
+
+  /** Until the powers are taken, a slot's gap is its deficit. */
+  private void normalise(Contrast classes, Matrix z, int row, int count, float sharpness) {
+    for (int slot = 0; slot < count; slot++) {
+      gaps[slot] =
+          sum(slot * 2 * BLOCK) >= FAR_BEHIND ? 0 : retakeOwn(slot, z, row + slot, sharpness);
+      classes.add(slot, exps, owns[slot], gaps[slot]);
+    }
+    classes.raise(count);
+    for (int slot = 0; slot < count; slot++) {
+      gaps[slot] = classes.gap(slot, owns[slot], gaps[slot]);
+      odds[slot] = classes.odds(slot, owns[slot]);
+    }
+    Arrays.fill(pairs, 1f);
   }
 
   /**
    * Takes the class's exponentials again from its own maximum, and returns how much lower that is.
    */
-  private float retakeOwn(int slot, Matrix z, int row, int own, float sharpness) {
+  private float retakeOwn(int slot, Matrix z, int row, float sharpness) {
+    int own = owns[slot];
     float top = ownMax(z, row, own);
     for (int j = layout.first(own); j < layout.first(own + 1); j++) {
       exps.set(slot, j, Elementary.exp((z.get(row, j) - top) * sharpness));
@@ -223,17 +272,18 @@ public final class ClassSoftmax {
     return (maxima[slot] - top) * sharpness;
   }
 
-  private float normaliseFarBehind(
-      int slot, Matrix z, int row, int own, float sharpness, float otherSum) {
-    float deficit = retakeOwn(slot, z, row, own, sharpness);
+  private void normaliseFarBehind(int slot, Matrix z, int row, float sharpness, float otherSum) {
+    int own = owns[slot];
+    float deficit = retakeOwn(slot, z, row, sharpness);
     float ownSum = 0;
     for (int j = layout.first(own); j < layout.first(own + 1); j++) {
       ownSum += exps.get(slot, j);
     }
     float total = otherSum + ownSum * Elementary.exp(-deficit);
-    otherFactors[slot] = 1f / total;
-    ownFactors[slot] = -(otherSum / total) / ownSum;
-    return deficit + (float) StrictMath.log(total / ownSum);
+    pairs[2 * slot] = -(otherSum / total) / ownSum;
+    pairs[2 * slot + 1] = 1f / total;
+    gaps[slot] = deficit + (float) StrictMath.log(total / ownSum);
+    odds[slot] = 0;
   }
 
   private float ownMax(Matrix z, int row, int own) {
@@ -246,15 +296,17 @@ public final class ClassSoftmax {
 
   private int classShares(float[] shares) {
     Checks.range("classes", 0, layout.classes(), shares.length);
-    layout.sumByClass(exps.data, exps.start, shares);
-    int best = 0;
-    for (int k = 1; k < layout.classes(); k++) {
-      best = shares[k] > shares[best] ? k : best;
+    if (contrast == null) {
+      layout.sumByClass(exps.data, exps.start, shares);
+    } else {
+      contrast.add(0, exps, 0, 0);
+      contrast.raise(1);
+      contrast.copyPowers(0, shares);
     }
-    float largest = shares[best];
+    int best = 0;
     float total = 0;
     for (int k = 0; k < layout.classes(); k++) {
-      shares[k] = contrast == null ? shares[k] : contrast.power(shares[k], largest);
+      best = shares[k] > shares[best] ? k : best;
       total += shares[k];
     }
     for (int k = 0; k < layout.classes(); k++) {

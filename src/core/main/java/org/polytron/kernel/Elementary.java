@@ -18,7 +18,7 @@ final class Elementary {
   static final float EXP_C4 = 0.041898232f;
   static final float EXP_C5 = 0.008290259f;
 
-  private static final int SQRT_HALF_BITS = 0x3f3504f3;
+  static final int SQRT_HALF_BITS = 0x3f3504f3;
 
   private Elementary() {}
 

@@ -11,4 +11,10 @@ public sealed interface Inputs permits Matrix, SparseRows {
 
   /** Overwrites out[at] onwards with a row, zeros included. */
   void copyRow(int row, float[] out, int at);
+
+  /**
+   * Makes the first rows copies of the picked ones of a source, which is of the same kind and
+   * width.
+   */
+  void setRows(Inputs source, int[] picked, int count);
 }

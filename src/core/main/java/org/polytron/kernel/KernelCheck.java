@@ -55,6 +55,7 @@ public final class KernelCheck {
       addProducts("dense", x, shape[2]);
       addProducts("sparse", SparseRows.of(x), shape[2]);
       addSoftmax(shape[0], shape[2]);
+      addLanes(x, shape[2]);
       addRowKernels(shape[2]);
       addLayerKernels(shape[0], shape[2]);
       addFetching(shape[2]);
@@ -120,10 +121,20 @@ public final class KernelCheck {
       z.set(row, random.nextInt(neurons), 9f * row);
     }
     float[] factors = values(1, rows, 1).row(0);
-    add(
-        "class-softmax",
-        z,
-        (k, out) -> k.softmax(layout).gradient(out, classes, factors, new float[rows], 0, rows));
+    for (NeuronLayout each : List.of(layout, layout.withContrast(4))) {
+      add(
+          "class-softmax",
+          z,
+          (k, out) -> k.softmax(each).gradient(out, classes, factors, new float[rows], 0, rows));
+      add(
+          "class-softmax",
+          Matrix.zeros(1, rows),
+          (k, out) -> {
+            float[] losses = new float[rows];
+            k.softmax(each).losses(z, 1, classes, losses, 0, rows);
+            out.setRow(0, losses);
+          });
+    }
     add(
         "loss and prediction",
         Matrix.zeros(rows, layout.classes() + 2),
@@ -135,6 +146,30 @@ public final class KernelCheck {
             answers[layout.classes()] = softmax.loss(z, row, classes[row]);
             answers[layout.classes() + 1] = (float) softmax.winner(z, row);
             out.setRow(row, answers);
+          }
+        });
+  }
+
+  private void addLanes(Matrix x, int neurons) {
+    NeuronLayout layout = NeuronLayout.of(1, neurons - 1);
+    int rows = x.rows();
+    int[] classes = random.ints(rows, 0, 2).toArray();
+    float[] factors = values(1, rows, 1).row(0);
+    add(
+        "rows across the lanes",
+        values(x.columns(), neurons, 1),
+        (k, w) -> {
+          if (k.backend == Backends.ACTIVE
+              && LaneLayer.suits(layout, x.columns(), LaneLayer.ROWS)) {
+            LaneLayer lanes = new LaneLayer(layout, x.columns());
+            lanes.load(w);
+            lanes.step(x, 1, classes, factors, new float[rows], 0, rows);
+            lanes.store(w);
+          } else {
+            Matrix z = Matrix.zeros(rows, neurons);
+            k.scores(x, w, z, 0, rows);
+            k.softmax(layout).gradient(z, classes, factors, new float[rows], 0, rows);
+            k.update(x, z, w, 0, rows, 0, x.columns());
           }
         });
   }
@@ -226,6 +261,7 @@ public final class KernelCheck {
       chars[j] = (char) random.nextInt();
     }
     Matrix x = values(1, count, 0.4);
+    add("fetching", Matrix.zeros(2, count), (k, out) -> k.backend.copyRows(x, new int[2], 2, out));
     add(
         "fetching",
         Matrix.zeros(4, width),

@@ -120,6 +120,18 @@ public final class Matrix implements Inputs {
     System.arraycopy(source.data, source.offset(sourceRow), data, offset(row), width);
   }
 
+  @Override
+  public void setRows(Inputs source, int[] picked, int count) {
+    Matrix from = (Matrix) source;
+    Checks.equal("columns of source", columns, from.columns);
+    Checks.range("rows", 0, count, rows);
+    for (int i = 0; i < count; i++) {
+      Objects.checkIndex(picked[i], from.rows);
+    }
+    // The processor fetches a long row ahead by itself.
+    (width > 4 * BLOCK ? Backends.REFERENCE : Backends.ACTIVE).copyRows(from, picked, count, this);
+  }
+
   /** Overwrites one column with a row of a matrix that has a column for each row of this one. */
   void setColumn(int column, Matrix source, int sourceRow) {
     for (int from = source.offset(sourceRow), end = from + rows, at = start + column;

@@ -74,12 +74,21 @@ final class ScalarBackend implements Backend {
   }
 
   @Override
-  public float max(NeuronLayout layout, float[] z, int at) {
-    float max = Float.NEGATIVE_INFINITY;
-    for (int j = 0; j < layout.padding.length; j++) {
-      max = Math.max(max, z[at + j] + layout.padding[j]);
+  public void maxima(NeuronLayout layout, Matrix z, int row, int count, float[] maxima) {
+    for (int i = 0; i < count; i++) {
+      float max = Float.NEGATIVE_INFINITY;
+      for (int j = 0, at = z.offset(row + i); j < layout.neurons(); j++) {
+        max = Math.max(max, z.data[at + j] + layout.padding[j]);
+      }
+      maxima[i] = max;
     }
-    return max;
+  }
+
+  @Override
+  public void copyRows(Matrix from, int[] picked, int count, Matrix to) {
+    for (int i = 0; i < count; i++) {
+      to.setRow(i, from, picked[i]);
+    }
   }
 
   @Override
@@ -95,35 +104,47 @@ final class ScalarBackend implements Backend {
   @Override
   public void exponentiate(
       NeuronLayout layout,
-      int own,
-      float max,
+      float[] maxima,
       float sharpness,
-      float[] z,
-      int at,
-      float[] exps,
-      int expsAt,
-      float[] sums,
-      int sumsAt) {
-    Arrays.fill(sums, sumsAt, sumsAt + 2 * BLOCK, 0f);
-    for (int j = 0; j < layout.padding.length; j++) {
-      exps[expsAt + j] = Elementary.exp(fma(z[at + j] - max, sharpness, layout.padding[j]));
-      sums[sumsAt + (layout.owners[j] == own ? 0 : BLOCK) + j % BLOCK] += exps[expsAt + j];
+      Matrix z,
+      int row,
+      int count,
+      Matrix exps) {
+    for (int i = 0; i < count; i++) {
+      for (int j = 0, at = z.offset(row + i), out = exps.offset(i); j < layout.neurons(); j++) {
+        exps.data[out + j] = Elementary.exp((z.data[at + j] - maxima[i]) * sharpness);
+      }
+    }
+  }
+
+  @Override
+  public void partialSums(NeuronLayout layout, int[] owns, Matrix exps, int count, float[] sums) {
+    Arrays.fill(sums, 0, 2 * BLOCK * count, 0f);
+    for (int i = 0; i < count; i++) {
+      for (int j = 0, at = exps.offset(i); j < layout.neurons(); j++) {
+        sums[2 * BLOCK * i + (layout.owners[j] == owns[i] ? 0 : BLOCK) + j % BLOCK] +=
+            exps.data[at + j];
+      }
     }
   }
 
   @Override
   public void rescale(
-      NeuronLayout layout,
-      int own,
-      float ownFactor,
-      float otherFactor,
-      float[] exps,
-      int expsAt,
-      float[] z,
-      int at) {
-    for (int j = 0; j < layout.owners.length; j++) {
-      z[at + j] =
-          fma(exps[expsAt + j], layout.owners[j] == own ? ownFactor : otherFactor, FLUSH) - FLUSH;
+      NeuronLayout layout, int[] owns, float[] factors, Matrix exps, int count, Matrix z, int row) {
+    for (int i = 0; i < count; i++) {
+      for (int j = 0, at = exps.offset(i), out = z.offset(row + i);
+          owns[i] >= 0 && j < layout.neurons();
+          j++) {
+        float factor = factors[2 * i + (layout.owners[j] == owns[i] ? 0 : 1)];
+        z.data[out + j] = fma(exps.data[at + j], factor, FLUSH) - FLUSH;
+      }
+    }
+  }
+
+  @Override
+  public void log1p(float[] values, int from, int count) {
+    for (int at = from; at < from + count; at++) {
+      values[at] = Elementary.log1p(values[at]);
     }
   }
 

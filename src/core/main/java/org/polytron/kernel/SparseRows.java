@@ -65,6 +65,27 @@ public final class SparseRows implements Inputs {
     endRow(start + rowIndices.length);
   }
 
+  @Override
+  public void setRows(Inputs source, int[] picked, int count) {
+    SparseRows from = (SparseRows) source;
+    starts = starts.length > count ? starts : new int[count + 1];
+    // Each stage is a short loop over all rows, so that their cache misses overlap.
+    for (int i = 0; i < count; i++) {
+      starts[i + 1] = starts[i] + from.starts[picked[i] + 1] - from.starts[picked[i]];
+    }
+    rows = 0;
+    reserve(starts[count]);
+    rows = count;
+    for (int i = 0; i < count; i++) {
+      int first = from.starts[picked[i]];
+      System.arraycopy(from.indices, first, indices, starts[i], starts[i + 1] - starts[i]);
+    }
+    for (int i = 0; i < count; i++) {
+      int first = from.starts[picked[i]];
+      System.arraycopy(from.values, first, values, starts[i], starts[i + 1] - starts[i]);
+    }
+  }
+
   /** Removes every row and keeps the memory. */
   public void clear() {
     rows = 0;

@@ -2,10 +2,7 @@ package org.polytron.kernel;
 
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
-import static jdk.incubator.vector.VectorOperators.ASHR;
-import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
-import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.XOR;
 import static org.polytron.kernel.Matrix.BLOCK;
 
@@ -35,7 +32,6 @@ final class VectorBackend implements Backend {
   static final int LANES = FLOATS.length();
 
   static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
-  private static final int NEGATIVE_NANS = (1 << 23) - 1;
   private static final VectorSpecies<Short> SHORTS =
       VectorSpecies.of(short.class, VectorShape.forBitSize(LANES * Short.SIZE));
 
@@ -113,22 +109,26 @@ final class VectorBackend implements Backend {
     RowTiles.scatter(a, b, c, iFrom, iTo, kFrom, kTo);
   }
 
+  @Override
+  public void maxima(NeuronLayout layout, Matrix z, int row, int count, float[] maxima) {
+    SoftmaxLoops.maxima(layout, z, row, count, maxima);
+  }
+
   /**
-   * Compares integers that sort as the floats do: x86 needs six instructions for a float maximum.
-   * The NaNs that would sort below -infinity wrap round to the top, so that any NaN wins.
+   * Vector by vector, the loop is short enough to have many rows' cache misses under way at once.
    */
   @Override
-  public float max(NeuronLayout layout, float[] z, int at) {
-    float[] padding = layout.padding;
-    var best = IntVector.broadcast(INTS, Integer.MIN_VALUE);
-    for (int j = 0; j < padding.length; j += LANES) {
-      var bits =
-          fromArray(FLOATS, z, at + j).add(fromArray(FLOATS, padding, j)).reinterpretAsInts();
-      var keys = bits.lanewise(XOR, bits.lanewise(ASHR, 31).lanewise(LSHR, 1)).sub(NEGATIVE_NANS);
-      best = keys.lanewise(MAX, best);
+  public void copyRows(Matrix from, int[] picked, int count, Matrix to) {
+    float[] source = from.data;
+    float[] target = to.data;
+    for (int j = 0, width = SoftmaxLoops.inWholeVectors(to.columns()); j != width; j += LANES) {
+      int fromAt = from.start + j;
+      for (int i = 0, toAt = to.start + j, end = toAt + count * to.stride;
+          toAt != end;
+          i++, toAt += to.stride) {
+        fromArray(FLOATS, source, fromAt + picked[i] * from.stride).intoArray(target, toAt);
+      }
     }
-    int key = best.reduceLanes(MAX) + NEGATIVE_NANS;
-    return Float.intBitsToFloat(key ^ ((key >> 31) >>> 1));
   }
 
   @Override
@@ -143,65 +143,33 @@ final class VectorBackend implements Backend {
     return -1;
   }
 
-  /** Narrow machines take a block's lanes in several passes, which keeps the 16 sums the same. */
   @Override
   public void exponentiate(
       NeuronLayout layout,
-      int own,
-      float max,
+      float[] maxima,
       float sharpness,
-      float[] z,
-      int at,
-      float[] exps,
-      int expsAt,
-      float[] sums,
-      int sumsAt) {
-    float[] padding = layout.padding;
-    var zero = broadcast(FLOATS, 0f); // Here, Java 17 may put FloatVector.zero on the heap.
-    var rounder = broadcast(FLOATS, Elementary.ROUNDER);
-    for (int lane = 0; lane < BLOCK; lane += LANES) {
-      var ownSum = zero;
-      var otherSum = zero;
-      for (int j = lane; j < padding.length; j += BLOCK) {
-        var gap = fromArray(FLOATS, z, at + j).sub(broadcast(FLOATS, max));
-        var x = gap.fma(broadcast(FLOATS, sharpness), fromArray(FLOATS, padding, j));
-        var rounded = x.fma(broadcast(FLOATS, Elementary.LOG2_E), rounder);
-        var r = rounded.sub(rounder).fma(broadcast(FLOATS, -Elementary.LN_2), x);
-        var p = r.fma(broadcast(FLOATS, Elementary.EXP_C5), broadcast(FLOATS, Elementary.EXP_C4));
-        p = p.fma(r, broadcast(FLOATS, Elementary.EXP_C3));
-        p = p.fma(r, broadcast(FLOATS, Elementary.EXP_C2));
-        p = p.fma(r, broadcast(FLOATS, Elementary.EXP_C1));
-        p = p.fma(r, broadcast(FLOATS, 1f));
-        var bits = p.reinterpretAsInts().add(rounded.reinterpretAsInts().lanewise(LSHL, 23));
-        var exp =
-            bits.reinterpretAsFloats().blend(zero, x.lt(broadcast(FLOATS, Elementary.EXP_FLOOR)));
-        exp.intoArray(exps, expsAt + j);
-        var owned = fromArray(FLOATS, layout.owners, j).eq(broadcast(FLOATS, (float) own));
-        ownSum = zero.blend(exp, owned).add(ownSum);
-        otherSum = exp.blend(zero, owned).add(otherSum);
-      }
-      ownSum.intoArray(sums, sumsAt + lane);
-      otherSum.intoArray(sums, sumsAt + BLOCK + lane);
-    }
+      Matrix z,
+      int row,
+      int count,
+      Matrix exps) {
+    SoftmaxLoops.subtract(layout, maxima, z, row, count, exps);
+    SoftmaxLoops.exp(exps.data, exps.start, count, layout.neurons(), exps.stride, sharpness);
+  }
+
+  @Override
+  public void partialSums(NeuronLayout layout, int[] owns, Matrix exps, int count, float[] sums) {
+    SoftmaxLoops.partialSums(layout, owns, exps, count, sums);
   }
 
   @Override
   public void rescale(
-      NeuronLayout layout,
-      int own,
-      float ownFactor,
-      float otherFactor,
-      float[] exps,
-      int expsAt,
-      float[] z,
-      int at) {
-    float[] owners = layout.owners;
-    var flush = broadcast(FLOATS, FLUSH);
-    for (int j = 0; j < owners.length; j += LANES) {
-      var owned = fromArray(FLOATS, owners, j).eq(broadcast(FLOATS, (float) own));
-      var factor = broadcast(FLOATS, otherFactor).blend(broadcast(FLOATS, ownFactor), owned);
-      fromArray(FLOATS, exps, expsAt + j).fma(factor, flush).sub(flush).intoArray(z, at + j);
-    }
+      NeuronLayout layout, int[] owns, float[] factors, Matrix exps, int count, Matrix z, int row) {
+    SoftmaxLoops.rescale(layout, owns, factors, exps, count, z, row);
+  }
+
+  @Override
+  public void log1p(float[] values, int from, int count) {
+    SoftmaxLoops.log1p(values, from, count);
   }
 
   @Override

@@ -44,7 +44,6 @@ class KernelCheckTest {
                     return method.invoke(Backends.REFERENCE, arguments);
                   }
                   return switch (broken) {
-                    case "max" -> Float.NaN;
                     case "indexOf", "listNonZeros" -> 0;
                     default -> null;
                   };

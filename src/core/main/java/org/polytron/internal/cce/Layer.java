@@ -1,8 +1,10 @@
 package org.polytron.internal.cce;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.polytron.internal.fit.NamedArrays;
 import org.polytron.internal.math.Maths;
+import org.polytron.kernel.LaneLayer;
 import org.polytron.kernel.Matrix;
 
 /**
@@ -37,6 +39,7 @@ public final class Layer {
   final int rows;
   final int neurons;
   double scale;
+  private @Nullable LaneLayer borrower;
 
   /** Moments that the arrays lack are zero. */
   Layer(NamedArrays arrays, int rows, int neurons, int moments, int threads) {
@@ -68,10 +71,27 @@ public final class Layer {
     return views;
   }
 
+  /** Hands the weights of the only slice to a lane layer, until they are next needed here. */
+  LaneLayer lendTo(LaneLayer lanes) {
+    if (borrower == null) {
+      lanes.load(slices[0].weights());
+      borrower = lanes;
+    }
+    return lanes;
+  }
+
+  private void takeBack() {
+    if (borrower != null) {
+      borrower.store(slices[0].weights());
+      borrower = null;
+    }
+  }
+
   /** Multiplies the model's weights by a factor in (0, 1]. */
   void decay(double factor) {
     scale *= factor;
     if (scale < SMALLEST_SCALE) {
+      takeBack();
       for (Slice slice : slices) {
         multiply(slice.weights(), (float) scale);
       }
@@ -96,6 +116,7 @@ public final class Layer {
   }
 
   private Matrix join(int plane) {
+    takeBack();
     Matrix whole = Matrix.zeros(rows, neurons);
     for (Slice slice : slices) {
       whole.columnView(slice.from(), slice.to()).setAll(slice.planes()[plane]);

@@ -1,5 +1,6 @@
 package org.polytron.internal.cce;
 
+import org.jspecify.annotations.Nullable;
 import org.polytron.internal.encode.Batch;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.MemberState;
@@ -10,6 +11,7 @@ import org.polytron.internal.setting.Settings;
 import org.polytron.kernel.ClassSoftmax;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
+import org.polytron.kernel.LaneLayer;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.train.Optimizer;
@@ -44,6 +46,9 @@ final class LayerStep {
   private final double weightDecay;
   private final float rowLength;
   private final int batchSize;
+
+  /** Takes the whole step in place of the phases below, where that is faster. */
+  private final @Nullable LaneLayer lanes;
 
   // The step under way, which the tasks read.
   private Batch batch;
@@ -92,6 +97,14 @@ final class LayerStep {
     this.activeRows = new int[capacity];
     this.skip = settings.get(Setting.SKIP).floatValue();
     this.weightDecay = settings.get(Setting.WEIGHT_DECAY);
+    boolean plain = optimizer == Optimizer.SGD && skip == 0 && settings.get(Setting.BIAS_RATE) == 1;
+    this.lanes =
+        plain
+                && team.size() == 1
+                && first.inputs() instanceof Matrix
+                && LaneLayer.suits(layout, layer.rows, batchSize)
+            ? new LaneLayer(layout, layer.rows)
+            : null;
   }
 
   Layer layer() {
@@ -120,11 +133,31 @@ final class LayerStep {
     for (int row = from; row < to; row++) {
       factors[row] = optimizer == Optimizer.PA ? factor : factor * weight(row);
     }
-    findDeltas(threads);
+    if (lanes == null) {
+      findDeltas(threads);
+      update(rate, taken, threads);
+    } else {
+      layer
+          .lendTo(lanes)
+          .step(
+              (Matrix) batch.inputs(),
+              (float) layer.scale,
+              batch.classes(),
+              factors,
+              losses,
+              from,
+              to);
+    }
     double loss = 0;
-    int active = 0;
     for (int row = from; row < to; row++) {
       loss += losses[row];
+    }
+    return loss;
+  }
+
+  private void update(double rate, long taken, int threads) {
+    int active = 0;
+    for (int row = from; row < to; row++) {
       activeRows[active] = row;
       active += losses[row] < skip ? 0 : 1;
     }
@@ -136,7 +169,6 @@ final class LayerStep {
     } else {
       updater.add(batch.inputs(), activeRows, active, threads);
     }
-    return loss;
   }
 
   private float weight(int row) {

@@ -133,9 +133,7 @@ final class Updater {
     Packed into = Objects.requireNonNull(packed);
     Matrix source = task < deltaViews.length ? deltaViews[task] : (Matrix) x;
     Matrix target = task < deltaViews.length ? into.deltas()[task] : into.x();
-    for (int i = 0; i < count; i++) {
-      target.setRow(i, source, rows[i]);
-    }
+    target.setRows(source, rows, count);
   }
 
   private void runOverFeatures(int total, int threads, Team.Task task) {

@@ -143,16 +143,11 @@ public final class EncodedData {
       batch.classes[i] = cache.classes[place];
       batch.weights[i] = cache.weights[place];
     }
-    if (batch.encoded() instanceof SparseRows sparse) {
-      sparse.clear();
-    }
-    for (int i = 0; i < count; i++) {
-      copy(cache.inputs, batch.blockRows[i], batch.encoded(), i);
-    }
+    batch.encoded().setRows(cache.inputs, batch.blockRows, count);
   }
 
   /** Copies a row to inputs of the same kind. Sparse ones take it as their next. */
-  public static void copy(Inputs from, int row, Inputs to, int toRow) {
+  private static void copy(Inputs from, int row, Inputs to, int toRow) {
     if (from instanceof SparseRows source && to instanceof SparseRows target) {
       int start = source.start(row);
       int count = source.start(row + 1) - start;

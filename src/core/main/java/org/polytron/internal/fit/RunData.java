@@ -25,6 +25,9 @@ public final class RunData {
   /** With fewer rows, a fold would tell nothing and its loss would be felt. */
   private static final int FEWEST_ROWS = 20;
 
+  /** Up to this many inputs, finding and scaling a row costs more than fetching it as floats. */
+  private static final int NARROW = 128;
+
   private final Dataset training;
   private final @Nullable Dataset validation;
   private final Map<Encoding, EncodedData> encoded = new IdentityHashMap<>();
@@ -117,7 +120,9 @@ public final class RunData {
   }
 
   private synchronized EncodedData encoded(Encoding encoding, Design design) {
-    boolean pays = encoding.bins() != null || design.settings().getOrOff(Setting.MEMBERS) > 1;
+    boolean narrow = encoding.inputs() <= NARROW && design.settings().get(Setting.EPOCHS) > 2;
+    boolean pays =
+        narrow || encoding.bins() != null || design.settings().getOrOff(Setting.MEMBERS) > 1;
     return encoded.computeIfAbsent(
         encoding,
         key -> pays ? new EncodedData(training, key).cached() : new EncodedData(training, key));

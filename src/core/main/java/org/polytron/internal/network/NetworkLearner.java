@@ -23,7 +23,6 @@ import org.polytron.internal.setting.Settings;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
-import org.polytron.kernel.SparseRows;
 import org.polytron.train.Optimizer;
 
 /** Trains a member's layers by back-propagation, on one thread. */
@@ -46,6 +45,7 @@ public final class NetworkLearner implements Learner {
   private final Forward forward;
   private final Batch batch;
   private final Inputs activeInputs;
+  private final int[] activeRows;
   private final float[] factors;
   private final float[] losses;
   private final boolean adam;
@@ -92,6 +92,7 @@ public final class NetworkLearner implements Learner {
     this.forward = new Forward(layers, capacity);
     this.batch = new Batch(encoding, capacity);
     this.activeInputs = new Batch(encoding, capacity).encoded();
+    this.activeRows = new int[capacity];
     this.factors = new float[capacity];
     this.losses = new float[capacity];
     this.dropped = (int) Math.round(256 * settings.get(Setting.HIDDEN_DROPOUT));
@@ -148,19 +149,17 @@ public final class NetworkLearner implements Learner {
 
   /** Moves the rows that are not skipped to the front, and returns their number. */
   private int keepActive() {
-    if (activeInputs instanceof SparseRows sparse) {
-      sparse.clear();
-    }
     int active = 0;
     for (int row = 0; row < batch.size(); row++) {
-      if (!(losses[row] < skip)) {
-        EncodedData.copy(batch.encoded(), row, activeInputs, active);
-        for (int l = 0; active < row && l <= later.size(); l++) {
-          Matrix kept = l < later.size() ? forward.outputs[l] : forward.result();
-          kept.setRow(active, kept, row);
-        }
-        active++;
+      activeRows[active] = row;
+      active += losses[row] < skip ? 0 : 1;
+    }
+    if (active < batch.size()) {
+      activeInputs.setRows(batch.encoded(), activeRows, active);
+      for (Matrix outputs : forward.outputs) {
+        outputs.setRows(outputs, activeRows, active);
       }
+      forward.result().setRows(forward.result(), activeRows, active);
     }
     return active;
   }
