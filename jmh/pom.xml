@@ -64,6 +64,11 @@
       <version>1.22.0</version>
     </dependency>
     <dependency>
+      <groupId>ml.dmlc</groupId>
+      <artifactId>xgboost4j_2.12</artifactId>
+      <version>3.4.0</version>
+    </dependency>
+    <dependency>
       <groupId>de.bwaldvogel</groupId>
       <artifactId>liblinear</artifactId>
       <version>2.44</version>

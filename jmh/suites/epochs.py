@@ -1,5 +1,6 @@
 """Suites that time warm epochs on one core, against the same algorithm in Python."""
 
+import json
 import random
 import tempfile
 from pathlib import Path
@@ -8,7 +9,7 @@ from statistics import median
 from bench import Bench, speedup
 from jvm import peak_gflops
 from kernels import padded
-from programs import python_peer, warm_epochs
+from programs import polytron, python_peer, warm_epochs
 
 SHAPE_ROWS = 20_000
 # Features, classes, neurons a class, batch.
@@ -90,6 +91,23 @@ def _shapes(bench: Bench, sizes: list[tuple[int, int, int, int]]) -> None:
             their_share = 100 * ms_per_neuron_at_peak * classes * neurons / theirs
             shares = {"Ours, % of peak": our_share, "Peer, % of peak": their_share}
             bench.add(row, columns | shares | speedup(ours, theirs))
+
+
+def candidates(bench: Bench) -> None:
+    """An epoch of one member of each of the default's candidates on one core, against the same network in JAX.
+
+    JAX gets its inputs ready encoded, and trains no gains and no running mean.
+    """
+    model = bench.inputs.scratch / "candidate.model"
+    for name in ("adult", "magic"):
+        train = bench.inputs.pairs("tables", "csv.xz")[name][0]
+        for candidate in ("linear", "layer", "smooth", "hidden"):
+            if bench.wants(row := f"{name}, {candidate}"):
+                alone = ("--candidates", candidate, "--members", 1, "--folds", 0, "--threads", 1)
+                ours = median(warm_epochs(train, *alone, "--epochs", 40, "-o", model, one_core=True))
+                settings = json.dumps(polytron("info", model, "--json").json["trained_with"])
+                theirs = bench.peer(row, lambda: python_peer("same_network.py", train, settings, one_core=True).json)
+                bench.add(row, {"Ours ms": ours, "JAX ms": theirs["ms_per_epoch"]} | speedup(ours, theirs["ms_per_epoch"]))
 
 
 def aamse(bench: Bench) -> None:

@@ -42,6 +42,10 @@ def java(module: str) -> list:
     return [_jdk() / "bin" / "java", "-cp", os.pathsep.join(map(str, paths))]
 
 
+def launcher_options() -> list[str]:
+    return [line for line in (ROOT / "src/cli/main/dist/jvm.options").read_text().splitlines() if line.startswith("-")]
+
+
 def jmh(
     benchmark: str, parameters: dict[str, list], warm_ms: int, smoke: bool, flags: tuple = ()
 ) -> list[tuple[dict, float]]:
@@ -49,12 +53,10 @@ def jmh(
 
     The cases share one fresh JVM on one core, which warms them all up before it times any.
     """
-    lines = (ROOT / "src/cli/main/dist/jvm.options").read_text().splitlines()
-    options = [line for line in lines if line.startswith("-")]
     with tempfile.NamedTemporaryFile("r") as results:
         run(
             *java("jmh"),
-            *options,
+            *launcher_options(),
             *flags,
             "--enable-native-access=ALL-UNNAMED",
             "-Djmh.ignoreLock=true",

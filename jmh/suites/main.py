@@ -10,6 +10,7 @@ from pathlib import Path
 import accuracy
 import epochs
 import kernels
+import library
 import process
 import size
 import tables
@@ -24,12 +25,18 @@ SUITES = {
     "grid": epochs.grid,
     "shapes": epochs.shapes,
     "narrow": epochs.narrow,
+    "candidates": epochs.candidates,
     "kernels": kernels.native_width,
     "kernels-avx2": kernels.avx2,
     "predict": kernels.predict,
     "aamse": epochs.aamse,
     "threads": threads.threads,
     "process": process.process,
+    "short": process.short,
+    "million": process.million,
+    "warm": library.warm,
+    "plain": library.plain,
+    "serving": library.serving,
     "scale": size.scale,
     "large": size.large,
     "accuracy": accuracy.public,

@@ -5,13 +5,16 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+import pandas as pd
 from accuracy import learner
 from bench import Bench, speedup
 from inputs import Pair
 from jvm import java
-from programs import liblinear, polytron, run
+from programs import liblinear, polytron, python_peer, run
 
 TURNS = 3
+SMALL_ROWS = 5000
 
 
 def _typical(command: Callable) -> float:
@@ -96,3 +99,36 @@ def _predict(bench: Bench) -> None:
             row, lambda: _typical(lambda: run("liblinear-predict", rows, _model_of(bench, rows, "liblinear"), labels))
         )
         bench.add(row, {"Ours s": ours, "Peer s": theirs} | speedup(ours, theirs))
+
+
+def short(bench: Bench) -> None:
+    """Tables of under 5,000 training rows, against LightGBM's whole Python process. Both sides also score the test rows."""
+    for name, files in bench.inputs.pairs("tables", "csv.xz").items():
+        if bench.wants(name) and len(pd.read_csv(files[0], low_memory=False)) < SMALL_ROWS:
+            ours = polytron("train", files[0], "--test", files[1]).seconds
+            theirs = bench.peer(f"process {name}", lambda: python_peer("boosted_trees.py", "lightgbm", *files).seconds)
+            bench.add(name, {"Ours s": ours, "LightGBM s": theirs} | speedup(ours, theirs))
+
+
+def _generated_table(file: Path, rows: int, seed: int) -> Path:
+    """Forty normal columns. The log-odds of the class have slopes, a curve, a step and products of ten of them."""
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(rows, 40))
+    odds = x[:, :4] @ [1, -0.7, 0.5, 0.3] + np.sin(2 * x[:, 4]) + (x[:, 5] > 0.5) + x[:, 6] * x[:, 7] - x[:, 8] * (x[:, 9] > 0)
+    header = ",".join([*(f"x{j}" for j in range(40)), "label"])
+    np.savetxt(file, np.column_stack([x, odds > rng.logistic(size=rows)]), "%.5g", ",", header=header, comments="")
+    return file
+
+
+def million(bench: Bench) -> None:
+    """A generated CSV file of a million rows and 40 columns: our whole process, against LightGBM's fit alone."""
+    train, test = (
+        _generated_table(bench.inputs.scratch / f"million-{seed}.csv", bench.inputs.rows(rows), seed)
+        for seed, rows in enumerate((1_000_000, 100_000))
+    )
+    model = _model_of(bench, train, "model")
+    ours = _typical(lambda: polytron("train", train, "-o", model))
+    loss = polytron("evaluate", model, test, "--json").json["log_loss"]
+    peer = bench.peer("million", lambda: python_peer("boosted_trees.py", "lightgbm", train, test).json)
+    columns = {"Ours s": ours, "LightGBM s": peer["fit_seconds"], "Our loss": loss, "Its loss": peer["log_loss"]}
+    bench.add("a million rows", columns | speedup(ours, peer["fit_seconds"]))

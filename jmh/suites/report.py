@@ -18,9 +18,9 @@ def _cell(column: str, value) -> str:
 
 def _summary(suite: str, named: dict[str, dict]) -> str | None:
     rows = list(named.values())
-    if suite == "grid":
+    if suite in ("grid", "narrow", "warm", "short"):
         mean = geometric_mean(row["Speed-up"] for row in rows)
-        return f"Geometric mean of {len(rows)} cells: {mean:.2f}x."
+        return f"Geometric mean of {len(rows)} rows: {mean:.2f}x."
     if suite == "families":
         lead = fmean(row["Ours %"] - row["MLP %"] for row in rows)
         return f"Mean lead over the MLP in {len(rows)} problems: {lead:+.2f} points."

@@ -12,7 +12,7 @@ PEERS = ["CatBoost", "LightGBM", "XGBoost"]
 LOSS_OFFSET = 0.01
 
 
-def _peer(bench: Bench, peer: str, name: str, files: Pair) -> dict:
+def peer_columns(bench: Bench, peer: str, name: str, files: Pair) -> dict:
     def measure() -> dict:
         try:
             return python_peer("boosted_trees.py", peer.lower(), *files, limit=bench.peer_limit).json
@@ -46,7 +46,7 @@ def tables(bench: Bench) -> None:
             "Ours s": run.seconds,
         }
         for peer in PEERS:
-            columns |= _peer(bench, peer, name, files)
+            columns |= peer_columns(bench, peer, name, files)
         bench.add(name, columns)
 
 

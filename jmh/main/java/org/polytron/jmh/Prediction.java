@@ -4,6 +4,7 @@ import ai.onnxruntime.OrtException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
+import ml.dmlc.xgboost4j.java.XGBoostError;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -38,24 +39,22 @@ public class Prediction {
 
   /** Predicts one of the batches that it was made for. */
   interface Predictor {
-    Object predict(int batch) throws OrtException;
+    Object predict(int batch) throws OrtException, XGBoostError;
   }
 
   @Setup
-  public void load() throws IOException, OrtException {
+  public void load() throws IOException, OrtException, XGBoostError {
     Classifier model = ModelFiles.load(Path.of(modelFile));
     Dataset data = Datasets.read(Path.of(dataFile), model.schema());
     float[][][] batches = new float[ROWS / batch][batch][];
     for (int i = 0; i < batches.length * batch; i++) {
-      double[] row = data.row(i % data.rows());
-      float[] floats = new float[row.length];
-      IntStream.range(0, row.length).forEach(j -> floats[j] = (float) row[j]);
-      batches[i / batch][i % batch] = floats;
+      batches[i / batch][i % batch] = floats(data.row(i % data.rows()));
     }
     predictor =
         switch (implementation) {
           case "polytron" ->
               batch == 1 ? b -> model.predict(batches[b][0]) : b -> model.predict(batches[b]);
+          case "xgboost" -> new TreePredictor(data, batches);
           case "onnx" -> new OnnxPredictor(model, batches);
           case "openblas" -> new OpenBlasPredictor(model, batches);
           default ->
@@ -63,8 +62,14 @@ public class Prediction {
         };
   }
 
+  static float[] floats(double[] row) {
+    float[] floats = new float[row.length];
+    IntStream.range(0, row.length).forEach(j -> floats[j] = (float) row[j]);
+    return floats;
+  }
+
   @Benchmark
-  public Object predict() throws OrtException {
+  public Object predict() throws OrtException, XGBoostError {
     next = next + 1 == ROWS / batch ? 0 : next + 1;
     return predictor.predict(next);
   }

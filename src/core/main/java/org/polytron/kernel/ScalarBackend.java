@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The reference: each primitive as its contract in {@link Backend} reads. Also the fallback. */
 final class ScalarBackend implements Backend {
+  private static final ThreadLocal<RowSum> SUMS = ThreadLocal.withInitial(RowSum::new);
+
   @Override
   public String name() {
     return "scalar";
@@ -24,13 +26,13 @@ final class ScalarBackend implements Backend {
       int kFrom,
       int kTo,
       boolean accumulate) {
+    RowSum sum = SUMS.get();
     for (int i = iFrom; i < iTo; i++) {
-      if (!accumulate) {
-        c.clear(i, i + 1);
-      }
+      sum.begin(c, i, accumulate);
       for (int k = kFrom; k < kTo; k++) {
-        addMultiple(transposed ? a.get(k, i) : a.get(i, k), b, k, c, i);
+        sum.add(transposed ? a.get(k, i) : a.get(i, k), b, k);
       }
+      sum.end(c, i);
     }
   }
 
@@ -45,13 +47,13 @@ final class ScalarBackend implements Backend {
       int kFrom,
       int kTo,
       boolean accumulate) {
+    RowSum sum = SUMS.get();
     for (int i = iFrom; i < iTo; i++) {
-      if (!accumulate) {
-        c.clear(i + shift, i + shift + 1);
-      }
+      sum.begin(c, i + shift, accumulate);
       for (int p = a.seek(i, kFrom), end = a.seek(i, kTo); p < end; p++) {
-        addMultiple(a.values[p], b, a.indices[p], c, i + shift);
+        sum.add(a.values[p], b, a.indices[p]);
       }
+      sum.end(c, i + shift);
     }
   }
 
@@ -202,8 +204,9 @@ final class ScalarBackend implements Backend {
     for (int r = 0; r < rows; r++) {
       for (int j = 0, zAt = z.offset(r), at = h.offset(r); j < z.width; j++) {
         int hash = key + (r * z.width + j) * HASH_STEP;
-        boolean dropped = (hash ^ hash >>> 16) * HASH_FIRST >>> 24 < dropBelow;
-        h.data[at + j] = z.data[zAt + j] < 0 || dropped ? 0 : z.data[zAt + j] * factor;
+        int level = (hash ^ hash >>> 16) * HASH_FIRST >>> 24;
+        float score = z.data[zAt + j];
+        h.data[at + j] = unless(isNegative(score) | (level - dropBelow) >> 31, score * factor);
       }
     }
   }
@@ -212,9 +215,24 @@ final class ScalarBackend implements Backend {
   public void reluGradient(Matrix h, Matrix delta, int rows, float factor) {
     for (int r = 0; r < rows; r++) {
       for (int j = 0, hAt = h.offset(r), at = delta.offset(r); j < delta.width; j++) {
-        delta.data[at + j] = h.data[hAt + j] > 0 ? delta.data[at + j] * factor : 0;
+        delta.data[at + j] = unless(~isNegative(-h.data[hAt + j]), delta.data[at + j] * factor);
       }
     }
+  }
+
+  /**
+   * All ones if a value is below 0, and else 0. Signs come in no pattern that a processor can
+   * predict, so this has no branch.
+   */
+  private static int isNegative(float value) {
+    int bits = Float.floatToRawIntBits(value);
+    int size = bits & Integer.MAX_VALUE;
+    return (bits & -size & size - (Float.floatToRawIntBits(Float.POSITIVE_INFINITY) + 1)) >> 31;
+  }
+
+  /** 0 if the mask is all ones, and else the value. */
+  private static float unless(int mask, float value) {
+    return Float.intBitsToFloat(Float.floatToRawIntBits(value) & ~mask);
   }
 
   @Override
@@ -301,5 +319,63 @@ final class ScalarBackend implements Backend {
       end += -(Float.floatToRawIntBits(value) & 0x7fffffff) >>> 31;
     }
     return end;
+  }
+
+  /**
+   * A sum of multiples of rows, as {@link #addMultiple} would make it. It copies the rows to arrays
+   * of their own, since the compiler vectorises a loop only where every array has the same index,
+   * and it adds four in one pass.
+   */
+  private static final class RowSum {
+    private final float[] multiples = new float[4];
+    private final float[][] terms = new float[4][0];
+    private float[] sum = new float[0];
+    private int columns;
+    private int waiting;
+
+    void begin(Matrix c, int row, boolean accumulate) {
+      columns = c.columns();
+      if (sum.length < columns) {
+        sum = new float[columns];
+        Arrays.setAll(terms, t -> new float[columns]);
+      }
+      waiting = 0;
+      if (accumulate) {
+        c.copyRow(row, sum, 0);
+      } else {
+        Arrays.fill(sum, 0, columns, 0f);
+      }
+    }
+
+    void add(float multiple, Matrix b, int row) {
+      multiples[waiting] = multiple;
+      b.copyRow(row, terms[waiting++], 0);
+      if (waiting == terms.length) {
+        addFour(multiples, terms[0], terms[1], terms[2], terms[3]);
+        waiting = 0;
+      }
+    }
+
+    private void addFour(float[] a, float[] b0, float[] b1, float[] b2, float[] b3) {
+      float[] c = sum;
+      float a0 = a[0];
+      float a1 = a[1];
+      float a2 = a[2];
+      float a3 = a[3];
+      for (int j = 0, end = columns; j < end; j++) {
+        c[j] = fma(a3, b3[j], fma(a2, b2[j], fma(a1, b1[j], fma(a0, b0[j], c[j]))));
+      }
+    }
+
+    void end(Matrix c, int row) {
+      for (int t = 0; t < waiting; t++) {
+        float a = multiples[t];
+        float[] b = terms[t];
+        for (int j = 0; j < columns; j++) {
+          sum[j] = fma(a, b[j], sum[j]);
+        }
+      }
+      System.arraycopy(sum, 0, c.data, c.offset(row), columns);
+    }
   }
 }
