@@ -35,6 +35,11 @@ final class Trainee implements AutoCloseable {
   private final long perEpoch;
   private final int threads;
 
+  /** The epoch that this member has finished ahead of others. */
+  private @Nullable Judged waiting;
+
+  private record Judged(Member member, Assessment assessment) {}
+
   Trainee(Model outline, MemberState state, Learner.Factory learners, RunData data, int threads) {
     this.outline = outline;
     this.design = state.design();
@@ -65,10 +70,14 @@ final class Trainee implements AutoCloseable {
   }
 
   /**
-   * Learns from about so many more rows of the epoch after {@code epochs}; true if that ends it.
+   * Learns from about so many more rows of the epoch after {@code epochs}; true if that ends it. If
+   * it has ended already, this validates it while the others go on.
    */
   boolean advance(int epochs, long rows) {
     long end = (epochs + 1) * perEpoch;
+    if (run.step() >= end && judge != null) {
+      judged(judge, epochs + 1);
+    }
     run.advance(source, Math.min(run.stepsFor(rows), end - run.step()));
     return run.step() >= end || run.done() == 1;
   }
@@ -78,8 +87,10 @@ final class Trainee implements AutoCloseable {
     if (judge == null) {
       return null;
     }
-    Member member = run.member(number);
-    Assessment judged = assess(member, judge, 1);
+    Judged ended = judged(judge, number);
+    Member member = ended.member();
+    Assessment judged = ended.assessment();
+    waiting = null;
     boolean byLoss = outline.rule().method().hasProbabilities() && judged.known() > 0;
     stopping.record(
         number,
@@ -88,6 +99,14 @@ final class Trainee implements AutoCloseable {
             : byLoss ? judged.meanLoss() : -judged.accuracy(),
         member);
     return fold != null && validation != null ? assess(member, validation, 1) : judged;
+  }
+
+  private Judged judged(EncodedData rows, int epoch) {
+    if (waiting == null) {
+      Member member = run.member(epoch);
+      waiting = new Judged(member, assess(member, rows, 1));
+    }
+    return waiting;
   }
 
   Assessment assess(Member member, EncodedData rows, double temperature) {
