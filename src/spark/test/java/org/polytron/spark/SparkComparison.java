@@ -70,7 +70,7 @@ final class SparkComparison {
     this.scales = ScalingFitter.fit(Scale.MAX, new ColumnStatistics(train)).scales();
   }
 
-  static void main(String[] args) throws Exception {
+  public static void main(String[] args) throws Exception {
     List<String> cases = args.length > 2 ? List.of(args).subList(2, args.length) : ALL;
     if (args.length < 2
         || !cases.stream().allMatch(c -> ALL.contains(c) || c.matches("(epochs|mlp)=\\d+"))) {

@@ -26,7 +26,7 @@ final class TribuoComparison {
 
   private TribuoComparison() {}
 
-  static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException {
     if (args.length < 2 || args.length > 3) {
       throw new IllegalArgumentException("expected TRAIN.libsvm TEST.libsvm [EPOCHS]");
     }

@@ -42,7 +42,7 @@ final class TribuoPeer {
         new LogMulticlass(), new AdaGrad(1.0, 0.1), epochs, -1, Trainer.DEFAULT_SEED);
   }
 
-  static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException {
     if (args.length != 2) {
       throw new IllegalArgumentException("expected TRAIN.libsvm TEST.libsvm");
     }
