@@ -17,7 +17,6 @@ import org.polytron.internal.net.Model;
 import org.polytron.internal.recipe.Job;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
-import org.polytron.train.Recipe;
 
 /**
  * Chooses the settings, the scaling and the one set of weights that every shard starts from.
@@ -32,6 +31,8 @@ final class StartingPoint {
   /** However small the shards are, the schedule keeps this many steps if one machine's has. */
   private static final long FEWEST_STEPS = 1000;
 
+  private static final long FEWEST_EPOCHS = 3;
+
   private StartingPoint() {}
 
   /** The rounds that lead from the start to the model. */
@@ -39,11 +40,8 @@ final class StartingPoint {
     List<Census> censuses = shards.censuses();
     Census total = shards.total();
     Dataset sample = StratifiedSample.draw(shards, censuses, total);
-    // The sample's own model says which candidates to train, and their shares and temperatures.
-    List<Member> chosen =
-        job.given().is(Setting.RECIPE, Recipe.PAPER)
-            ? List.of()
-            : Model.of(job.fit(sample)).members();
+    Rehearsal rehearsal = Rehearsal.of(job, sample);
+    List<Member> chosen = rehearsal.members();
     Settings given =
         job.given()
             .over(Settings.NONE.with(Setting.MEMBERS, 1))
@@ -86,7 +84,15 @@ final class StartingPoint {
             new TreeMap<>(facts));
     List<MemberState> members =
         single.members().stream()
-            .map(member -> spread(sampled, blended(member, chosen), job.given(), width, largest))
+            .map(
+                member ->
+                    spread(
+                        sampled,
+                        blended(member, chosen),
+                        job.given(),
+                        width,
+                        largest,
+                        rehearsal.usefulShare(member.design().candidate())))
             .toList();
     return new Rounds(
         shards.shards(),
@@ -95,9 +101,12 @@ final class StartingPoint {
         new RunState(outline, single.plan(), members, 0, List.of()));
   }
 
-  /** A member's start for {@code width} shards, the largest of which has so many rows. */
+  /**
+   * A member's start for {@code width} shards, the largest of which has so many rows. The cluster
+   * holds no rows out, so it takes only the share of its epochs that was useful on the sample.
+   */
   private static MemberState spread(
-      Model outline, MemberState single, Settings given, int width, long rows) {
+      Model outline, MemberState single, Settings given, int width, long rows, double usefulShare) {
     Settings settings = single.design().settings();
     int batch = (int) Math.min(rows, settings.get(Setting.BATCH));
     long epochs =
@@ -109,7 +118,10 @@ final class StartingPoint {
     Settings raised =
         given.over(
             settings
-                .with(Setting.EPOCHS, (int) epochs)
+                .with(
+                    Setting.EPOCHS,
+                    (int)
+                        Math.max(Math.min(epochs, FEWEST_EPOCHS), Math.round(epochs * usefulShare)))
                 .with(Setting.RATE, Maths.shortest((float) rate)));
     MemberState first = MemberState.first(single.design().with(raised), rows, single.arrays());
     // A run's state has the optimiser's moments too.
