@@ -63,9 +63,12 @@ final class Rounds {
       float[] velocity = new float[Blueprint.weights(start.members())];
       for (long round = 0; round < rounds; round++) {
         float[] mean = mean(blueprint, state, round, rounds);
+        // It fades over the second half, or it would carry the weights past where the falling rate
+        // leaves them.
+        float carried = momentum * Math.min(1, 2f * (rounds - 1 - round) / rounds);
         for (int i = 0; i < velocity.length; i++) {
-          velocity[i] = momentum * velocity[i] + (mean[i] - state[i]);
-          mean[i] += momentum * velocity[i];
+          velocity[i] = carried * velocity[i] + (mean[i] - state[i]);
+          mean[i] += carried * velocity[i];
         }
         state = mean;
       }
