@@ -75,6 +75,8 @@ class FormatsTest extends ReadingFixture {
         .noneMatch(name -> name.contains("label"));
     Dataset bare = read("awful day\n\nso, so\n", predicting(data.schema()));
     assertThat(bare.rows()).isEqualTo(3);
+    assertThat(read("__label__a\u00a0so nice\nawful\u00a0__label__b\n").labels())
+        .containsExactly("a", "b");
     assertThat(bare.row(0)).containsExactly(data.row(1));
     assertThat(refusal("__label__a x\n__label__a __label__b y\n"))
         .startsWith("line 2: ")

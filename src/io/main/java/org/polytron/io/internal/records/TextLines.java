@@ -76,6 +76,11 @@ public final class TextLines implements Records {
     lines.rewind();
   }
 
+  /** Text from a web page often has this in place of a space. */
+  private boolean isNoBreakSpace(byte[] bytes, int at) {
+    return at >= lines.from && bytes[at] == (byte) 0xc2 && bytes[at + 1] == (byte) 0xa0;
+  }
+
   @Override
   public boolean next(RecordWriter out) throws IOException {
     if (!lines.next()) {
@@ -85,13 +90,13 @@ public final class TextLines implements Records {
     int labels = 0;
     for (int at = lines.from; at < lines.to; at++) {
       if (bytes[at] == '_'
-          && (at == lines.from || Text.isBlank(bytes[at - 1]))
+          && (at == lines.from || Text.isBlank(bytes[at - 1]) || isNoBreakSpace(bytes, at - 2))
           && Text.startsWith(bytes, at, MARK)) {
         if (++labels > 1) {
           throw new InvalidDataException("the line has several labels, and a row has one class");
         }
         int end = at;
-        while (end < lines.to && !Text.isBlank(bytes[end])) {
+        while (end < lines.to && !Text.isBlank(bytes[end]) && !isNoBreakSpace(bytes, end)) {
           end++;
         }
         out.text(bytes, at + MARK.length(), end);
