@@ -68,7 +68,8 @@ class ThreadsTest {
 
   @Test
   void aWholeRunGivesTheSameBitsOnOneThreadAndOnSeveral() {
-    Dataset rows = Blobs.of(1000, 40, 1).data();
+    // Too wide to be cached, so that each fetch shows its thread.
+    Dataset rows = Blobs.of(1000, 130, 1).data();
     Set<Thread> fetchers = ConcurrentHashMap.newKeySet();
     Dataset watched =
         rows.select(
