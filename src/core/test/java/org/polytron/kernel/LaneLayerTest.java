@@ -3,22 +3,27 @@ package org.polytron.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.ShrinkingMode;
-import net.jqwik.api.lifecycle.BeforeProperty;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
-class LaneLayerProperties {
-  @BeforeProperty
+class LaneLayerTest {
+  static LongStream seeds() {
+    return LongStream.range(0, 100);
+  }
+
+  @BeforeEach
   void needsVectors() {
     Assumptions.assumeTrue(
         LaneLayer.suits(NeuronLayout.of(1, 1), 1, 32), "these are the scalar kernels");
   }
 
   /** Large weights put some rows' classes far behind. */
-  @Property(seed = "1", tries = 120, shrinking = ShrinkingMode.OFF)
-  void stepsGiveTheBitsOfTheScalarReference(@ForAll long seed) {
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void stepsGiveTheBitsOfTheScalarReference(long seed) {
     Samples samples = new Samples(seed);
     NeuronLayout layout = samples.layout(samples.oneOf(2, 5, 12, 16, 17, 49, 240));
     int inputs = samples.oneOf(1, 4, 8, 9, 17, 32, 33, 65, 96);
@@ -48,8 +53,9 @@ class LaneLayerProperties {
     }
   }
 
-  @Property(seed = "2", tries = 20)
-  void aValueThatIsNotFiniteSpoilsOnlyItsOwnRowsLoss(@ForAll long seed) {
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void aValueThatIsNotFiniteSpoilsOnlyItsOwnRowsLoss(long seed) {
     Samples samples = new Samples(seed);
     Matrix x = samples.matrix(20, 3, 1, 1);
     int spoilt = samples.random.nextInt(20);
