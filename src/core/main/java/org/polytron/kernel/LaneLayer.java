@@ -53,8 +53,11 @@ public final class LaneLayer {
   private final float[] rowFactors = new float[ROWS];
   private final float[] odds = new float[ROWS];
 
-  /** A row that is far behind takes the usual way, through this. */
+  // A row that is far behind takes the usual way, through these.
   private final Matrix single;
+  private final int[] singleClass = new int[1];
+  private final float[] singleFactor = new float[1];
+  private final float[] singleLoss = new float[1];
 
   /** For a layer that this {@link #suits}. */
   public LaneLayer(NeuronLayout layout, int inputs) {
@@ -208,20 +211,13 @@ public final class LaneLayer {
       }
       single.set(0, n, score);
     }
-    float[] loss = new float[1];
-    softmax.gradient(
-        single,
-        sharpness,
-        new int[] {(int) rowClasses[r]},
-        new float[] {rowFactors[r]},
-        0,
-        loss,
-        0,
-        1);
+    singleClass[0] = (int) rowClasses[r];
+    singleFactor[0] = rowFactors[r];
+    softmax.gradient(single, sharpness, singleClass, singleFactor, 0, singleLoss, 0, 1);
     for (int n = 0; n < owners.length; n++) {
       scores.set(n, r, single.get(0, n));
     }
-    return loss[0];
+    return singleLoss[0];
   }
 
   private void update(Matrix x, int first, int count, Matrix seed) {

@@ -4,6 +4,8 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.internal.encode.EncodedData;
@@ -63,23 +65,22 @@ public final class RunData {
 
   /** The rows that a member trains on, as they are. */
   public Dataset training(Design design) {
-    FoldPlan plan = planOf(design);
-    return plan == null
-        ? training
-        : training.select(
-            training.rows() - plan.size(design.number() % plan.count()),
-            plan.otherRows(design.number() % plan.count()));
+    return withoutFold(design, training, training::select);
   }
 
   /** The same, encoded. */
   public EncodedData training(Encoding encoding, Design design) {
     EncodedData all = encoded(encoding, design);
+    return withoutFold(design, all, all::select);
+  }
+
+  private <T> T withoutFold(Design design, T all, BiFunction<Long, LongUnaryOperator, T> select) {
     FoldPlan plan = planOf(design);
-    return plan == null
-        ? all
-        : all.select(
-            training.rows() - plan.size(design.number() % plan.count()),
-            plan.otherRows(design.number() % plan.count()));
+    if (plan == null) {
+      return all;
+    }
+    int fold = design.number() % plan.count();
+    return select.apply(training.rows() - plan.size(fold), plan.otherRows(fold));
   }
 
   public @Nullable Dataset validation() {
