@@ -123,6 +123,12 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.0</version>
+        <configuration>
+          <compilerArgs>
+            <!-- Otherwise each kind of concatenation generates a class when it first runs. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
         <executions>
           <!-- Tests reach internals, so they compile and run on the class path. -->
           <execution>

@@ -129,9 +129,9 @@ public class OtherKernels {
   private Call onRamps(RowKernels kernels, Matrix p) {
     int n = p.rows() - 2;
     float[] small = filled(n, 0.01f);
-    RowKernels.Ramps ramps = new RowKernels.Ramps(new boolean[n], new int[n], small, small);
+    RowKernels.Ramps ramps = new RowKernels.Ramps(new float[n], new int[n], small, small);
     for (int k = 0; k < n; k++) {
-      ramps.continues()[k] = k % 16 > 0;
+      ramps.carries()[k] = Math.min(k % 16, 1);
       ramps.slopes()[k] = n + 1;
     }
     Matrix t = Matrix.zeros(n + 1, p.columns());

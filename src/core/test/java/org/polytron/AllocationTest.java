@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.polytron.kernel.Adam;
 import org.polytron.kernel.ClassSoftmax;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
+import org.polytron.kernel.LaneLayer;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
+import org.polytron.kernel.RowKernels;
 import org.polytron.kernel.SparseRows;
 import org.polytron.model.Classifier;
 
@@ -33,56 +36,82 @@ class AllocationTest {
     Matrix g = w.copy();
     Matrix m = Matrix.zeros(6, neurons);
     Matrix v = m.copy();
-    ClassSoftmax softmax = kernels.softmax(NeuronLayout.of(33, 200));
+    NeuronLayout layout = NeuronLayout.of(33, 200);
+    ClassSoftmax softmax = kernels.softmax(layout);
     int[] classes = {0, 1, 0, 1, 1};
     float[] factors = {1, 1, 1, 1, 1};
     float[] out = new float[5];
     float[] perColumn = new float[Matrix.padded(neurons)];
     Adam adam = new Adam(0.9f, 0.99f, 1e-8f);
-    List<Runnable> calls = new ArrayList<>();
+    Map<String, Runnable> calls = new LinkedHashMap<>();
     for (Inputs inputs : List.of(x, SparseRows.of(x))) {
       for (int rows : new int[] {1, 5}) {
-        calls.add(() -> kernels.gradient(inputs, z, g, 0, rows, 0, 6));
-        calls.add(() -> kernels.update(inputs, z, g, 0, rows, 0, 6));
-        calls.add(() -> kernels.scores(inputs, w, z, 0, rows));
+        String form = inputs + ", " + rows + " rows: ";
+        calls.put(form + "gradient", () -> kernels.gradient(inputs, z, g, 0, rows, 0, 6));
+        calls.put(form + "update", () -> kernels.update(inputs, z, g, 0, rows, 0, 6));
+        calls.put(form + "scores", () -> kernels.scores(inputs, w, z, 0, rows));
       }
     }
-    calls.add(() -> softmax.mostProbableClass(z, 0, out));
-    calls.add(() -> softmax.probabilities(z, 0, out));
-    calls.add(() -> softmax.gradient(z, classes, factors, out, 0, 5));
-    calls.add(() -> kernels.rows().adam(adam, 0.1f, z, 0, g, m, v, 0));
-    calls.add(() -> kernels.rows().addNoise(g, 0, 1, perColumn));
-    calls.add(() -> kernels.rows().affine(g, 0, perColumn, perColumn));
-    assertStopsAllocating(() -> calls.forEach(Runnable::run));
+    calls.put("class", () -> softmax.mostProbableClass(z, 0, out));
+    calls.put("probabilities", () -> softmax.probabilities(z, 0, out));
+    calls.put("softmax", () -> softmax.gradient(z, classes, factors, out, 0, 5));
+    calls.put("adam", () -> kernels.rows().adam(adam, 0.1f, z, 0, g, m, v, 0));
+    calls.put("noise", () -> kernels.rows().addNoise(g, 0, 1, perColumn));
+    calls.put("scaling", () -> kernels.rows().affine(g, 0, perColumn, perColumn));
+    Matrix h = Matrix.zeros(5, neurons + 1);
+    Matrix terms = w.copy();
+    RowKernels.Ramps ramps = new RowKernels.Ramps(new float[5], new int[5], perColumn, perColumn);
+    calls.put("relu", () -> kernels.rows().relu(z, h, 5, 1, 9));
+    calls.put("relu's gradient", () -> kernels.rows().reluGradient(h, z, 5, 0));
+    calls.put("running sums", () -> kernels.rows().runningSums(ramps, perColumn, perColumn, w, g));
+    calls.put("summing back", () -> kernels.rows().sumBack(ramps, g, terms));
+    float[] scratch = new float[5 * Matrix.BLOCK];
+    calls.put("dots", () -> kernels.rows().dots(z, z, scratch, out));
+    for (Inputs source : List.of(x, SparseRows.of(x))) {
+      Inputs target = source == x ? x.copy() : new SparseRows(6);
+      calls.put(source + ": fetching", () -> target.setRows(source, classes, 5));
+    }
+    if (LaneLayer.suits(layout, 6, 32)) {
+      LaneLayer lanes = new LaneLayer(layout, 6);
+      calls.put("lanes", () -> lanes.step(x, 1, classes, perColumn, out, 0, 5));
+    }
+    assertStopAllocating(calls);
   }
 
   @Test
   void aWarmPredictionOfOneRowAllocatesNothing() {
     for (double density : new double[] {1, 0.1}) {
       Blobs blobs = Blobs.of(30, 20, density);
-      Classifier model = Blobs.trainer().epochs(1).build().fit(blobs.data());
+      Classifier model = Blobs.trainer().members(3).epochs(1).build().fit(blobs.data());
       double[] doubles = blobs.data().row(1);
       int[] indices = {2, 7};
       float[] values = {1, -1};
-      assertStopsAllocating(
-          () -> {
-            model.predict(blobs.rows()[0]);
-            model.predict(doubles);
-            model.predict(indices, values);
-          });
+      assertStopAllocating(
+          Map.of(
+              "predict",
+              () -> {
+                model.predict(blobs.rows()[0]);
+                model.predict(doubles);
+                model.predict(indices, values);
+              }));
     }
   }
 
-  private static void assertStopsAllocating(Runnable calls) {
+  private static void assertStopAllocating(Map<String, Runnable> calls) {
     long began = System.nanoTime();
-    long bytes;
+    Map<String, Long> bytes = new LinkedHashMap<>();
     do {
-      long before = THREADS.getCurrentThreadAllocatedBytes();
-      for (int i = 0; i < 200; i++) {
-        calls.run();
-      }
-      bytes = THREADS.getCurrentThreadAllocatedBytes() - before;
-    } while (bytes > 0 && System.nanoTime() - began < PATIENCE_NANOS);
-    assertThat(bytes).as("bytes allocated by 200 warm calls").isZero();
+      calls.forEach((name, call) -> bytes.put(name, bytesOf200(call)));
+      bytes.values().removeIf(count -> count == 0);
+    } while (!bytes.isEmpty() && System.nanoTime() - began < PATIENCE_NANOS);
+    assertThat(bytes).as("bytes allocated by 200 warm calls").isEmpty();
+  }
+
+  private static long bytesOf200(Runnable call) {
+    long before = THREADS.getCurrentThreadAllocatedBytes();
+    for (int i = 0; i < 200; i++) {
+      call.run();
+    }
+    return THREADS.getCurrentThreadAllocatedBytes() - before;
   }
 }

@@ -28,11 +28,16 @@ public final class Main {
           "check",
           "completion");
 
+  private static final List<String> TRAINING_COMMANDS = List.of("train", "tune", "compare");
+
   private Main() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
     if (Relaunch.isNeeded()) {
       System.exit(Relaunch.run(args));
+    }
+    if (args.length > 1 && TRAINING_COMMANDS.contains(args[0])) {
+      WarmUp.start();
     }
     Relaunch.followParent();
     Terminal terminal = Terminal.system();

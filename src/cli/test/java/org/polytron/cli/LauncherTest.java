@@ -63,7 +63,11 @@ class LauncherTest {
         """
         #!/bin/sh
         case $* in
-          *DumpLoadedClassList*) exit ;;
+          *DumpLoadedClassList*)
+            for word; do
+              case $word in -XX:DumpLoadedClassList=*) echo java/lang/Object >"${word#*=}" ;; esac
+            done
+            exit ;;
           *-Xshare:dump*)
             for word; do
               case $word in -XX:SharedArchiveFile=*) echo "VERSION$_JAVA_OPTIONS" >"${word#*=}" ;; esac

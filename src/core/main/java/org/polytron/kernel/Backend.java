@@ -1,6 +1,6 @@
 package org.polytron.kernel;
 
-import org.jspecify.annotations.Nullable;
+import org.polytron.internal.math.Elementary;
 
 /**
  * The unchecked primitives behind the public kernels. Each contract fixes the order of its sums, so
@@ -58,44 +58,39 @@ interface Backend {
    */
   void scatter(SparseRows a, Matrix b, Matrix c, int iFrom, int iTo, int kFrom, int kTo);
 
-  /** maxima[i] = the largest of the layout's scores in row + i of z, for i in [0, count). */
-  void maxima(NeuronLayout layout, Matrix z, int row, int count, float[] maxima);
-
   /** Row i of {@code to} becomes row picked[i] of {@code from}, for i ascending over [0, count). */
   void copyRows(Matrix from, int[] picked, int count, Matrix to);
+
+  /**
+   * The same for sparse rows, once {@code to} has their starts and room for one more block, which
+   * may be spoilt. It may read one block past a row's end.
+   */
+  void copyEntries(SparseRows from, int[] picked, int count, SparseRows to);
 
   /** The first j in [0, width) with z[at + j] == value, or -1. */
   int indexOf(float value, float[] z, int at, int width);
 
   /**
-   * exps[i,j] = exp((z[row + i,j] - maxima[i]) sharpness), for i in [0, count) and a positive
-   * sharpness.
+   * For i in [0, count), slot i takes the scores in row + i of z as its values, and their maximum.
    */
-  void exponentiate(
-      NeuronLayout layout,
-      float[] maxima,
-      float sharpness,
-      Matrix z,
-      int row,
-      int count,
-      Matrix exps);
+  void load(Matrix z, int row, int count, Slots slots);
 
   /**
-   * For i in [0, count) and j ascending, adds exps[i,j] to sums[32 i + j % 16] if class owns[i]
-   * owns neuron j, and else to sums[32 i + 16 + j % 16]. The sums start at 0.
+   * In the first slots, each value v becomes exp((v - maximum) sharpness), for a positive
+   * sharpness. Neuron j's is added, j ascending, to partial sum j % 16 inside or outside the slot's
+   * class. Each four neighbours among those, added in pairs, are one of the slot's sums.
    */
-  void partialSums(NeuronLayout layout, int[] owns, Matrix exps, int count, float[] sums);
+  void exponentiate(Slots slots, int count, float sharpness);
 
   /**
-   * For each i in [0, count) whose owns[i] is not negative, z[row + i,j] = exps[i,j] times
-   * factors[2 i] if that class owns neuron j and else times factors[2 i + 1], flushed.
+   * For each i in [0, count) whose slot has a class, z[row + i,j] = its value j times its factor
+   * for inside or outside the class, flushed.
    */
-  void rescale(
-      NeuronLayout layout, int[] owns, float[] factors, Matrix exps, int count, Matrix z, int row);
+  void rescale(Slots slots, int count, Matrix z, int row);
 
   /**
-   * Takes {@link Elementary#log1p} of so many values in place. Zeros follow them, up to a whole
-   * block.
+   * Takes {@link Elementary#log1p} of so many values in place. What follows them, up to a whole
+   * block, may be spoilt.
    */
   void log1p(float[] values, int from, int count);
 
@@ -111,13 +106,14 @@ interface Backend {
   /**
    * One step of {@link Adam} on {@code count} rows of w, m and v, which are laid out alike. Row
    * {@code row + i} is first multiplied by {@code keep}, and has the gradient g[gRow + i] times
-   * factors[gRow + i], or times 1 without factors.
+   * factors[factorAt + i].
    */
   void adam(
       Adam adam,
       float step,
       float keep,
-      float @Nullable [] factors,
+      float[] factors,
+      int factorAt,
       Matrix g,
       int gRow,
       Matrix w,

@@ -1,5 +1,7 @@
 package org.polytron.kernel;
 
+import org.polytron.internal.math.Platform;
+
 /** Chooses the backend, once. */
 final class Backends {
   static final Backend REFERENCE = new ScalarBackend();

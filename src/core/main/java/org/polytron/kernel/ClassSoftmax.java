@@ -1,9 +1,7 @@
 package org.polytron.kernel;
 
-import static org.polytron.kernel.Matrix.BLOCK;
-
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.polytron.internal.math.Elementary;
 import org.polytron.internal.math.Maths;
 
 /**
@@ -25,43 +23,37 @@ public final class ClassSoftmax {
   /** The floats of scratch space that still leave the first-level cache to the scores. */
   private static final int SCRATCH = 2048;
 
+  private static final int MOST_SLOTS = 32;
+
   private final Backend backend;
   private final NeuronLayout layout;
 
-  private static final int MOST_SLOTS = 32;
-
   /**
-   * Rows taken through each stage together, each in a slot. One's latency hides behind the next's
-   * work, and their logarithms lie across the lanes.
+   * Rows taken through each stage together. One's latency hides behind the next's work, and their
+   * logarithms lie across the lanes.
    */
-  private final int slots;
+  private final int group;
 
   private final @Nullable Contrast contrast;
-  private final Matrix exps;
-  private final int[] owns;
-  private final float[] maxima;
-  private final float[] sums;
-
-  /** For each slot, what turns its exponentials into y - t: inside its class, and then outside. */
-  private final float[] pairs;
+  private final Slots slots;
 
   /** A slot's L is its gap plus log1p of its odds. */
   private final float[] gaps;
 
   private final float[] odds;
 
+  // The class and the factor of a single row.
+  private final int[] oneClass = new int[1];
+  private final float[] oneFactor = {1};
+
   ClassSoftmax(Backend backend, NeuronLayout layout) {
     this.backend = backend;
     this.layout = layout;
-    this.slots = Maths.clamp(SCRATCH / layout.owners.length, 1, MOST_SLOTS);
-    this.contrast = layout.contrast() == 1 ? null : new Contrast(backend, layout, slots);
-    this.exps = Matrix.zeros(slots, layout.neurons());
-    this.owns = new int[slots];
-    this.maxima = new float[slots];
-    this.sums = new float[slots * 2 * BLOCK];
-    this.pairs = new float[2 * slots];
-    this.gaps = new float[slots];
-    this.odds = new float[Matrix.padded(slots)];
+    this.group = Maths.clamp(SCRATCH / Matrix.padded(layout.neurons()), 1, MOST_SLOTS);
+    this.contrast = layout.contrast() == 1 ? null : new Contrast(backend, layout, group);
+    this.slots = new Slots(layout, group);
+    this.gaps = new float[group];
+    this.odds = new float[Matrix.padded(group)];
   }
 
   /**
@@ -88,22 +80,18 @@ public final class ClassSoftmax {
       int rowTo) {
     checkColumns(z);
     checkRows(z.rows(), sharpness, classes, factors, losses, rowFrom, rowTo);
-    for (int first = rowFrom; first < rowTo; first += slots) {
-      int count = Math.min(slots, rowTo - first);
-      System.arraycopy(classes, first, owns, 0, count);
-      findLosses(z, first, count, sharpness);
-      for (int slot = 0, row = first; slot < count; slot++, row++) {
-        losses[row] = gaps[slot] + odds[slot];
-        pairs[2 * slot] *= factors[row];
-        pairs[2 * slot + 1] *= factors[row];
-        owns[slot] = losses[row] < skipBelow ? -1 : owns[slot];
-      }
-      for (int slot = 0; contrast != null && slot < count; slot++) {
-        if (owns[slot] >= 0) {
-          contrast.toGradient(slot, exps, owns[slot]);
+    for (int first = rowFrom; first < rowTo; first += group) {
+      int count = Math.min(group, rowTo - first);
+      findLosses(z, first, count, sharpness, classes, factors, first);
+      for (int slot = 0; slot < count; slot++) {
+        losses[first + slot] = gaps[slot] + odds[slot];
+        if (losses[first + slot] < skipBelow) {
+          slots.setOwn(slot, -1);
+        } else if (contrast != null) {
+          contrast.toGradient(slot, slots.values, classes[first + slot]);
         }
       }
-      backend.rescale(layout, owns, pairs, exps, count, z, first);
+      backend.rescale(slots, count, z, first);
     }
   }
 
@@ -117,8 +105,8 @@ public final class ClassSoftmax {
   public float loss(Matrix z, int row, int trueClass) {
     Checks.index("class", trueClass, layout.classes());
     checkColumns(z);
-    owns[0] = trueClass;
-    findLosses(z, row, 1, 1f);
+    oneClass[0] = trueClass;
+    findLosses(z, row, 1, 1f, oneClass, oneFactor, 0);
     return gaps[0] + odds[0];
   }
 
@@ -140,10 +128,9 @@ public final class ClassSoftmax {
   /** The neuron with the highest score, the first on a tie; -1 if that score is not finite. */
   public int winner(Matrix z, int row) {
     checkColumns(z);
-    backend.maxima(layout, z, row, 1, maxima);
-    return Float.isFinite(maxima[0])
-        ? backend.indexOf(maxima[0], z.data, z.offset(row), z.width)
-        : -1;
+    backend.load(z, row, 1, slots);
+    float top = slots.maximum(0);
+    return Float.isFinite(top) ? backend.indexOf(top, z.data, z.offset(row), z.width) : -1;
   }
 
   /**
@@ -157,11 +144,10 @@ public final class ClassSoftmax {
       return -1;
     }
     int likely = layout.classOf(winner);
-    owns[0] = likely;
-    backend.exponentiate(layout, maxima, 1f, z, row, 1, exps);
-    backend.partialSums(layout, owns, exps, 1, sums);
+    slots.setOwn(0, likely);
+    backend.exponentiate(slots, 1, 1f);
     // With a clear majority, no other class needs its own sum.
-    return sum(0) > 1.01f * sum(BLOCK) ? likely : classShares(scratch);
+    return slots.ownSum(0) > 1.01f * slots.otherSum(0) ? likely : classShares(scratch);
   }
 
   /**
@@ -171,8 +157,8 @@ public final class ClassSoftmax {
    */
   public int probabilities(Matrix z, int row, float[] probabilities) {
     checkColumns(z);
-    backend.maxima(layout, z, row, 1, maxima);
-    backend.exponentiate(layout, maxima, 1f, z, row, 1, exps);
+    backend.load(z, row, 1, slots);
+    backend.exponentiate(slots, 1, 1f);
     return classShares(probabilities);
   }
 
@@ -204,84 +190,78 @@ public final class ClassSoftmax {
   }
 
   /**
-   * For rows whose classes are in {@link #owns}: finds the pairs and the gaps, and takes log1p of
-   * the odds.
+   * Sets each slot's factors and gap, and takes log1p of its odds.
+   *
+   * @param at where the first row's class and factor are
    */
-  private void findLosses(Matrix z, int row, int count, float sharpness) {
-    backend.maxima(layout, z, row, count, maxima);
-    backend.exponentiate(layout, maxima, sharpness, z, row, count, exps);
-    backend.partialSums(layout, owns, exps, count, sums);
+  private void findLosses(
+      Matrix z, int row, int count, float sharpness, int[] classes, float[] factors, int at) {
+    for (int slot = 0; slot < count; slot++) {
+      slots.setOwn(slot, classes[at + slot]);
+    }
+    backend.load(z, row, count, slots);
+    backend.exponentiate(slots, count, sharpness);
     if (contrast == null) {
       for (int slot = 0; slot < count; slot++) {
-        normalise(slot, z, row + slot, sharpness);
+        if (!normalise(slot, factors[at + slot])) {
+          normaliseFarBehind(
+              slot, z, row + slot, sharpness, classes[at + slot], factors[at + slot]);
+        }
       }
     } else {
-      normalise(contrast, z, row, count, sharpness);
+      for (int slot = 0; slot < count; slot++) {
+        // Until the powers are taken, a slot's gap is its deficit.
+        int own = classes[at + slot];
+        gaps[slot] =
+            slots.ownSum(slot) >= FAR_BEHIND ? 0 : retakeOwn(slot, z, row + slot, sharpness, own);
+        contrast.add(slot, slots.values, own, gaps[slot]);
+      }
+      contrast.raise(count);
+      for (int slot = 0; slot < count; slot++) {
+        gaps[slot] = contrast.gap(slot, classes[at + slot], gaps[slot]);
+        odds[slot] = contrast.odds(slot, classes[at + slot]);
+        slots.setFactors(slot, factors[at + slot], factors[at + slot]);
+      }
     }
-    if (count == 1) {
-      // A vector would wait for the store of its one lane.
-      odds[0] = Elementary.log1p(odds[0]);
-    } else {
-      Arrays.fill(odds, count, odds.length, 0f);
-      backend.log1p(odds, 0, count);
-    }
+    backend.log1p(odds, 0, count);
   }
 
   /**
    * Inside the class, y - t is -t times the others' share, which does not cancel however far the
-   * class leads.
+   * class leads. Returns whether the row was near enough for that.
    */
-  private void normalise(int slot, Matrix z, int row, float sharpness) {
-    float ownSum = sum(slot * 2 * BLOCK);
-    float otherSum = sum(slot * 2 * BLOCK + BLOCK);
-    if (isNear(ownSum, otherSum)) {
-      float share = 1f / (ownSum + otherSum);
-      gaps[slot] = 0;
-      odds[slot] = otherSum / ownSum;
-      pairs[2 * slot] = -odds[slot] * share;
-      pairs[2 * slot + 1] = share;
-    } else {
-      normaliseFarBehind(slot, z, row, sharpness, otherSum);
-    }
-  }
-
-  /** Until the powers are taken, a slot's gap is its deficit. */
-  private void normalise(Contrast classes, Matrix z, int row, int count, float sharpness) {
-    for (int slot = 0; slot < count; slot++) {
-      gaps[slot] =
-          sum(slot * 2 * BLOCK) >= FAR_BEHIND ? 0 : retakeOwn(slot, z, row + slot, sharpness);
-      classes.add(slot, exps, owns[slot], gaps[slot]);
-    }
-    classes.raise(count);
-    for (int slot = 0; slot < count; slot++) {
-      gaps[slot] = classes.gap(slot, owns[slot], gaps[slot]);
-      odds[slot] = classes.odds(slot, owns[slot]);
-    }
-    Arrays.fill(pairs, 1f);
+  private boolean normalise(int slot, float factor) {
+    float ownSum = slots.ownSum(slot);
+    float otherSum = slots.otherSum(slot);
+    float share = 1f / (ownSum + otherSum);
+    float against = otherSum / ownSum;
+    gaps[slot] = 0;
+    odds[slot] = against;
+    slots.setFactors(slot, -against * share * factor, share * factor);
+    return isNear(ownSum, otherSum);
   }
 
   /**
    * Takes the class's exponentials again from its own maximum, and returns how much lower that is.
    */
-  private float retakeOwn(int slot, Matrix z, int row, float sharpness) {
-    int own = owns[slot];
+  private float retakeOwn(int slot, Matrix z, int row, float sharpness, int own) {
     float top = ownMax(z, row, own);
     for (int j = layout.first(own); j < layout.first(own + 1); j++) {
-      exps.set(slot, j, Elementary.exp((z.get(row, j) - top) * sharpness));
+      slots.values.set(slot, j, Elementary.exp((z.get(row, j) - top) * sharpness));
     }
-    return (maxima[slot] - top) * sharpness;
+    return (slots.maximum(slot) - top) * sharpness;
   }
 
-  private void normaliseFarBehind(int slot, Matrix z, int row, float sharpness, float otherSum) {
-    int own = owns[slot];
-    float deficit = retakeOwn(slot, z, row, sharpness);
+  private void normaliseFarBehind(
+      int slot, Matrix z, int row, float sharpness, int own, float factor) {
+    float deficit = retakeOwn(slot, z, row, sharpness, own);
     float ownSum = 0;
     for (int j = layout.first(own); j < layout.first(own + 1); j++) {
-      ownSum += exps.get(slot, j);
+      ownSum += slots.values.get(slot, j);
     }
+    float otherSum = slots.otherSum(slot);
     float total = otherSum + ownSum * Elementary.exp(-deficit);
-    pairs[2 * slot] = -(otherSum / total) / ownSum;
-    pairs[2 * slot + 1] = 1f / total;
+    slots.setFactors(slot, -(otherSum / total) / ownSum * factor, 1f / total * factor);
     gaps[slot] = deficit + (float) StrictMath.log(total / ownSum);
     odds[slot] = 0;
   }
@@ -297,9 +277,9 @@ public final class ClassSoftmax {
   private int classShares(float[] shares) {
     Checks.range("classes", 0, layout.classes(), shares.length);
     if (contrast == null) {
-      layout.sumByClass(exps.data, exps.start, shares);
+      layout.sumByClass(slots.data, slots.values.start, shares);
     } else {
-      contrast.add(0, exps, 0, 0);
+      contrast.add(0, slots.values, 0, 0);
       contrast.raise(1);
       contrast.copyPowers(0, shares);
     }
@@ -313,9 +293,5 @@ public final class ClassSoftmax {
       shares[k] /= total;
     }
     return total > 0 ? best : -1;
-  }
-
-  private float sum(int at) {
-    return Elementary.sumOfBlock(sums, at);
   }
 }

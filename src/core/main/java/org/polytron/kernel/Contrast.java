@@ -1,5 +1,7 @@
 package org.polytron.kernel;
 
+import org.polytron.internal.math.Elementary;
+
 /**
  * The class level of the softmax for a layout whose {@link NeuronLayout#contrast() contrast} is not
  * 1: a class's probability is its sum of exponentials to that power, over the total of those
@@ -13,13 +15,12 @@ final class Contrast {
   private final Backend backend;
   private final NeuronLayout layout;
 
-  /** One neuron for each class: the powers are the exponentials of a layer like that. */
-  private final NeuronLayout byClass;
+  /** With one neuron for each class: the powers are the exponentials of a layer like that. */
+  private final Slots byClass;
 
   private final float[][] sums;
   private final float[] largest;
   private final float[] others;
-  private final float[] zeros;
 
   /** The logarithm of each class's sum over the largest. */
   private final Matrix gaps;
@@ -30,13 +31,12 @@ final class Contrast {
   Contrast(Backend backend, NeuronLayout layout, int slots) {
     this.backend = backend;
     this.layout = layout;
-    this.byClass = NeuronLayout.uniform(layout.classes(), 1);
+    this.byClass = new Slots(NeuronLayout.uniform(layout.classes(), 1), slots);
     this.sums = new float[slots][layout.classes()];
     this.largest = new float[slots];
     this.others = new float[slots];
-    this.zeros = new float[slots];
     this.gaps = Matrix.zeros(slots, layout.classes());
-    this.powers = Matrix.zeros(slots, layout.classes());
+    this.powers = byClass.values;
   }
 
   /**
@@ -66,7 +66,8 @@ final class Contrast {
     for (int at = gaps.start; at < end; at++) {
       gaps.data[at] = -gaps.data[at];
     }
-    backend.exponentiate(byClass, zeros, layout.contrast(), gaps, 0, slots, powers);
+    backend.load(gaps, 0, slots, byClass);
+    backend.exponentiate(byClass, slots, layout.contrast());
   }
 
   /** Writes a slot's class probabilities, less their division by the total. */

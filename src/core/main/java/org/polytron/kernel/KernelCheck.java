@@ -231,7 +231,7 @@ public final class KernelCheck {
     float[] factors = values(1, 4, 1).row(0);
     RowKernels.Ramps ramps =
         new RowKernels.Ramps(
-            new boolean[] {false, true, false, false},
+            new float[] {0, 1, 0, 0},
             new int[] {5, 5, 5, 4},
             new float[] {0.5f, 1, -2, 0},
             factors);
@@ -262,6 +262,15 @@ public final class KernelCheck {
     }
     Matrix x = values(1, count, 0.4);
     add("fetching", Matrix.zeros(2, count), (k, out) -> k.backend.copyRows(x, new int[2], 2, out));
+    SparseRows entries = SparseRows.of(x);
+    add(
+        "fetching",
+        Matrix.zeros(1, count),
+        (k, out) -> {
+          SparseRows twice = new SparseRows(count);
+          twice.setRows(k.backend, entries, new int[2], 2);
+          twice.copyRow(1, out.data, out.start);
+        });
     add(
         "fetching",
         Matrix.zeros(4, width),

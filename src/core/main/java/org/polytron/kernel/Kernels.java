@@ -109,9 +109,7 @@ public final class Kernels {
     Checks.range("inputs", 0, scratch.columns(), w.rows());
     Checks.apart(scratch, w);
     check(delta, scratch, g, g, rowFrom, rowTo, 0, w.columns());
-    for (int f = 0; f < scratch.columns(); f++) {
-      scratch.setColumn(f, w, f);
-    }
+    scratch.setTransposed(w);
     scores(delta, scratch, g, rowFrom, rowTo);
   }
 

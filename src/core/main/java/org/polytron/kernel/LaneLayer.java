@@ -1,6 +1,7 @@
 package org.polytron.kernel;
 
 import java.util.Arrays;
+import org.polytron.internal.math.Elementary;
 import org.polytron.internal.math.Maths;
 
 /**
@@ -24,7 +25,7 @@ public final class LaneLayer {
 
   private static final int MOST_NEURONS = 240;
 
-  /** The height of the tallest register tile. */
+  /** The height of the register tile. */
   private static final int TILE_NEURONS = 12;
 
   private static final float[] ZEROS = new float[TILE_NEURONS * ROWS];
@@ -32,8 +33,7 @@ public final class LaneLayer {
   private final int inputs;
   private final int lines;
 
-  /** The neurons in whole tiles of four. */
-  private final int paddedNeurons;
+  private final int neurons;
 
   private final float[] owners;
   private final ClassSoftmax softmax;
@@ -48,7 +48,7 @@ public final class LaneLayer {
   // A tile: a line for each input, neuron and partial sum, and then a value for each row.
   private final Matrix columns;
   private final Matrix scores;
-  private final float[] sums = new float[2 * Matrix.BLOCK * ROWS];
+  private final float[] sums = new float[8 * ROWS];
   private final float[] rowClasses = new float[ROWS];
   private final float[] rowFactors = new float[ROWS];
   private final float[] odds = new float[ROWS];
@@ -71,8 +71,8 @@ public final class LaneLayer {
     }
     this.inputs = inputs;
     this.lines = Maths.ceilDiv(layout.neurons(), TILE_NEURONS) * TILE_NEURONS;
-    this.paddedNeurons = (layout.neurons() + 3) & -4;
-    this.owners = Arrays.copyOf(layout.owners, layout.neurons());
+    this.neurons = layout.neurons();
+    this.owners = Arrays.copyOf(layout.owners, (neurons + 3) & -4);
     this.softmax = Kernels.fastest().softmax(layout);
     this.weights = Matrix.zeros(Maths.ceilDiv(inputs, ROWS) * lines, ROWS);
     this.updated = weights.copy();
@@ -94,7 +94,7 @@ public final class LaneLayer {
   public void load(Matrix w) {
     checkShape(w);
     for (int f = 0; f < inputs; f++) {
-      for (int n = 0, at = placeOf(f); n < owners.length; n++, at += ROWS) {
+      for (int n = 0, at = placeOf(f); n < neurons; n++, at += ROWS) {
         weights.data[at] = w.get(f, n);
       }
     }
@@ -104,7 +104,7 @@ public final class LaneLayer {
   public void store(Matrix w) {
     checkShape(w);
     for (int f = 0; f < inputs; f++) {
-      for (int n = 0, at = placeOf(f); n < owners.length; n++, at += ROWS) {
+      for (int n = 0, at = placeOf(f); n < neurons; n++, at += ROWS) {
         w.set(f, n, weights.data[at]);
       }
     }
@@ -112,7 +112,7 @@ public final class LaneLayer {
 
   private void checkShape(Matrix w) {
     Checks.equal("rows of the weights", inputs, w.rows());
-    Checks.equal("columns of the weights", owners.length, w.columns());
+    Checks.equal("columns of the weights", neurons, w.columns());
   }
 
   /** Where the first neuron's weight for an input lies. */
@@ -136,13 +136,16 @@ public final class LaneLayer {
     softmax.checkRows(x.rows(), sharpness, classes, factors, losses, rowFrom, rowTo);
     for (int first = rowFrom; first < rowTo; first += ROWS) {
       int count = Math.min(ROWS, rowTo - first);
-      int lanes = (count + 2 * VectorBackend.LANES - 1) & -(2 * VectorBackend.LANES);
+
       fetch(x, classes, factors, first, count);
-      score(lanes);
-      findDeltas(sharpness, lanes);
+      for (int lane = 0; lane < count; lane += VectorBackend.LANES) {
+        score(lane);
+        findDeltas(sharpness, lane);
+      }
+      SoftmaxLoops.log1p(odds, 0, count);
       System.arraycopy(odds, 0, losses, first, count);
       for (int r = 0; r < count; r++) {
-        if (!ClassSoftmax.isNear(sums[r], sums[Matrix.BLOCK * ROWS + r])) {
+        if (!ClassSoftmax.isNear(sums[r], sums[ROWS + r])) {
           losses[first + r] = retake(r, sharpness);
         }
       }
@@ -173,38 +176,34 @@ public final class LaneLayer {
     System.arraycopy(factors, first, rowFactors, 0, count);
   }
 
-  private void score(int lanes) {
+  private void score(int lane) {
     for (int f = 0; f < inputs; f += ROWS) {
-      for (int lane = 0; lane < lanes; lane += 2 * VectorBackend.LANES) {
-        LaneLoops.twoVectors(
-            weights.data,
-            placeOf(f),
-            columns.data,
-            columns.offset(f) + lane,
-            ROWS,
-            Math.min(ROWS, inputs - f),
-            f == 0 ? ZEROS : scores.data,
-            f == 0 ? 0 : -1,
-            scores.data,
-            scores.start + lane,
-            paddedNeurons);
-      }
+      LaneLoops.multiply(
+          weights.data,
+          placeOf(f),
+          columns.data,
+          columns.offset(f) + lane,
+          ROWS,
+          Math.min(ROWS, inputs - f),
+          f == 0 ? ZEROS : scores.data,
+          f == 0 ? 0 : -1,
+          scores.data,
+          scores.start + lane,
+          lines);
     }
   }
 
-  /** Leaves each row's L in {@link #odds}. */
-  private void findDeltas(float sharpness, int lanes) {
-    LaneLoops.subtractMaxima(scores.data, scores.start, owners.length, lanes);
-    SoftmaxLoops.exp(scores.data, scores.start, owners.length, lanes, ROWS, sharpness);
-    LaneLoops.partialSums(owners, rowClasses, scores.data, scores.start, lanes, sums);
-    LaneLoops.addUp(sums, lanes);
-    LaneLoops.rescale(owners, rowClasses, sums, rowFactors, odds, scores.data, scores.start, lanes);
-    SoftmaxLoops.log1p(odds, 0, lanes);
+  /** Leaves each row's odds against its class in {@link #odds}. */
+  private void findDeltas(float sharpness, int lane) {
+    int from = scores.start + lane;
+    LaneLoops.exponentiate(scores.data, from, neurons, sharpness);
+    LaneLoops.addUp(owners, rowClasses, lane, scores.data, from, sums);
+    LaneLoops.rescale(owners, rowClasses, sums, rowFactors, odds, lane, scores.data, from);
   }
 
   /** Finds the deltas of one row of the tile anew, and returns its L. */
   private float retake(int r, float sharpness) {
-    for (int n = 0; n < owners.length; n++) {
+    for (int n = 0; n < neurons; n++) {
       float score = 0;
       for (int f = 0; f < inputs; f++) {
         score = Elementary.fma(columns.get(f, r), weights.data[placeOf(f) + n * ROWS], score);
@@ -214,42 +213,26 @@ public final class LaneLayer {
     singleClass[0] = (int) rowClasses[r];
     singleFactor[0] = rowFactors[r];
     softmax.gradient(single, sharpness, singleClass, singleFactor, 0, singleLoss, 0, 1);
-    for (int n = 0; n < owners.length; n++) {
+    for (int n = 0; n < neurons; n++) {
       scores.set(n, r, single.get(0, n));
     }
     return singleLoss[0];
   }
 
   private void update(Matrix x, int first, int count, Matrix seed) {
-    for (int f = 0; f < inputs; f += 2 * VectorBackend.LANES) {
-      int at = x.offset(first) + f;
-      if (inputs - f > VectorBackend.LANES) {
-        LaneLoops.twoVectors(
-            scores.data,
-            scores.start,
-            x.data,
-            at,
-            x.stride,
-            count,
-            seed.data,
-            -1,
-            updated.data,
-            placeOf(f),
-            paddedNeurons);
-      } else {
-        LaneLoops.oneVector(
-            scores.data,
-            scores.start,
-            x.data,
-            at,
-            x.stride,
-            count,
-            seed.data,
-            -1,
-            updated.data,
-            placeOf(f),
-            lines);
-      }
+    for (int f = 0; f < inputs; f += VectorBackend.LANES) {
+      LaneLoops.multiply(
+          scores.data,
+          scores.start,
+          x.data,
+          x.offset(first) + f,
+          x.stride,
+          count,
+          seed.data,
+          -1,
+          updated.data,
+          placeOf(f),
+          lines);
     }
   }
 }

@@ -2,76 +2,31 @@ package org.polytron.kernel;
 
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.MAX;
+import static jdk.incubator.vector.VectorOperators.MIN;
 import static org.polytron.kernel.LaneLayer.ROWS;
 import static org.polytron.kernel.Matrix.BLOCK;
 import static org.polytron.kernel.VectorBackend.FLOATS;
-import static org.polytron.kernel.VectorBackend.LANES;
+import static org.polytron.kernel.VectorBackend.INTS;
+
+import jdk.incubator.vector.IntVector;
+import org.polytron.internal.math.Elementary;
 
 /**
  * The vector loops of a {@link LaneLayer}. Its arrays have a line of {@link LaneLayer#ROWS} floats
  * for each neuron. Since that stride is a constant, the compiler checks the bounds of a whole tile
- * at once. {@code lanes} is how much of each line is in use, in whole pairs of vectors.
+ * at once. Each call takes one vector of each line.
  */
 final class LaneLoops {
   private LaneLoops() {}
 
   /**
-   * For each neuron n and the columns j of two vectors: c[n,j] = one chain of a[n,k] b[k,j], over
-   * k, that starts at the seed. The seed is read at c's place, or at its own start if the mask is
-   * 0. It takes four neurons at a time: with six, the compiler puts a sum on the stack.
+   * For each neuron n, twelve at a time, and the columns j of one vector: c[n,j] = one chain of
+   * a[n,k] b[k,j], over k, that starts at the seed. The seed is read at c's place, or at its own
+   * start if the mask is 0.
    */
-  static void twoVectors(
-      float[] a,
-      int aAt,
-      float[] b,
-      int bAt,
-      int bStride,
-      int depth,
-      float[] seed,
-      int seedMask,
-      float[] c,
-      int cAt,
-      int neurons) {
-    for (int n = 0, last = neurons * ROWS; n != last; n += 4 * ROWS) {
-      int at = cAt + n;
-      int seedAt = at & seedMask;
-      var c00 = fromArray(FLOATS, seed, seedAt);
-      var c01 = fromArray(FLOATS, seed, seedAt + LANES);
-      var c10 = fromArray(FLOATS, seed, seedAt + ROWS);
-      var c11 = fromArray(FLOATS, seed, seedAt + ROWS + LANES);
-      var c20 = fromArray(FLOATS, seed, seedAt + 2 * ROWS);
-      var c21 = fromArray(FLOATS, seed, seedAt + 2 * ROWS + LANES);
-      var c30 = fromArray(FLOATS, seed, seedAt + 3 * ROWS);
-      var c31 = fromArray(FLOATS, seed, seedAt + 3 * ROWS + LANES);
-      for (int p = aAt + n, q = bAt, end = bAt + depth * bStride; q != end; p++, q += bStride) {
-        var b0 = fromArray(FLOATS, b, q);
-        var b1 = fromArray(FLOATS, b, q + LANES);
-        var a0 = broadcast(FLOATS, a[p]);
-        c00 = a0.fma(b0, c00);
-        c01 = a0.fma(b1, c01);
-        var a1 = broadcast(FLOATS, a[p + ROWS]);
-        c10 = a1.fma(b0, c10);
-        c11 = a1.fma(b1, c11);
-        var a2 = broadcast(FLOATS, a[p + 2 * ROWS]);
-        c20 = a2.fma(b0, c20);
-        c21 = a2.fma(b1, c21);
-        var a3 = broadcast(FLOATS, a[p + 3 * ROWS]);
-        c30 = a3.fma(b0, c30);
-        c31 = a3.fma(b1, c31);
-      }
-      c00.intoArray(c, at);
-      c01.intoArray(c, at + LANES);
-      c10.intoArray(c, at + ROWS);
-      c11.intoArray(c, at + ROWS + LANES);
-      c20.intoArray(c, at + 2 * ROWS);
-      c21.intoArray(c, at + 2 * ROWS + LANES);
-      c30.intoArray(c, at + 3 * ROWS);
-      c31.intoArray(c, at + 3 * ROWS + LANES);
-    }
-  }
-
-  /** The same for one vector, and twelve neurons at a time. */
-  static void oneVector(
+  static void multiply(
       float[] a,
       int aAt,
       float[] b,
@@ -128,74 +83,90 @@ final class LaneLoops {
     }
   }
 
-  /** Takes each row's maximum from its scores. A NaN stays one. */
-  static void subtractMaxima(float[] z, int from, int neurons, int lanes) {
-    for (int lane = from; lane != from + lanes; lane += 2 * LANES) {
-      int end = lane + neurons * ROWS;
-      var max0 = broadcast(FLOATS, Float.NEGATIVE_INFINITY);
-      var max1 = max0;
-      for (int at = lane; at != end; at += ROWS) {
-        var z0 = fromArray(FLOATS, z, at);
-        var z1 = fromArray(FLOATS, z, at + LANES);
-        max0 = z0.blend(max0, z0.lt(max0));
-        max1 = z1.blend(max1, z1.lt(max1));
-      }
-      for (int at = lane; at != end; at += ROWS) {
-        fromArray(FLOATS, z, at).sub(max0).intoArray(z, at);
-        fromArray(FLOATS, z, at + LANES).sub(max1).intoArray(z, at + LANES);
-      }
+  /**
+   * Turns each row's scores into {@link Elementary#exp} of the sharpness times their gap to its
+   * maximum. As integers, floats above 0 are in their order and those below in reverse. A NaN need
+   * not win, since it spoils the sums anyway.
+   */
+  static void exponentiate(float[] z, int from, int neurons, float sharpness) {
+    int end = from + neurons * ROWS;
+    var highest = IntVector.broadcast(INTS, Integer.MIN_VALUE);
+    var lowest = IntVector.broadcast(INTS, Integer.MAX_VALUE);
+    for (int at = from; at != end; at += ROWS) {
+      var bits = fromArray(FLOATS, z, at).reinterpretAsInts();
+      highest = bits.lanewise(MAX, highest);
+      lowest = bits.lanewise(MIN, lowest);
     }
-  }
-
-  /** The sums of {@link Backend#partialSums}, in 32 lines. */
-  static void partialSums(
-      float[] owners, float[] classes, float[] exps, int from, int lanes, float[] sums) {
+    var none = IntVector.broadcast(INTS, 0);
+    var top = none.add(highest);
+    var max = top.blend(lowest, top.lt(none)).reinterpretAsFloats();
     var zero = broadcast(FLOATS, 0f);
-    for (int lane = 0; lane != lanes; lane += 2 * LANES) {
-      var class0 = fromArray(FLOATS, classes, lane);
-      var class1 = fromArray(FLOATS, classes, lane + LANES);
-      for (int part = 0; part != BLOCK; part++) {
-        var own0 = zero;
-        var own1 = zero;
-        var other0 = zero;
-        var other1 = zero;
-        int end = part + ((owners.length - part + BLOCK - 1) & -BLOCK);
-        for (int n = part, at = from + part * ROWS + lane;
-            n != end;
-            n += BLOCK, at += BLOCK * ROWS) {
-          var owner = broadcast(FLOATS, owners[n]);
-          var exp0 = fromArray(FLOATS, exps, at);
-          var exp1 = fromArray(FLOATS, exps, at + LANES);
-          var owned0 = owner.eq(class0);
-          var owned1 = owner.eq(class1);
-          own0 = zero.blend(exp0, owned0).add(own0);
-          own1 = zero.blend(exp1, owned1).add(own1);
-          other0 = exp0.blend(zero, owned0).add(other0);
-          other1 = exp1.blend(zero, owned1).add(other1);
-        }
-        int at = part * ROWS + lane;
-        own0.intoArray(sums, at);
-        own1.intoArray(sums, at + LANES);
-        other0.intoArray(sums, at + BLOCK * ROWS);
-        other1.intoArray(sums, at + BLOCK * ROWS + LANES);
-      }
+    var rounder = broadcast(FLOATS, Elementary.ROUNDER);
+    for (int at = from; at != end; at += ROWS) {
+      var x = fromArray(FLOATS, z, at).sub(max).mul(broadcast(FLOATS, sharpness));
+      var rounded = x.fma(broadcast(FLOATS, Elementary.LOG2_E), rounder);
+      var r = rounded.sub(rounder).fma(broadcast(FLOATS, -Elementary.LN_2), x);
+      var p = r.fma(broadcast(FLOATS, Elementary.EXP_C5), broadcast(FLOATS, Elementary.EXP_C4));
+      p = p.fma(r, broadcast(FLOATS, Elementary.EXP_C3));
+      p = p.fma(r, broadcast(FLOATS, Elementary.EXP_C2));
+      p = p.fma(r, broadcast(FLOATS, Elementary.EXP_C1));
+      p = p.fma(r, broadcast(FLOATS, 1f));
+      var bits = p.reinterpretAsInts().add(rounded.reinterpretAsInts().lanewise(LSHL, 23));
+      var exp =
+          bits.reinterpretAsFloats().blend(zero, x.lt(broadcast(FLOATS, Elementary.EXP_FLOOR)));
+      exp.intoArray(z, at);
     }
   }
 
   /**
-   * Adds up each 16 lines of partial sums into their first, in the order of {@link
-   * Elementary#sumOfBlock}.
+   * The sums of {@link Backend#exponentiate}, added up: inside each row's class, and a line further
+   * outside. The neurons are in whole fours.
    */
-  static void addUp(float[] sums, int lanes) {
-    for (int step = ROWS; step != BLOCK * ROWS; step *= 4) {
-      for (int first = 0; first != 2 * BLOCK * ROWS; first += 4 * step) {
-        for (int at = first; at != first + lanes; at += LANES) {
-          var low = fromArray(FLOATS, sums, at).add(fromArray(FLOATS, sums, at + step));
-          var high =
-              fromArray(FLOATS, sums, at + 2 * step).add(fromArray(FLOATS, sums, at + 3 * step));
-          low.add(high).intoArray(sums, at);
-        }
+  static void addUp(
+      float[] owners, float[] rowClasses, int lane, float[] exps, int from, float[] sums) {
+    var zero = broadcast(FLOATS, 0f);
+    var classes = fromArray(FLOATS, rowClasses, lane);
+    for (int first = 0; first != BLOCK; first += 4) {
+      var own0 = zero;
+      var other0 = zero;
+      var own1 = zero;
+      var other1 = zero;
+      var own2 = zero;
+      var other2 = zero;
+      var own3 = zero;
+      var other3 = zero;
+      int end = first + Matrix.padded(owners.length - first);
+      for (int n = first, at = from + first * ROWS; n != end; n += BLOCK, at += BLOCK * ROWS) {
+        var exp0 = fromArray(FLOATS, exps, at);
+        var owned0 = broadcast(FLOATS, owners[n]).eq(classes);
+        own0 = zero.blend(exp0, owned0).add(own0);
+        other0 = exp0.blend(zero, owned0).add(other0);
+        var exp1 = fromArray(FLOATS, exps, at + ROWS);
+        var owned1 = broadcast(FLOATS, owners[n + 1]).eq(classes);
+        own1 = zero.blend(exp1, owned1).add(own1);
+        other1 = exp1.blend(zero, owned1).add(other1);
+        var exp2 = fromArray(FLOATS, exps, at + 2 * ROWS);
+        var owned2 = broadcast(FLOATS, owners[n + 2]).eq(classes);
+        own2 = zero.blend(exp2, owned2).add(own2);
+        other2 = exp2.blend(zero, owned2).add(other2);
+        var exp3 = fromArray(FLOATS, exps, at + 3 * ROWS);
+        var owned3 = broadcast(FLOATS, owners[n + 3]).eq(classes);
+        own3 = zero.blend(exp3, owned3).add(own3);
+        other3 = exp3.blend(zero, owned3).add(other3);
       }
+      zero.add(own0)
+          .add(own1)
+          .add(zero.add(own2).add(own3))
+          .intoArray(sums, first / 2 * ROWS + lane);
+      zero.add(other0)
+          .add(other1)
+          .add(zero.add(other2).add(other3))
+          .intoArray(sums, first / 2 * ROWS + ROWS + lane);
+    }
+    for (int at = lane; at != lane + 2 * ROWS; at += ROWS) {
+      var low = fromArray(FLOATS, sums, at).add(fromArray(FLOATS, sums, at + 2 * ROWS));
+      var high = fromArray(FLOATS, sums, at + 4 * ROWS).add(fromArray(FLOATS, sums, at + 6 * ROWS));
+      low.add(high).intoArray(sums, at);
     }
   }
 
@@ -209,24 +180,22 @@ final class LaneLoops {
       float[] sums,
       float[] factors,
       float[] odds,
+      int lane,
       float[] exps,
-      int from,
-      int lanes) {
+      int from) {
     var flush = broadcast(FLOATS, Backend.FLUSH);
-    for (int lane = 0; lane != lanes; lane += LANES) {
-      var ownSum = fromArray(FLOATS, sums, lane);
-      var otherSum = fromArray(FLOATS, sums, BLOCK * ROWS + lane);
-      var against = otherSum.div(ownSum);
-      var share = broadcast(FLOATS, 1f).div(ownSum.add(otherSum));
-      var factor = fromArray(FLOATS, factors, lane);
-      var ownFactor = against.neg().mul(share).mul(factor);
-      var otherFactor = share.mul(factor);
-      var own = fromArray(FLOATS, classes, lane);
-      against.intoArray(odds, lane);
-      for (int n = 0, at = from + lane; n != owners.length; n++, at += ROWS) {
-        var scale = otherFactor.blend(ownFactor, broadcast(FLOATS, owners[n]).eq(own));
-        fromArray(FLOATS, exps, at).fma(scale, flush).sub(flush).intoArray(exps, at);
-      }
+    var ownSum = fromArray(FLOATS, sums, lane);
+    var otherSum = fromArray(FLOATS, sums, ROWS + lane);
+    var against = otherSum.div(ownSum);
+    var share = broadcast(FLOATS, 1f).div(ownSum.add(otherSum));
+    var factor = fromArray(FLOATS, factors, lane);
+    var ownFactor = against.neg().mul(share).mul(factor);
+    var otherFactor = share.mul(factor);
+    var own = fromArray(FLOATS, classes, lane);
+    against.intoArray(odds, lane);
+    for (int n = 0, at = from; n != owners.length; n++, at += ROWS) {
+      var scale = otherFactor.blend(ownFactor, broadcast(FLOATS, owners[n]).eq(own));
+      fromArray(FLOATS, exps, at).fma(scale, flush).sub(flush).intoArray(exps, at);
     }
   }
 }

@@ -2,6 +2,7 @@ package org.polytron.kernel;
 
 import java.util.Arrays;
 import java.util.Objects;
+import org.polytron.internal.math.Platform;
 
 /**
  * A mutable row-major matrix of floats. Each row is padded with zeros to a multiple of {@link
@@ -24,7 +25,11 @@ public final class Matrix implements Inputs {
   private final int rows;
   private final int columns;
 
-  private Matrix(float[] data, int start, int rows, int columns, int stride) {
+  /** Unless it is a view, its array holds nothing else but zeros. */
+  private final boolean isView;
+
+  private Matrix(float[] data, int start, int rows, int columns, int stride, boolean isView) {
+    this.isView = isView;
     this.data = data;
     this.start = start;
     this.rows = rows;
@@ -39,7 +44,7 @@ public final class Matrix implements Inputs {
           "matrix: expected 0 to " + MAX_SIZE + " values, found " + rows + " x " + columns);
     }
     int stride = (int) stride(columns);
-    return new Matrix(new float[LEAD + rows * stride], LEAD, rows, columns, stride);
+    return new Matrix(new float[LEAD + rows * stride], LEAD, rows, columns, stride, false);
   }
 
   /** A copy of rows that all have the same length. */
@@ -132,12 +137,25 @@ public final class Matrix implements Inputs {
     (width > 4 * BLOCK ? Backends.REFERENCE : Backends.ACTIVE).copyRows(from, picked, count, this);
   }
 
-  /** Overwrites one column with a row of a matrix that has a column for each row of this one. */
-  void setColumn(int column, Matrix source, int sourceRow) {
-    for (int from = source.offset(sourceRow), end = from + rows, at = start + column;
-        from != end;
-        from++, at += stride) {
-      data[at] = source.data[from];
+  /** Overwrites this matrix with the first rows of another, transposed. */
+  void setTransposed(Matrix source) {
+    int column = 0;
+    for (; column + 4 <= columns; column += 4) {
+      setFourColumns(start + column, source.data, source.offset(column), source.stride);
+    }
+    for (; column < columns; column++) {
+      for (int row = 0; row < rows; row++) {
+        set(row, column, source.get(column, row));
+      }
+    }
+  }
+
+  private void setFourColumns(int first, float[] source, int from, int sourceStride) {
+    for (int at = first, p = from, end = first + rows * stride; at != end; at += stride, p++) {
+      data[at] = source[p];
+      data[at + 1] = source[p + sourceStride];
+      data[at + 2] = source[p + 2 * sourceStride];
+      data[at + 3] = source[p + 3 * sourceStride];
     }
   }
 
@@ -157,6 +175,9 @@ public final class Matrix implements Inputs {
   }
 
   public Matrix copy() {
+    if (!isView) {
+      return new Matrix(data.clone(), start, rows, columns, stride, false);
+    }
     Matrix copy = zeros(rows, columns);
     copy.setAll(this);
     return copy;
@@ -169,11 +190,14 @@ public final class Matrix implements Inputs {
       throw new IllegalArgumentException(
           "columns: expected multiples of " + BLOCK + ", found " + from + " to " + to);
     }
-    return new Matrix(data, start + from, rows, to - from, stride);
+    return new Matrix(data, start + from, rows, to - from, stride, true);
   }
 
   /** Whether no value is NaN or infinite. */
   public boolean isFinite() {
+    if (!isView) {
+      return isFinite(data, 0, data.length);
+    }
     for (int row = 0; row < rows; row++) {
       if (!isFinite(data, offset(row), offset(row) + columns)) {
         return false;

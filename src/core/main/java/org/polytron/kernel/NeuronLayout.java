@@ -9,13 +9,8 @@ public final class NeuronLayout {
 
   public static final int MAX_CONTRAST = 1024;
 
-  /**
-   * Each neuron's class, as a float so that it compares in the scores' lanes; -2 in the padding.
-   */
+  /** Each neuron's class, as a float so that it compares in the scores' lanes. */
   final float[] owners;
-
-  /** Added to a row of scores to take its padding out of every maximum and sum: 0 or -infinity. */
-  final float[] padding;
 
   private final int[] firsts;
 
@@ -24,13 +19,10 @@ public final class NeuronLayout {
   private NeuronLayout(int[] firsts, float contrast) {
     this.contrast = contrast;
     this.firsts = firsts;
-    this.owners = new float[Matrix.padded(neurons())];
-    this.padding = new float[owners.length];
+    this.owners = new float[neurons()];
     for (int k = 0; k < classes(); k++) {
       Arrays.fill(owners, firsts[k], firsts[k + 1], k);
     }
-    Arrays.fill(owners, neurons(), owners.length, -2);
-    Arrays.fill(padding, neurons(), padding.length, Float.NEGATIVE_INFINITY);
   }
 
   /** A layout with the given number of neurons for each class. */

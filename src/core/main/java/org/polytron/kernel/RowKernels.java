@@ -1,5 +1,7 @@
 package org.polytron.kernel;
 
+import org.polytron.internal.math.Elementary;
+
 /** The kernels that work along the rows of a matrix, with no product of matrices. */
 public final class RowKernels {
   /** Times this, the noise of {@link #addNoise} has a standard deviation of 1. */
@@ -9,16 +11,18 @@ public final class RowKernels {
    * How the n rows of a layer are running sums of ramps; see {@link #runningSums}. Each array has a
    * value for each row.
    *
-   * @param continues whether the row goes on from the one before it
+   * @param carries 1 if the row goes on from the one before it, and 0 if it begins a run
    * @param slopes a row, from n on, that all the ramps of a column share; n where the span is 0
    * @param spans how far the shared row's input rises along the ramp
    * @param means the mean of the row's input, which the bias takes out
    */
-  public record Ramps(boolean[] continues, int[] slopes, float[] spans, float[] means) {
+  public record Ramps(float[] carries, int[] slopes, float[] spans, float[] means) {
     public int size() {
-      return continues.length;
+      return carries.length;
     }
   }
+
+  private static final float[] ONE = {1};
 
   private final Backend backend;
 
@@ -49,7 +53,7 @@ public final class RowKernels {
   public void adam(
       Adam adam, float step, Matrix g, int gRow, Matrix w, Matrix m, Matrix v, int row) {
     checkAdam(g, w, m, v, row);
-    backend.adam(adam, step, 1, null, g, gRow, w, m, v, row, 1);
+    backend.adam(adam, step, 1, ONE, 0, g, gRow, w, m, v, row, 1);
   }
 
   /**
@@ -70,7 +74,8 @@ public final class RowKernels {
     Checks.range("rows", rowFrom, rowTo, Math.min(Math.min(g.rows(), w.rows()), factors.length));
     if (rowFrom < rowTo) {
       checkAdam(g, w, m, v, rowTo - 1);
-      backend.adam(adam, step, keep, factors, g, rowFrom, w, m, v, rowFrom, rowTo - rowFrom);
+      backend.adam(
+          adam, step, keep, factors, rowFrom, g, rowFrom, w, m, v, rowFrom, rowTo - rowFrom);
     }
   }
 
@@ -108,9 +113,9 @@ public final class RowKernels {
   }
 
   /**
-   * Overwrites the n + 1 rows of t with running sums of the rows of p. For k ascending, t[k] = t[k
-   * - 1] + shared[k] p[slopes[k]] + own[k] p[k], without the first term unless k continues a run;
-   * and t[n] = p[n] - the sum of means[k] t[k].
+   * Overwrites the n + 1 rows of t with running sums of the rows of p. For k ascending, t[k] =
+   * shared[k] p[slopes[k]] + own[k] p[k] + carries[k] t[k - 1]; and t[n] = p[n] - the sum of
+   * means[k] t[k].
    */
   public void runningSums(Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t) {
     check(ramps, t, p);
@@ -121,8 +126,8 @@ public final class RowKernels {
 
   /**
    * Takes a gradient g for {@link #runningSums}' t back to e, the one for the rows of p times their
-   * factors, and sets g to 0. For k descending, e[k] = g[k] - means[k] g[n], plus e[k + 1] if that
-   * continues the run; e[n] = g[n]; and a slope's row is the sum of spans[k] e[k] over its ramps.
+   * factors, and sets g to 0. For k descending, e[k] = g[k] - means[k] g[n] + carries[k + 1] e[k +
+   * 1]; e[n] = g[n]; and a slope's row is the sum of spans[k] e[k] over its ramps.
    */
   public void sumBack(Ramps ramps, Matrix g, Matrix e) {
     check(ramps, g, e);

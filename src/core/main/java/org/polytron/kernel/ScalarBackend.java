@@ -1,14 +1,16 @@
 package org.polytron.kernel;
 
-import static org.polytron.kernel.Elementary.fma;
+import static org.polytron.internal.math.Elementary.fma;
 import static org.polytron.kernel.Matrix.BLOCK;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import org.polytron.internal.math.Elementary;
 
 /** The reference: each primitive as its contract in {@link Backend} reads. Also the fallback. */
 final class ScalarBackend implements Backend {
   private static final ThreadLocal<RowSum> SUMS = ThreadLocal.withInitial(RowSum::new);
+  private static final ThreadLocal<float[]> PARTIAL_SUMS =
+      ThreadLocal.withInitial(() -> new float[2 * BLOCK]);
 
   @Override
   public String name() {
@@ -76,20 +78,18 @@ final class ScalarBackend implements Backend {
   }
 
   @Override
-  public void maxima(NeuronLayout layout, Matrix z, int row, int count, float[] maxima) {
+  public void copyRows(Matrix from, int[] picked, int count, Matrix to) {
     for (int i = 0; i < count; i++) {
-      float max = Float.NEGATIVE_INFINITY;
-      for (int j = 0, at = z.offset(row + i); j < layout.neurons(); j++) {
-        max = Math.max(max, z.data[at + j] + layout.padding[j]);
-      }
-      maxima[i] = max;
+      to.setRow(i, from, picked[i]);
     }
   }
 
   @Override
-  public void copyRows(Matrix from, int[] picked, int count, Matrix to) {
+  public void copyEntries(SparseRows from, int[] picked, int count, SparseRows to) {
     for (int i = 0; i < count; i++) {
-      to.setRow(i, from, picked[i]);
+      int length = to.starts[i + 1] - to.starts[i];
+      System.arraycopy(from.indices, from.starts[picked[i]], to.indices, to.starts[i], length);
+      System.arraycopy(from.values, from.starts[picked[i]], to.values, to.starts[i], length);
     }
   }
 
@@ -104,41 +104,47 @@ final class ScalarBackend implements Backend {
   }
 
   @Override
-  public void exponentiate(
-      NeuronLayout layout,
-      float[] maxima,
-      float sharpness,
-      Matrix z,
-      int row,
-      int count,
-      Matrix exps) {
+  public void load(Matrix z, int row, int count, Slots slots) {
     for (int i = 0; i < count; i++) {
-      for (int j = 0, at = z.offset(row + i), out = exps.offset(i); j < layout.neurons(); j++) {
-        exps.data[out + j] = Elementary.exp((z.data[at + j] - maxima[i]) * sharpness);
+      float max = Float.NEGATIVE_INFINITY;
+      for (int j = 0, at = z.offset(row + i); j < z.columns(); j++) {
+        max = Math.max(max, z.data[at + j]);
+      }
+      slots.values.setRow(i, z, row + i);
+      slots.data[slots.at(i) + Slots.MAXIMUM] = max;
+    }
+  }
+
+  @Override
+  public void exponentiate(Slots slots, int count, float sharpness) {
+    float[] data = slots.data;
+    float[] owners = slots.layout.owners;
+    float[] sums = PARTIAL_SUMS.get();
+    for (int i = 0, at = slots.start; i < count; i++, at += slots.stride) {
+      float max = data[at + Slots.MAXIMUM];
+      float own = data[at + Slots.OWN];
+      Arrays.fill(sums, 0f);
+      for (int j = 0; j < owners.length; j++) {
+        float exp = Elementary.exp((data[at + Slots.VALUES + j] - max) * sharpness);
+        data[at + Slots.VALUES + j] = exp;
+        sums[(owners[j] == own ? 0 : BLOCK) + j % BLOCK] += exp;
+      }
+      for (int p = 0; p < 2 * BLOCK; p += 4) {
+        data[at + Slots.SUMS + p % BLOCK + p / BLOCK] =
+            (sums[p] + sums[p + 1]) + (sums[p + 2] + sums[p + 3]);
       }
     }
   }
 
   @Override
-  public void partialSums(NeuronLayout layout, int[] owns, Matrix exps, int count, float[] sums) {
-    Arrays.fill(sums, 0, 2 * BLOCK * count, 0f);
-    for (int i = 0; i < count; i++) {
-      for (int j = 0, at = exps.offset(i); j < layout.neurons(); j++) {
-        sums[2 * BLOCK * i + (layout.owners[j] == owns[i] ? 0 : BLOCK) + j % BLOCK] +=
-            exps.data[at + j];
-      }
-    }
-  }
-
-  @Override
-  public void rescale(
-      NeuronLayout layout, int[] owns, float[] factors, Matrix exps, int count, Matrix z, int row) {
-    for (int i = 0; i < count; i++) {
-      for (int j = 0, at = exps.offset(i), out = z.offset(row + i);
-          owns[i] >= 0 && j < layout.neurons();
-          j++) {
-        float factor = factors[2 * i + (layout.owners[j] == owns[i] ? 0 : 1)];
-        z.data[out + j] = fma(exps.data[at + j], factor, FLUSH) - FLUSH;
+  public void rescale(Slots slots, int count, Matrix z, int row) {
+    float[] data = slots.data;
+    float[] owners = slots.layout.owners;
+    for (int i = 0, at = slots.start; i < count; i++, at += slots.stride) {
+      float own = data[at + Slots.OWN];
+      for (int j = 0, out = z.offset(row + i); own >= 0 && j < owners.length; j++) {
+        float factor = data[at + (owners[j] == own ? Slots.OWN_FACTOR : Slots.OTHER_FACTOR)];
+        z.data[out + j] = fma(data[at + Slots.VALUES + j], factor, FLUSH) - FLUSH;
       }
     }
   }
@@ -173,7 +179,8 @@ final class ScalarBackend implements Backend {
       Adam adam,
       float step,
       float keep,
-      float @Nullable [] factors,
+      float[] factors,
+      int factorAt,
       Matrix g,
       int gRow,
       Matrix w,
@@ -184,7 +191,7 @@ final class ScalarBackend implements Backend {
     float floor = adam.epsilon() * adam.epsilon();
     float flush = keep == 1 ? 0 : DECAY_FLUSH;
     for (int i = 0; i < count; i++) {
-      float factor = factors == null ? 1 : factors[gRow + i];
+      float factor = factors[factorAt + i];
       for (int j = 0, at = w.offset(row + i), gAt = g.offset(gRow + i); j < w.width; j++) {
         float gradient = g.data[gAt + j] * factor;
         float mean =
@@ -239,13 +246,12 @@ final class ScalarBackend implements Backend {
   public void runningSums(RowKernels.Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t) {
     int n = ramps.size();
     for (int k = 0; k < n; k++) {
-      if (ramps.continues()[k]) {
-        t.setRow(k, t, k - 1);
-      } else {
-        t.clear(k, k + 1);
-      }
+      t.clear(k, k + 1);
       addMultiple(shared[k], p, ramps.slopes()[k], t, k);
       addMultiple(own[k], p, k, t, k);
+      if (k > 0) {
+        addMultiple(ramps.carries()[k], t, k - 1, t, k);
+      }
       addMultiple(-ramps.means()[k], t, k, t, n);
     }
   }
@@ -256,8 +262,8 @@ final class ScalarBackend implements Backend {
     for (int k = n - 1; k >= 0; k--) {
       e.setRow(k, g, k);
       addMultiple(-ramps.means()[k], g, n, e, k);
-      if (k + 1 < n && ramps.continues()[k + 1]) {
-        addMultiple(1, e, k + 1, e, k);
+      if (k + 1 < n) {
+        addMultiple(ramps.carries()[k + 1], e, k + 1, e, k);
       }
       addMultiple(ramps.spans()[k], e, k, e, ramps.slopes()[k]);
       g.clear(k, k + 1);

@@ -67,23 +67,19 @@ public final class SparseRows implements Inputs {
 
   @Override
   public void setRows(Inputs source, int[] picked, int count) {
-    SparseRows from = (SparseRows) source;
+    setRows(Backends.ACTIVE, (SparseRows) source, picked, count);
+  }
+
+  void setRows(Backend backend, SparseRows from, int[] picked, int count) {
     starts = starts.length > count ? starts : new int[count + 1];
-    // Each stage is a short loop over all rows, so that their cache misses overlap.
+    // A loop of its own, so that its cache misses overlap.
     for (int i = 0; i < count; i++) {
       starts[i + 1] = starts[i] + from.starts[picked[i] + 1] - from.starts[picked[i]];
     }
     rows = 0;
     reserve(starts[count]);
     rows = count;
-    for (int i = 0; i < count; i++) {
-      int first = from.starts[picked[i]];
-      System.arraycopy(from.indices, first, indices, starts[i], starts[i + 1] - starts[i]);
-    }
-    for (int i = 0; i < count; i++) {
-      int first = from.starts[picked[i]];
-      System.arraycopy(from.values, first, values, starts[i], starts[i + 1] - starts[i]);
-    }
+    backend.copyEntries(from, picked, count, this);
   }
 
   /** Removes every row and keeps the memory. */
@@ -99,7 +95,8 @@ public final class SparseRows implements Inputs {
    */
   public int reserve(int entries) {
     int start = starts[rows];
-    int needed = Math.addExact(start, entries);
+    // A vector may reach one block past the last entry.
+    int needed = Math.addExact(start + Matrix.BLOCK, entries);
     if (needed > indices.length) {
       int capacity = (int) Math.min(Matrix.MAX_SIZE, needed + (long) needed / 2);
       indices = Arrays.copyOf(indices, capacity);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.polytron.kernel.Samples.assertWithin;
 
 import org.junit.jupiter.api.Test;
+import org.polytron.internal.math.Elementary;
 
 class ElementaryTest {
   /** A prime, so that the sweeps meet every pattern of low bits. */

@@ -82,13 +82,13 @@ class GoldenTest {
     float[] spans = matrix(golden.get("spans"), 1).row(0);
     float[] gains = matrix(golden.get("gains"), 1).row(0);
     float[] shared = new float[slopes.length];
-    boolean[] continues = new boolean[slopes.length];
+    float[] carries = new float[slopes.length];
     for (int k = 0; k < slopes.length; k++) {
       shared[k] = spans[k] * gains[slopes[k]];
-      continues[k] = k > 0 && slopes[k] == slopes[k - 1];
+      carries[k] = k > 0 && slopes[k] == slopes[k - 1] ? 1 : 0;
     }
     RowKernels.Ramps ramps =
-        new RowKernels.Ramps(continues, slopes, spans, matrix(golden.get("means"), 1).row(0));
+        new RowKernels.Ramps(carries, slopes, spans, matrix(golden.get("means"), 1).row(0));
     int rows = classes.length;
     Matrix x = matrix(golden.get("x"), rows);
     Matrix p = matrix(golden.get("p"), gains.length);

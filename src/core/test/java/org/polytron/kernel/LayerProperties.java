@@ -106,11 +106,11 @@ class LayerProperties {
     int n = samples.oneOf(1, 2, 9);
     RowKernels.Ramps ramps =
         new RowKernels.Ramps(
-            new boolean[n],
+            new float[n],
             samples.random.ints(n, n + 1, n + 3).toArray(),
             samples.matrix(1, n, 1, 1).row(0),
             samples.matrix(1, n, 1, 1).row(0));
-    IntStream.range(1, n).forEach(k -> ramps.continues()[k] = samples.random.nextBoolean());
+    IntStream.range(1, n).forEach(k -> ramps.carries()[k] = samples.random.nextInt(2));
     Matrix p = samples.matrix(n + 3, samples.width(), 1, 1);
     Matrix g = samples.matrix(n + 1, p.columns(), 1, 0.8);
     Matrix t =

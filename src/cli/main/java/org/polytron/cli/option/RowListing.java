@@ -108,6 +108,7 @@ public final class RowListing {
           Predictor.of(model)
               .scan(
                   rows,
+                  format.wanted(),
                   threads.count(),
                   batch ->
                       System.arraycopy(

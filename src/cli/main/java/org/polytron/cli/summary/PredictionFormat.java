@@ -81,6 +81,13 @@ public final class PredictionFormat implements RowFormat {
   }
 
   @Override
+  public Scorer.Wanted wanted() {
+    return columns == Columns.NONE && decision.isPlain()
+        ? Scorer.Wanted.CLASSES
+        : Scorer.Wanted.SCORES;
+  }
+
+  @Override
   public String[] lines(Scorer batch) {
     String[] lines = new String[batch.size()];
     float[] scores = new float[cells.length];

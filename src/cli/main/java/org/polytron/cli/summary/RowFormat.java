@@ -18,4 +18,9 @@ public interface RowFormat {
   default String gap() {
     return ",".repeat(header().size() - 1);
   }
+
+  /** What {@link #lines} asks its batch for. */
+  default Scorer.Wanted wanted() {
+    return Scorer.Wanted.SCORES;
+  }
 }

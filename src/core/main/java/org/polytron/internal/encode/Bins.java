@@ -21,11 +21,16 @@ public final class Bins {
   /** Larger values are clipped to the same float, and their squares could overflow. */
   public static final float LARGEST = 1e6f;
 
+  private static final float CLIPPED_FLAG = clip(1);
+
   private final int[] counts;
   private final float[] knots;
 
   /** For each feature, where its negative knots, its positive ones and its flag begin. */
   private final int[] runs;
+
+  /** For each input, how far its knot is from 0. */
+  private final float[] reaches;
 
   /** Checks and keeps the arrays: each feature's number of inputs, and all their knots. */
   public Bins(int[] counts, float[] knots) {
@@ -45,6 +50,10 @@ public final class Bins {
     }
     require(at == knots.length);
     runs[3 * counts.length] = at;
+    this.reaches = new float[knots.length];
+    for (int k = 0; k < knots.length; k++) {
+      reaches[k] = Math.abs(knots[k]);
+    }
   }
 
   private int runEnd(int from, int limit, int sign) {
@@ -137,27 +146,30 @@ public final class Bins {
     out.endRow(put(out, at, knots.length, bias));
   }
 
+  /**
+   * Signs and places among the knots come in no pattern that a processor can predict, so they take
+   * no branch.
+   */
   private int put(int feature, float value, SparseRows out, int at) {
-    int run = 3 * feature + (value < 0 ? 0 : value > 0 ? 1 : 2);
+    int run = 3 * feature + (Float.isNaN(value) ? 2 : ~Float.floatToRawIntBits(value) >>> 31);
     int first = runs[run];
-    int last = runs[run + 1] - 1;
-    if (value == 0 || last < first) {
+    int count = runs[run + 1] - first;
+    if (value == 0 || count == 0) {
       return at;
-    } else if (Float.isNaN(value)) {
-      return put(out, at, first, 1);
+    } else if (Float.isNaN(value) || (value == 1 && reaches[first + count - 1] <= CLIPPED_FLAG)) {
+      return put(out, at, first + count - 1, 1);
     }
-    float distance = Math.abs(clip(value));
-    int k = first;
-    for (int span = last - first + 1; span > 1; span -= span >>> 1) {
+    float distance = clip(Math.abs(value));
+    if (count == 1 || distance <= reaches[first]) {
+      return put(out, at, first, Math.min(1, distance / reaches[first]));
+    }
+    int k = first + 1;
+    for (int span = count - 1; span > 1; span -= span >>> 1) {
       int half = span >>> 1;
-      k += half & Float.floatToRawIntBits(Math.abs(knots[k + half - 1]) - distance) >> 31;
+      k += half & Float.floatToRawIntBits(reaches[k + half - 1] - distance) >> 31;
     }
-    float inner = k == first ? 0 : Math.abs(knots[k - 1]);
-    float share = (distance - inner) / (Math.abs(knots[k]) - inner);
-    if (share >= 1) {
-      return put(out, at, k, 1);
-    }
-    return put(out, k == first ? at : put(out, at, k - 1, 1 - share), k, share);
+    float share = (distance - reaches[k - 1]) / (reaches[k] - reaches[k - 1]);
+    return share >= 1 ? put(out, at, k, 1) : put(out, put(out, at, k - 1, 1 - share), k, share);
   }
 
   private static int put(SparseRows out, int at, int index, float value) {

@@ -2,6 +2,7 @@ package org.polytron.internal.encode;
 
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.internal.math.Permutation;
@@ -25,19 +26,18 @@ public final class EncodedData {
   private final Encoding encoding;
   private final @Nullable Cache cache;
 
-  /** Each row's place in the cache. */
-  private final LongUnaryOperator places;
+  /** Each row's place in the cache; empty if there is none. */
+  private final int[] places;
 
   public EncodedData(Dataset data, Encoding encoding) {
-    this(data, encoding, null, LongUnaryOperator.identity());
+    this(data, encoding, null, new int[0]);
   }
 
   public EncodedData(Dataset data, Scaling scaling) {
     this(data, new Encoding(scaling));
   }
 
-  private EncodedData(
-      Dataset data, Encoding encoding, @Nullable Cache cache, LongUnaryOperator places) {
+  private EncodedData(Dataset data, Encoding encoding, @Nullable Cache cache, int[] places) {
     this.scaled = new ScaledData(data, encoding.scaling());
     this.encoding = encoding;
     this.cache = cache;
@@ -58,11 +58,11 @@ public final class EncodedData {
 
   /** A view as {@link Dataset#select} gives it, which shares any cache. */
   public EncodedData select(long count, LongUnaryOperator rowAt) {
-    return new EncodedData(
-        data().select(count, rowAt),
-        encoding,
-        cache,
-        i -> places.applyAsLong(rowAt.applyAsLong(i)));
+    int[] picked = new int[cache == null ? 0 : Math.toIntExact(count)];
+    for (int i = 0; i < picked.length; i++) {
+      picked[i] = places[(int) rowAt.applyAsLong(i)];
+    }
+    return new EncodedData(data().select(count, rowAt), encoding, cache, picked);
   }
 
   /** The same rows, encoded once if they then fit in a small part of the heap. */
@@ -74,7 +74,7 @@ public final class EncodedData {
     double entries =
         batch.encoded() instanceof SparseRows x ? (double) x.start(probed) / probed : 0;
     double bytes = entries > 0 ? 8 * entries : 4 * Matrix.size(1, encoding.inputs());
-    if ((bytes + 12) * data().rows() > room) {
+    if ((bytes + 20) * data().rows() > room) {
       return this;
     }
     int rows = (int) data().rows();
@@ -95,7 +95,7 @@ public final class EncodedData {
         copy(batch.encoded(), i, all.inputs, first + i);
       }
     }
-    return new EncodedData(data(), encoding, all, LongUnaryOperator.identity());
+    return new EncodedData(data(), encoding, all, IntStream.range(0, rows).toArray());
   }
 
   /** Each input's mean, and the mean squared length of a row, both without the bias input. */
@@ -138,7 +138,7 @@ public final class EncodedData {
     batch.begin(scaling(), count);
     batch.number(order, from);
     for (int i = 0; i < count; i++) {
-      int place = (int) places.applyAsLong(batch.rows[i]);
+      int place = places[(int) batch.rows[i]];
       batch.blockRows[i] = place;
       batch.classes[i] = cache.classes[place];
       batch.weights[i] = cache.weights[place];

@@ -2,6 +2,7 @@ package org.polytron.internal.fit;
 
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Scorer;
@@ -19,7 +20,11 @@ record Assessment(float[] losses, float[] weights, int correct, int known) {
 
   /** For a model of one member, whose scores are multiplied by a sharpness. */
   static Assessment of(
-      Model model, EncodedData rows, double[] classWeights, float sharpness, int threads) {
+      Model model,
+      EncodedData rows,
+      double[] classWeights,
+      float sharpness,
+      @Nullable Scorer[] scorers) {
     float[] losses = new float[Math.toIntExact(rows.data().rows())];
     float[] weights = new float[losses.length];
     AtomicInteger correct = new AtomicInteger();
@@ -28,7 +33,8 @@ record Assessment(float[] losses, float[] weights, int correct, int known) {
     Scorer.scan(
         model,
         List.of(rows),
-        threads,
+        Scorer.Wanted.SCORES,
+        scorers,
         scorer -> {
           int[] classes = new int[scorer.size()];
           float[] own = new float[scorer.size()];

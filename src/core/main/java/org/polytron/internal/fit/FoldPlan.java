@@ -2,6 +2,7 @@ package org.polytron.internal.fit;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -153,13 +154,19 @@ public final class FoldPlan {
     LongStream.Builder[] folds = new LongStream.Builder[count];
     Arrays.setAll(folds, fold -> LongStream.builder());
     boolean sampled = keys.length < data.rows();
+    // The leading bits of the held keys spare most rows a search.
+    BitSet wanted = new BitSet();
     for (int i = 0; i < keys.length; i++) {
-      if (foldOf[i] >= 0 && foldOf[i] < count && (single[i] || !sampled)) {
+      boolean isHeld = foldOf[i] >= 0 && foldOf[i] < count;
+      if (isHeld && (single[i] || !sampled)) {
         folds[foldOf[i]].add(rows[i]);
+      } else if (isHeld) {
+        wanted.set(leadingBits(keys[i]));
       }
     }
     for (long row = 0; sampled && row < data.rows(); row++) {
-      int i = Arrays.binarySearch(keys, key(row) & ~low);
+      long key = key(row) & ~low;
+      int i = wanted.get(leadingBits(key)) ? Arrays.binarySearch(keys, key) : -1;
       if (i >= 0 && foldOf[i] >= 0 && foldOf[i] < count && !single[i]) {
         folds[foldOf[i]].add(row);
       }
@@ -170,6 +177,10 @@ public final class FoldPlan {
       Arrays.sort(sorted[fold]);
     }
     return sorted;
+  }
+
+  private static int leadingBits(long key) {
+    return (int) (key >>> 44);
   }
 
   /** The folds that were kept. None of them is empty. */

@@ -37,6 +37,11 @@ public interface Learner extends AutoCloseable {
   /** A copy of the member's layers as they stand. */
   List<Matrix> layers();
 
+  /** The same, though the next step may change them. */
+  default List<Matrix> liveLayers() {
+    return layers();
+  }
+
   /** A copy of all that this learner needs to go on. */
   NamedArrays arrays();
 

@@ -103,7 +103,8 @@ public final class Run implements AutoCloseable {
 
   /** The member as it stands, in the given epoch. */
   public Member member(int epoch) {
-    List<Matrix> layers = mean.layers().isEmpty() ? learner.layers() : mean.layers();
+    List<Matrix> averaged = mean.layers();
+    List<Matrix> layers = averaged.isEmpty() ? learner.layers() : averaged;
     for (Matrix layer : layers) {
       if (!layer.isFinite()) {
         throw new DivergenceException(epoch, design.settings().get(Setting.RATE));

@@ -27,7 +27,9 @@ public final class RunData {
   /** With fewer rows, a fold would tell nothing and its loss would be felt. */
   private static final int FEWEST_ROWS = 20;
 
-  /** Up to this many inputs, finding and scaling a row costs more than fetching it as floats. */
+  /**
+   * Up to this many inputs, finding and scaling a row costs far more than fetching it as floats.
+   */
   private static final int NARROW = 128;
 
   private final Dataset training;
@@ -121,9 +123,11 @@ public final class RunData {
   }
 
   private synchronized EncodedData encoded(Encoding encoding, Design design) {
-    boolean narrow = encoding.inputs() <= NARROW && design.settings().get(Setting.EPOCHS) > 2;
-    boolean pays =
-        narrow || encoding.bins() != null || design.settings().getOrOff(Setting.MEMBERS) > 1;
+    Settings settings = design.settings();
+    long passes =
+        (long) settings.get(Setting.EPOCHS) * Math.max(1, settings.getOrOff(Setting.MEMBERS));
+    // Other rows gain about a sixteenth of what it costs to fill a cache with them.
+    boolean pays = passes > (encoding.bins() != null || encoding.inputs() <= NARROW ? 2 : 16);
     return encoded.computeIfAbsent(
         encoding,
         key -> pays ? new EncodedData(training, key).cached() : new EncodedData(training, key));

@@ -16,7 +16,7 @@ final class RunningMean {
 
   RunningMean(MemberState state) {
     this.epochs = state.design().settings().getOrOff(Setting.AVERAGE);
-    this.layers = state.arrays().series(MEAN);
+    this.layers = copy(state.arrays().series(MEAN));
     this.count = layers.isEmpty() ? 0 : state.arrays().number(MEAN);
   }
 
@@ -29,27 +29,31 @@ final class RunningMean {
   /** Early on, the mean covers only the last quarter of the run so far. */
   void sample(Learner learner) {
     if (epochs > 0) {
-      List<Matrix> now = learner.layers();
+      List<Matrix> now = learner.liveLayers();
       float share = (float) Math.max(1 / Math.max(1, epochs * TIMES_AN_EPOCH), 4 / (++count + 3));
       for (int l = 0; l < layers.size(); l++) {
         blend(layers.get(l).array(), now.get(l).array(), share);
       }
-      layers = now;
+      layers = layers.isEmpty() ? copy(now) : layers;
     }
   }
 
   private static void blend(float[] mean, float[] now, float share) {
     for (int at = 0; at < now.length; at++) {
-      now[at] = mean[at] + share * (now[at] - mean[at]);
+      mean[at] += share * (now[at] - mean[at]);
     }
   }
 
-  /** Empty before the first sample. Later samples leave these matrices as they are. */
+  private static List<Matrix> copy(List<Matrix> layers) {
+    return layers.stream().map(Matrix::copy).toList();
+  }
+
+  /** A copy of the mean; empty before the first sample. */
   List<Matrix> layers() {
-    return layers;
+    return copy(layers);
   }
 
   NamedArrays save(NamedArrays arrays) {
-    return layers.isEmpty() ? arrays : arrays.put(MEAN, count).putSeries(MEAN, layers);
+    return layers.isEmpty() ? arrays : arrays.put(MEAN, count).putSeries(MEAN, layers());
   }
 }

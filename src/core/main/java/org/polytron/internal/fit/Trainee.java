@@ -8,6 +8,7 @@ import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.net.Design;
 import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
+import org.polytron.internal.net.Scorer;
 import org.polytron.internal.setting.Setting;
 import org.polytron.train.InvalidSettingException;
 
@@ -33,7 +34,9 @@ final class Trainee implements AutoCloseable {
   private final @Nullable EncodedData validation;
   private final double[] classWeights;
   private final long perEpoch;
-  private final int threads;
+
+  /** Room to assess the member in, for each thread. */
+  private final @Nullable Scorer[] scorers;
 
   /** The epoch that this member has finished ahead of others. */
   private @Nullable Judged waiting;
@@ -43,7 +46,7 @@ final class Trainee implements AutoCloseable {
   Trainee(Model outline, MemberState state, Learner.Factory learners, RunData data, int threads) {
     this.outline = outline;
     this.design = state.design();
-    this.threads = threads;
+    this.scorers = new Scorer[threads];
     Encoding encoding = outline.encoding(design);
     Dataset given = data.validation();
     this.source = data.training(encoding, design);
@@ -111,7 +114,7 @@ final class Trainee implements AutoCloseable {
 
   Assessment assess(Member member, EncodedData rows, double temperature) {
     return Assessment.of(
-        outline.keeping(List.of(member)), rows, classWeights, (float) (1 / temperature), threads);
+        outline.keeping(List.of(member)), rows, classWeights, (float) (1 / temperature), scorers);
   }
 
   /** The mean loss of the rows in the epoch that has just ended. */

@@ -4,23 +4,38 @@ import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 
 /**
- * A seeded shuffle of 0 to size - 1 that takes no memory: a Feistel network on a position's high
- * and low halves, applied again in the rare case that it lands past the end.
+ * A seeded shuffle of 0 to size - 1: a Feistel network on a position's high and low halves, applied
+ * again in the rare case that it lands past the end. Its hashes are in tables of about the root of
+ * the size.
  */
 public final class Permutation implements LongUnaryOperator {
   private static final int ROUNDS = 3;
 
   private final long size;
   private final int lowBits;
-  private final long highRange;
-  private final long[] keys = new long[2 * ROUNDS];
+  private final int highRange;
+
+  /** For each high half and round, the bits to flip in the low half. */
+  private final int[] flips;
+
+  /** For each low half and round, what to add to the high half, less its range. */
+  private final int[] shifts;
 
   public Permutation(long size, long seed) {
     this.size = size;
     this.lowBits = (Long.SIZE - Long.numberOfLeadingZeros(size)) / 2;
-    this.highRange = Maths.ceilDiv(size, 1L << lowBits);
-    for (int i = 0; i < keys.length; i++) {
-      keys[i] = Seeds.derive(seed, i);
+    this.highRange = Math.toIntExact(Maths.ceilDiv(size, 1L << lowBits));
+    this.flips = new int[Math.multiplyExact(ROUNDS, highRange)];
+    this.shifts = new int[ROUNDS << lowBits];
+    for (int round = 0; round < ROUNDS; round++) {
+      long lowKey = Seeds.derive(seed, 2 * round);
+      long highKey = Seeds.derive(seed, 2 * round + 1);
+      for (int high = 0; high < highRange; high++) {
+        flips[ROUNDS * high + round] = (int) hash(high + lowKey) & ((1 << lowBits) - 1);
+      }
+      for (int low = 0; low < 1 << lowBits; low++) {
+        shifts[ROUNDS * low + round] = (int) (hash(low + highKey) * highRange >>> 32) - highRange;
+      }
     }
   }
 
@@ -29,41 +44,29 @@ public final class Permutation implements LongUnaryOperator {
   public long applyAsLong(long position) {
     long index = Objects.checkIndex(position, size);
     do {
-      for (int round = 0; round < ROUNDS; round++) {
-        index = round(index, keys[2 * round], keys[2 * round + 1], lowBits, highRange);
-      }
+      index = scramble(index);
     } while (index >= size);
     return index;
   }
 
-  /** The same for consecutive positions. Round by round, the loop has no chain to wait for. */
+  /** The same for consecutive positions. */
   public void fill(long[] indices, long from, int count) {
     Objects.checkFromIndexSize(from, count, size);
     for (int i = 0; i < count; i++) {
-      indices[i] = from + i;
+      long index = scramble(from + i);
+      indices[i] = index < size ? index : applyAsLong(from + i);
     }
+  }
+
+  private long scramble(long index) {
+    int high = (int) (index >>> lowBits);
+    int low = (int) index & ((1 << lowBits) - 1);
     for (int round = 0; round < ROUNDS; round++) {
-      roundAll(indices, count, keys[2 * round], keys[2 * round + 1], lowBits, highRange);
+      low ^= flips[ROUNDS * high + round];
+      high += shifts[ROUNDS * low + round];
+      high += high >> 31 & highRange;
     }
-    for (int i = 0; i < count; i++) {
-      if (indices[i] >= size) {
-        indices[i] = applyAsLong(from + i);
-      }
-    }
-  }
-
-  private static void roundAll(
-      long[] indices, int count, long lowKey, long highKey, int lowBits, long highRange) {
-    for (int i = 0; i < count; i++) {
-      indices[i] = round(indices[i], lowKey, highKey, lowBits, highRange);
-    }
-  }
-
-  private static long round(long index, long lowKey, long highKey, int lowBits, long highRange) {
-    long high = index >>> lowBits;
-    long low = (index ^ hash(high + lowKey)) & ((1L << lowBits) - 1);
-    high += (hash(low + highKey) * highRange >>> 32) - highRange;
-    return (high + (high >> 63 & highRange)) << lowBits | low;
+    return (long) high << lowBits | low;
   }
 
   private static long hash(long value) {

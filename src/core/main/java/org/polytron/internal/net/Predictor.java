@@ -1,5 +1,8 @@
 package org.polytron.internal.net;
 
+import static org.polytron.internal.net.Scorer.Wanted.CLASSES;
+import static org.polytron.internal.net.Scorer.Wanted.SCORES;
+
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -77,17 +80,17 @@ public sealed class Predictor implements Classifier {
 
   @Override
   public String predict(float[] row) {
-    return labels().get(scored(row).predictedClass(0));
+    return labels().get(scored(row, CLASSES).predictedClass(0));
   }
 
   @Override
   public String predict(double[] row) {
-    return labels().get(scored(row).predictedClass(0));
+    return labels().get(scored(row, CLASSES).predictedClass(0));
   }
 
   @Override
   public String predict(int[] indices, float[] values) {
-    return labels().get(scored(indices, values).predictedClass(0));
+    return labels().get(scored(indices, values, CLASSES).predictedClass(0));
   }
 
   @Override
@@ -99,7 +102,7 @@ public sealed class Predictor implements Classifier {
       for (int e = 0; e < loaders.length; e++) {
         loaders[e].load(scorer.batches[e], rows, first, Math.min(step, rows.length - first));
       }
-      label(scorer.score(model, first), predicted);
+      label(scorer.score(model, first, CLASSES), predicted);
     }
     return predicted;
   }
@@ -107,23 +110,23 @@ public sealed class Predictor implements Classifier {
   @Override
   public String[] predict(Dataset data) {
     String[] predicted = new String[Math.toIntExact(data.rows())];
-    scan(data, Team.allCores(), scorer -> label(scorer, predicted));
+    scan(data, CLASSES, Team.allCores(), scorer -> label(scorer, predicted));
     return predicted;
   }
 
   @Override
   public float[] classScores(float[] row) {
-    return classScores(scored(row));
+    return classScores(scored(row, SCORES));
   }
 
   @Override
   public float[] classScores(double[] row) {
-    return classScores(scored(row));
+    return classScores(scored(row, SCORES));
   }
 
   @Override
   public float[] classScores(int[] indices, float[] values) {
-    return classScores(scored(indices, values));
+    return classScores(scored(indices, values, SCORES));
   }
 
   private float[] classScores(Scorer scorer) {
@@ -134,7 +137,7 @@ public sealed class Predictor implements Classifier {
 
   @Override
   public float[] neuronScores(float[] row) {
-    return scored(row).neuronScores(0);
+    return scored(row, SCORES).neuronScores(0);
   }
 
   @Override
@@ -164,12 +167,12 @@ public sealed class Predictor implements Classifier {
 
   @Override
   public float[] neuronScores(double[] row) {
-    return scored(row).neuronScores(0);
+    return scored(row, SCORES).neuronScores(0);
   }
 
   @Override
   public float[] neuronScores(int[] indices, float[] values) {
-    return scored(indices, values).neuronScores(0);
+    return scored(indices, values, SCORES).neuronScores(0);
   }
 
   @Override
@@ -179,17 +182,17 @@ public sealed class Predictor implements Classifier {
 
   @Override
   public Explanation explain(float[] row, int k) {
-    return explainer().explain(scored(row), k)[0];
+    return explainer().explain(scored(row, SCORES), k)[0];
   }
 
   @Override
   public Explanation explain(double[] row, int k) {
-    return explainer().explain(scored(row), k)[0];
+    return explainer().explain(scored(row, SCORES), k)[0];
   }
 
   @Override
   public Explanation explain(int[] indices, float[] values, int k) {
-    return explainer().explain(scored(indices, values), k)[0];
+    return explainer().explain(scored(indices, values, SCORES), k)[0];
   }
 
   @Override
@@ -223,7 +226,7 @@ public sealed class Predictor implements Classifier {
     Scorer scorer = rowScorers.get();
     MapRows.Gaps gaps = load(scorer, cells);
     float[] scores = new float[labels().size()];
-    int best = scorer.score(model, 0).classScores(0, scores);
+    int best = scorer.score(model, 0, SCORES).classScores(0, scores);
     Map<String, Double> probabilities = new LinkedHashMap<>();
     for (int k = 0; k < scores.length && method().hasProbabilities(); k++) {
       probabilities.put(labels().get(k), (double) scores[k]);
@@ -253,7 +256,7 @@ public sealed class Predictor implements Classifier {
   private Scorer scored(Map<String, ?> cells) {
     Scorer scorer = rowScorers.get();
     load(scorer, cells).requireAll();
-    return scorer.score(model, 0);
+    return scorer.score(model, 0, SCORES);
   }
 
   /** The k best classes for some class scores, best first. */
@@ -272,13 +275,19 @@ public sealed class Predictor implements Classifier {
 
   /** See {@link Scorer#scan}. */
   public void scan(Dataset data, int threads, Consumer<Scorer> visitor) {
+    scan(data, SCORES, threads, visitor);
+  }
+
+  /** The same for a visitor that may want less. */
+  public void scan(Dataset data, Scorer.Wanted wanted, int threads, Consumer<Scorer> visitor) {
     schema().checkAccepts(data.schema());
     Scorer.scan(
         model,
         model.encoder().encodings().stream()
             .map(encoding -> new EncodedData(data, encoding))
             .toList(),
-        threads,
+        wanted,
+        new Scorer[Team.checkSize(threads)],
         visitor);
   }
 
@@ -288,28 +297,28 @@ public sealed class Predictor implements Classifier {
     }
   }
 
-  private Scorer scored(float[] row) {
+  private Scorer scored(float[] row, Scorer.Wanted wanted) {
     Scorer scorer = rowScorers.get();
     for (int e = 0; e < loaders.length; e++) {
       loaders[e].load(scorer.batches[e], row);
     }
-    return scorer.score(model, 0);
+    return scorer.score(model, 0, wanted);
   }
 
-  private Scorer scored(double[] row) {
+  private Scorer scored(double[] row, Scorer.Wanted wanted) {
     Scorer scorer = rowScorers.get();
     for (int e = 0; e < loaders.length; e++) {
       loaders[e].load(scorer.batches[e], row);
     }
-    return scorer.score(model, 0);
+    return scorer.score(model, 0, wanted);
   }
 
-  private Scorer scored(int[] indices, float[] values) {
+  private Scorer scored(int[] indices, float[] values, Scorer.Wanted wanted) {
     Scorer scorer = rowScorers.get();
     for (int e = 0; e < loaders.length; e++) {
       loaders[e].load(scorer.batches[e], indices, values);
     }
-    return scorer.score(model, 0);
+    return scorer.score(model, 0, wanted);
   }
 
   @Override

@@ -29,10 +29,23 @@ public final class Scorer {
   /** Below this many multiply-adds, starting threads costs more than it saves. */
   private static final double PARALLEL_WORK = 5e7;
 
+  /** What a caller will ask for. */
+  public enum Wanted {
+    /** Only {@link #predictedClass}, for which members may be left out. */
+    CLASSES,
+    SCORES
+  }
+
   /** What one member needs to score a batch. */
   record Part(Batch batch, Forward forward, Decider decider, float share) {
     ClassSoftmax softmax() {
       return ((MostProbable) decider).softmax();
+    }
+
+    void addShare(float[] probabilities, float[] sums) {
+      for (int k = 0; k < probabilities.length; k++) {
+        sums[k] += share * probabilities[k];
+      }
     }
   }
 
@@ -45,9 +58,13 @@ public final class Scorer {
   final Part[] parts;
   private final float[] scratch;
   private final float[] mean;
+  private final int capacity;
+  private @Nullable Vote vote;
+  private boolean voted;
   private long firstRow;
 
   Scorer(Model model, int capacity) {
+    this.capacity = capacity;
     this.batches = new Batch[model.encoder().encodings().size()];
     Arrays.setAll(batches, e -> new Batch(model.encoder().encodings().get(e), capacity));
     this.parts = new Part[model.members().size()];
@@ -84,18 +101,24 @@ public final class Scorer {
    * order; with more, the visitor is called concurrently.
    *
    * @param sources the same rows, through each of the model's encodings
+   * @param scorers a place for each thread's. They may be left from a model with the same shapes
+   *     and shares
    */
   public static void scan(
-      Model model, List<EncodedData> sources, int threads, Consumer<Scorer> visitor) {
+      Model model,
+      List<EncodedData> sources,
+      Wanted wanted,
+      @Nullable Scorer[] scorers,
+      Consumer<Scorer> visitor) {
     Dataset data = sources.get(0).data();
     int step = Maths.clamp(data.rows(), 1, batchRows(model));
     double work = (double) data.rows() * outputs(model) * Math.min(data.features() + 16, 1000);
-    try (Team team = new Team(work < PARALLEL_WORK ? Math.min(1, threads) : threads)) {
-      @Nullable Scorer[] scorers = new Scorer[team.size()];
+    try (Team team = new Team(work < PARALLEL_WORK ? 1 : scorers.length)) {
       team.run(
           Math.toIntExact(Maths.ceilDiv(data.rows(), step)),
           (index, member) -> {
-            Scorer scorer = scorers[member] == null ? new Scorer(model, step) : scorers[member];
+            Scorer old = scorers[member];
+            Scorer scorer = old != null && old.capacity >= step ? old : new Scorer(model, step);
             scorers[member] = scorer;
             long first = (long) index * step;
             for (int e = 0; e < sources.size(); e++) {
@@ -103,22 +126,28 @@ public final class Scorer {
                   .get(e)
                   .load(scorer.batches[e], first, (int) Math.min(step, data.rows() - first));
             }
-            visitor.accept(scorer.forward(model, first));
+            visitor.accept(scorer.forward(model, first, wanted));
           });
     }
   }
 
   /** Scores rows that have been scaled into the batches. */
-  Scorer score(Model model, long first) {
+  Scorer score(Model model, long first, Wanted wanted) {
     for (Batch batch : batches) {
       batch.encode();
     }
-    return forward(model, first);
+    return forward(model, first, wanted);
   }
 
   /** A thread may outlive a model, so its scorer keeps no weights. */
-  private Scorer forward(Model model, long first) {
+  private Scorer forward(Model model, long first, Wanted wanted) {
     firstRow = first;
+    voted = wanted == Wanted.CLASSES && parts.length > 1;
+    if (voted) {
+      vote = vote == null ? new Vote(model, capacity) : vote;
+      vote.hold(model, parts, size());
+      return this;
+    }
     for (int m = 0; m < parts.length; m++) {
       parts[m].forward.run(parts[m].batch.encoded(), model.members().get(m).layers(), size(), 0, 0);
     }
@@ -146,6 +175,9 @@ public final class Scorer {
 
   /** The predicted class, as a place in the model's labels. */
   public int predictedClass(int row) {
+    if (voted && vote != null) {
+      return checked(vote.classes[Objects.checkIndex(row, size())], row);
+    }
     Part only = parts[0];
     return parts.length > 1
         ? classScores(row, mean)
@@ -169,9 +201,7 @@ public final class Scorer {
     Arrays.fill(out, 0, scratch.length, 0f);
     for (Part part : parts) {
       classScores(part, row, scratch);
-      for (int k = 0; k < scratch.length; k++) {
-        out[k] += part.share * scratch[k];
-      }
+      part.addShare(scratch, out);
     }
     int best = 0;
     for (int k = 0; k < scratch.length; k++) {

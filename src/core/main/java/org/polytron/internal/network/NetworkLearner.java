@@ -199,6 +199,11 @@ public final class NetworkLearner implements Learner {
   }
 
   @Override
+  public List<Matrix> liveLayers() {
+    return design.settings().getOrOff(Setting.TEMPERATURE) == 1 ? layers : layers();
+  }
+
+  @Override
   public NamedArrays arrays() {
     NamedArrays arrays = new NamedArrays().putAll(constants);
     first.save(arrays);

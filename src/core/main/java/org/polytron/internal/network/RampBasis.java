@@ -36,7 +36,7 @@ record RampBasis(RowKernels.Ramps ramps, float[] heights) {
     int inputs = encoding.inputs() - 1;
     RowKernels.Ramps ramps =
         new RowKernels.Ramps(
-            new boolean[inputs], new int[inputs], new float[inputs], new float[inputs]);
+            new float[inputs], new int[inputs], new float[inputs], new float[inputs]);
     float[] heights = new float[2 * inputs + 1];
     Arrays.fill(heights, (float) (1 / length));
     Arrays.fill(ramps.slopes(), inputs);
@@ -58,7 +58,7 @@ record RampBasis(RowKernels.Ramps ramps, float[] heights) {
     for (int count : bins.counts()) {
       int end = first + count - (count > 0 && Float.isNaN(knots[first + count - 1]) ? 1 : 0);
       for (int k = first; end - first > 1 && k < end; k++) {
-        ramps.continues()[k] = inner[k] != 0;
+        ramps.carries()[k] = inner[k] == 0 ? 0 : 1;
         ramps.slopes()[k] = rows;
         ramps.spans()[k] = knots[k] - inner[k];
         heights[k] *= RAMP_HEIGHT;
@@ -94,7 +94,7 @@ record RampBasis(RowKernels.Ramps ramps, float[] heights) {
     double total = 0;
     double beyond = 0;
     for (int k = ramps.size() - 1; k >= 0; k--) {
-      beyond = ramps.means()[k] + (k + 1 < ramps.size() && ramps.continues()[k + 1] ? beyond : 0);
+      beyond = ramps.means()[k] + (k + 1 < ramps.size() ? ramps.carries()[k + 1] * beyond : 0);
       total += heights[k] * heights[k] * beyond * (1 - beyond);
       if (ramps.spans()[k] != 0) {
         means[ramps.slopes()[k]] += ramps.means()[k] * knots[k];

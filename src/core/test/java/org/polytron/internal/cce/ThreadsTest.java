@@ -68,8 +68,8 @@ class ThreadsTest {
 
   @Test
   void aWholeRunGivesTheSameBitsOnOneThreadAndOnSeveral() {
-    // Too wide to be cached, so that each fetch shows its thread.
-    Dataset rows = Blobs.of(1000, 130, 1).data();
+    // Too wide to be cached for so few epochs, so that each fetch shows its thread.
+    Dataset rows = Blobs.of(8000, 130, 1).data();
     Set<Thread> fetchers = ConcurrentHashMap.newKeySet();
     Dataset watched =
         rows.select(
@@ -85,11 +85,11 @@ class ThreadsTest {
             .neuronsPerClass(50)
             .noise(0.5)
             .dropout(0.1)
-            .epochs(1_000_000);
+            .epochs(16);
     // When helpers join in depends on the clock, so the run goes on until an epoch after they have.
     List<Boolean> helped = new ArrayList<>();
     TrainingListener untilHelped =
-        unused -> !helped.contains(true) & helped.add(fetchers.size() > 1) && helped.size() < 5000;
+        unused -> !helped.contains(true) & helped.add(fetchers.size() > 1);
     Matrix found = Parts.weights(trainer.threads(3).listener(untilHelped).build().fit(watched));
     assertThat(helped).contains(true);
     trainer.threads(1).listener(epoch -> epoch.number() < helped.size());

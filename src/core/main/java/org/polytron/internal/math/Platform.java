@@ -1,22 +1,22 @@
-package org.polytron.kernel;
+package org.polytron.internal.math;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
 
 /** What this JVM and processor can do, read once. */
-final class Platform {
-  static final boolean IS_ARM = System.getProperty("os.arch", "").equals("aarch64");
+public final class Platform {
+  public static final boolean IS_ARM = System.getProperty("os.arch", "").equals("aarch64");
 
   private static final @Nullable HotSpotDiagnosticMXBean HOTSPOT = hotSpot();
 
   /** A JVM that cannot be asked is trusted to fuse, so that it too gives the same bits. */
-  static final boolean HAS_FMA = !option("UseFMA").equals("false");
+  public static final boolean HAS_FMA = !option("UseFMA").equals("false");
 
   private Platform() {}
 
   /** Why vector code would be missing or slow here, and the cure; null if it will run well. */
-  static @Nullable String vectorObstacle() {
+  public static @Nullable String vectorObstacle() {
     if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
       return "the Vector API is not loaded; start Java with --add-modules jdk.incubator.vector";
     }
@@ -42,7 +42,7 @@ final class Platform {
   }
 
   /** The bytes before the first element of a {@code float[]}. Only speed depends on it. */
-  static int arrayHeaderBytes() {
+  public static int arrayHeaderBytes() {
     if (option("UseCompactObjectHeaders").equals("true")) {
       return 12;
     }
