@@ -29,12 +29,16 @@ final class ScalarBackend implements Backend {
       int kTo,
       boolean accumulate) {
     RowSum sum = SUMS.get();
-    for (int i = iFrom; i < iTo; i++) {
-      sum.begin(c, i, accumulate);
-      for (int k = kFrom; k < kTo; k++) {
-        sum.add(transposed ? a.get(k, i) : a.get(i, k), b, k);
+    for (int first = kFrom; first == kFrom || first < kTo; first += RowSum.PANEL) {
+      int end = Math.min(kTo, first + RowSum.PANEL);
+      float[][] panel = sum.copies(b, first, end);
+      for (int i = iFrom; i < iTo; i++) {
+        sum.begin(c, i, accumulate || first > kFrom);
+        for (int k = first; k < end; k++) {
+          sum.add(transposed ? a.get(k, i) : a.get(i, k), panel[k - first]);
+        }
+        sum.end(c, i);
       }
-      sum.end(c, i);
     }
   }
 
@@ -333,18 +337,34 @@ final class ScalarBackend implements Backend {
    * and it adds four in one pass.
    */
   private static final class RowSum {
+    /** The most rows that are copied at once. */
+    static final int PANEL = 128;
+
+    private final float[][] copies = new float[PANEL][0];
     private final float[] multiples = new float[4];
     private final float[][] terms = new float[4][0];
     private float[] sum = new float[0];
     private int columns;
     private int waiting;
 
+    float[][] copies(Matrix b, int from, int to) {
+      for (int row = from; row < to; row++) {
+        copy(b, row, row - from);
+      }
+      return copies;
+    }
+
+    private float[] copy(Matrix b, int row, int place) {
+      if (copies[place].length < b.columns()) {
+        copies[place] = new float[b.columns()];
+      }
+      b.copyRow(row, copies[place], 0);
+      return copies[place];
+    }
+
     void begin(Matrix c, int row, boolean accumulate) {
       columns = c.columns();
-      if (sum.length < columns) {
-        sum = new float[columns];
-        Arrays.setAll(terms, t -> new float[columns]);
-      }
+      sum = sum.length < columns ? new float[columns] : sum;
       waiting = 0;
       if (accumulate) {
         c.copyRow(row, sum, 0);
@@ -354,8 +374,12 @@ final class ScalarBackend implements Backend {
     }
 
     void add(float multiple, Matrix b, int row) {
+      add(multiple, copy(b, row, waiting));
+    }
+
+    void add(float multiple, float[] term) {
       multiples[waiting] = multiple;
-      b.copyRow(row, terms[waiting++], 0);
+      terms[waiting++] = term;
       if (waiting == terms.length) {
         addFour(multiples, terms[0], terms[1], terms[2], terms[3]);
         waiting = 0;
