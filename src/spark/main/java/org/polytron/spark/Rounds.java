@@ -11,6 +11,7 @@ import org.polytron.internal.fit.Run;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Member;
+import org.polytron.internal.parallel.Stretch;
 import org.polytron.model.ProbabilisticClassifier;
 
 /**
@@ -23,8 +24,6 @@ final class Rounds {
 
   /** Momentum needs this many rounds to build up and die down; with fewer it is reduced. */
   private static final int MOMENTUM_ROUNDS = 16;
-
-  private static final long STRETCH_NANOS = 50_000_000;
 
   private final JavaRDD<Shard> shards;
   private final JavaSparkContext spark;
@@ -90,13 +89,13 @@ final class Rounds {
    * interrupt it.
    */
   private static void advance(Run run, EncodedData source, long steps) {
-    long stretch = 1;
+    Stretch stretch = new Stretch(steps);
     for (long left = steps; left > 0; ) {
       TaskContext.get().killTaskIfInterrupted();
       long began = System.nanoTime();
-      run.advance(source, Math.min(stretch, left));
-      left -= stretch;
-      stretch = System.nanoTime() - began < STRETCH_NANOS ? 2 * stretch : Math.max(1, stretch / 2);
+      run.advance(source, Math.min(stretch.size(), left));
+      left -= stretch.size();
+      stretch.took(System.nanoTime() - began);
     }
   }
 

@@ -116,7 +116,8 @@ public record Moment(@Nullable LocalDate day, @Nullable LocalTime time, int offs
     static final List<DateTimeFormatter> MONTH_FIRST = forms("M/d/y", "M.d.y", "M-d-y");
 
     /**
-     * Y is a year of four digits, y one of two or four, N a month's name, t a time and z a zone.
+     * Y is a year of four digits, y one of two or four, N a month's name, t a time, c one of just
+     * hours, minutes and seconds, and z a zone.
      */
     private static List<DateTimeFormatter> forms(String... ordered) {
       List<String> days = new ArrayList<>(List.of("Y-M-d"));
@@ -124,7 +125,10 @@ public record Moment(@Nullable LocalDate day, @Nullable LocalTime time, int offs
       days.addAll(
           List.of(
               "Y/M/d", "Y.M.d", "[W[,] ]d[.] N[.][,] y", "d-N-y", "d/N/y", "[W[,] ]N[.] d[,] y"));
-      List<DateTimeFormatter> forms = new ArrayList<>();
+      // Each optional part costs as much as a whole form without one, so the commonest come first,
+      // plain.
+      List<DateTimeFormatter> forms =
+          new ArrayList<>(List.of(form("Y-M-d c"), form("Y-M-d"), form("Y-M-dTc")));
       for (String day : days) {
         forms.add(form(day + "[[T][,][ ]t[ ]z]"));
       }
@@ -145,6 +149,7 @@ public record Moment(@Nullable LocalDate day, @Nullable LocalTime time, int offs
           case 'N' -> form.append(MONTH);
           case 'W' -> form.append(WEEKDAY);
           case 't' -> appendTime(form);
+          case 'c' -> form.appendPattern("HH:mm:ss");
           case 'z' -> form.appendPattern("['UTC']['GMT']").append(ZONE).appendPattern("['['VV']']");
           default -> form.appendLiteral(sign);
         }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import org.polytron.internal.math.Maths;
+import org.polytron.internal.parallel.Stretch;
 import org.polytron.internal.parallel.Team;
 import org.polytron.model.Classifier;
 import org.polytron.train.Epoch;
@@ -16,8 +16,6 @@ import org.polytron.train.TrainingListener;
  * members go through an epoch side by side, each on a thread of its own.
  */
 public final class Fit {
-  /** The listener hears of progress about this often. */
-  private static final long REPORT_NANOS = 20_000_000;
 
   private final RunState start;
   private final RunData data;
@@ -25,8 +23,12 @@ public final class Fit {
   private final Team team;
   private final List<Trainee> trainees = new ArrayList<>();
   private final List<Epoch> history;
+
+  /** In rows. */
+  private final Stretch stretch;
+
   private List<Trainee> active = List.of();
-  private long stretchRows = 1;
+
   private long epochNanos;
 
   private Fit(RunState start, RunData data, TrainingListener listener, Team team) {
@@ -34,6 +36,7 @@ public final class Fit {
     this.data = data;
     this.listener = listener;
     this.team = team;
+    this.stretch = new Stretch(data.training().rows());
     this.history = new ArrayList<>(start.history());
   }
 
@@ -90,12 +93,11 @@ public final class Fit {
     AtomicInteger ended = new AtomicInteger();
     team.run(
         active.size(),
-        (i, thread) -> ended.addAndGet(active.get(i).advance(history.size(), stretchRows) ? 1 : 0));
+        (i, thread) ->
+            ended.addAndGet(active.get(i).advance(history.size(), stretch.size()) ? 1 : 0));
     long elapsed = System.nanoTime() - began;
     epochNanos += elapsed;
-    stretchRows =
-        Maths.clamp(
-            elapsed < REPORT_NANOS ? 4 * stretchRows : stretchRows / 2, 1, data.training().rows());
+    stretch.took(elapsed);
     return ended.get() == active.size();
   }
 

@@ -1,5 +1,6 @@
 package org.polytron.internal.fit;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -34,7 +35,9 @@ public final class RunData {
 
   private final Dataset training;
   private final @Nullable Dataset validation;
-  private final Map<Encoding, EncodedData> encoded = new IdentityHashMap<>();
+  private final Map<Encoding, EncodedData> encoded =
+      Collections.synchronizedMap(new IdentityHashMap<>());
+  private final Map<Encoding, Object> locks = Collections.synchronizedMap(new IdentityHashMap<>());
   private final Map<List<Long>, FoldPlan> plans = new HashMap<>();
 
   public RunData(Dataset training, @Nullable Dataset validation) {
@@ -122,14 +125,23 @@ public final class RunData {
         : null;
   }
 
-  private synchronized EncodedData encoded(Encoding encoding, Design design) {
+  /** Threads wait only for those that want the same encoding. */
+  private EncodedData encoded(Encoding encoding, Design design) {
     Settings settings = design.settings();
     long passes =
         (long) settings.get(Setting.EPOCHS) * Math.max(1, settings.getOrOff(Setting.MEMBERS));
     // Other rows gain about a sixteenth of what it costs to fill a cache with them.
     boolean pays = passes > (encoding.bins() != null || encoding.inputs() <= NARROW ? 2 : 16);
-    return encoded.computeIfAbsent(
-        encoding,
-        key -> pays ? new EncodedData(training, key).cached() : new EncodedData(training, key));
+    synchronized (locks.computeIfAbsent(encoding, key -> new Object())) {
+      EncodedData made = encoded.get(encoding);
+      if (made == null) {
+        made =
+            pays
+                ? new EncodedData(training, encoding).cached()
+                : new EncodedData(training, encoding);
+        encoded.put(encoding, made);
+      }
+      return made;
+    }
   }
 }

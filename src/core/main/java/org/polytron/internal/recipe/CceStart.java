@@ -1,12 +1,14 @@
 package org.polytron.internal.recipe;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.internal.cce.Basis;
@@ -86,11 +88,19 @@ final class CceStart {
       }
     }
     MemberState[] members = new MemberState[designs.size()];
+    // Each candidate's first member comes first, so that their rows are encoded side by side.
+    List<Integer> order =
+        IntStream.range(0, members.length)
+            .boxed()
+            .sorted(Comparator.comparingInt(i -> designs.get(i).number()))
+            .toList();
     try (Team team = new Team(threads)) {
       team.run(
           members.length,
-          (i, thread) ->
-              members[i] = fresh(designs.get(i), encodings.get(designs.get(i).encoding())));
+          (task, thread) -> {
+            Design design = designs.get(order.get(task));
+            members[order.get(task)] = fresh(design, encodings.get(design.encoding()));
+          });
     }
     return new Start(
         new Encoder(data.training().schema(), encodings), new Rule(Method.CCE), List.of(members));

@@ -30,6 +30,12 @@ record Cost(
   /** Weights of more floats than this are fetched from beyond the second-level cache. */
   private static final double CACHED_WEIGHTS = 2e5;
 
+  /** Members differ less the more rows they have, so together they need only about this many. */
+  private static final double MEMBER_ROWS = 4e4;
+
+  /** With more rows than this, a second member adds little where there is a second candidate. */
+  private static final long VERY_MANY_ROWS = 250_000;
+
   static Cost of(ColumnStatistics statistics, ClassTotals totals, long rows) {
     WideFeatures wide = new WideFeatures(statistics.data().schema());
     int numbers = 0;
@@ -82,6 +88,12 @@ record Cost(
   /** One member's whole run. */
   double ofRun(Settings settings) {
     return ofRow(settings) * rows * settings.get(Setting.EPOCHS);
+  }
+
+  /** The members of each of so many candidates that are worth their work. */
+  int usefulMembers(int candidates) {
+    return Math.max(
+        (int) Math.round(MEMBER_ROWS / rows), rows > VERY_MANY_ROWS && candidates > 1 ? 1 : 2);
   }
 
   private static double blocks(int width) {

@@ -33,12 +33,6 @@ record Lineup(List<Settings> candidates) {
 
   private static final int MOST_MEMBERS = 5;
 
-  /** Members differ less the more rows they have, so together they need only about this many. */
-  private static final double MEMBER_ROWS = 4e4;
-
-  /** With more rows than this, a second member adds little where there is a second candidate. */
-  private static final long VERY_MANY_ROWS = 250_000;
-
   /** A fold of this many rows tells epochs and candidates apart. */
   private static final int ENOUGH_ROWS = 2500;
 
@@ -72,8 +66,7 @@ record Lineup(List<Settings> candidates) {
     }
     boolean refit = chosen.values().stream().anyMatch(settings -> settings.get(Setting.REFIT));
     boolean single = refit || stopsOnValidation(given, data) || given.is(Setting.FOLDS, 0);
-    int fewest = cost.rows() > VERY_MANY_ROWS && chosen.size() > 1 ? 1 : 2;
-    int useful = Maths.clamp(Math.round(MEMBER_ROWS / cost.rows()), fewest, MOST_MEMBERS);
+    int useful = Math.min(cost.usefulMembers(chosen.size()), MOST_MEMBERS);
     int affordable = single ? 1 : Maths.clamp((long) (BUDGET / spent), 1, useful);
     int members = given.has(Setting.MEMBERS) ? given.get(Setting.MEMBERS) : affordable;
     List<Settings> lineup = new ArrayList<>();

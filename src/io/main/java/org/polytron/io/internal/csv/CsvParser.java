@@ -44,12 +44,7 @@ final class CsvParser extends RowParser {
 
   private final boolean[] numeric;
 
-  /** For the survey: the plain numbers of each column that it asks for them. */
-  private final double[] @Nullable [] measured;
-
-  private final int[] measuredCounts;
-
-  private final DecimalSigns signs = new DecimalSigns();
+  private final ChunkCounts counts;
   private boolean seeksMark;
   private final Map<Cell, Cell> known = new HashMap<>();
   private Cell probe = new Cell();
@@ -70,9 +65,6 @@ final class CsvParser extends RowParser {
 
   private final String[] keptCells;
   private final List<List<String>> kept = new ArrayList<>();
-
-  /** The cells that have left {@link #known} and are yet to be counted. */
-  private final List<Cell> met = new ArrayList<>();
 
   private int column;
   private @Nullable String label;
@@ -95,8 +87,7 @@ final class CsvParser extends RowParser {
     this.plainSlots = new int[width + 1];
     this.used = new boolean[width];
     this.numeric = new boolean[width];
-    this.measured = new double[width][];
-    this.measuredCounts = new int[width];
+    this.counts = new ChunkCounts(reader, slots);
     this.row = new double[Math.max(1, decoders.length)];
     this.texts = new String[decoders.length];
     this.features =
@@ -122,9 +113,12 @@ final class CsvParser extends RowParser {
     used[j] = feature || named || j == plan.weight() || depth != Survey.Depth.NONE;
     numeric[j] =
         !named && depth != Survey.Depth.SPELLINGS && !(feature && !decoders[slots[j]].isNumber());
-    measured[j] = depth == Survey.Depth.NUMBERS ? new double[0] : null;
+
     boolean plain =
-        feature && numeric[j] && measured[j] == null && !decoders[slots[j]].hasNumericMarks();
+        feature
+            && numeric[j]
+            && depth != Survey.Depth.NUMBERS
+            && !decoders[slots[j]].hasNumericMarks();
     plainSlots[j] = plain ? slots[j] : -1;
   }
 
@@ -264,7 +258,7 @@ final class CsvParser extends RowParser {
 
   private void noteMark(byte[] bytes, int from) {
     seeksMark = decimals.mayBeGrouped(bytes, from);
-    signs.add(decimals.mark, seeksMark);
+    counts.signs.add(decimals.mark, seeksMark);
   }
 
   /** Takes the cell that has been scanned, and returns its fault if it has one. */
@@ -280,7 +274,7 @@ final class CsvParser extends RowParser {
       if (seeksMark && decimals.scale > 0 && column != plan.weight()) {
         noteMark(bytes, cells.from);
       }
-      measure(value);
+      counts.addNumber(column, value);
     } else {
       Cell cell = lookUp(bytes);
       value = cell.value;
@@ -316,16 +310,6 @@ final class CsvParser extends RowParser {
   private InvalidDataException located(int place, InvalidDataException fault) {
     return new InvalidDataException(
         plan.head().names.describe(place) + ": " + fault.getMessage(), fault);
-  }
-
-  private void measure(double value) {
-    double[] numbers = measured[column];
-    if (numbers != null) {
-      int at = measuredCounts[column]++;
-      measured[column] =
-          numbers = at < numbers.length ? numbers : Arrays.copyOf(numbers, 2 * at + 16);
-      numbers[at] = value;
-    }
   }
 
   private Cell lookUp(byte[] bytes) {
@@ -394,43 +378,14 @@ final class CsvParser extends RowParser {
   }
 
   private void forget() {
-    met.addAll(known.keySet());
+    counts.addCells(known.keySet());
     known.clear();
-  }
-
-  /** Adds the chunk's cells to the counts that all threads share. */
-  private void handOver() {
-    forget();
-    for (Cell cell : met) {
-      int slot = slots[cell.column];
-      if (slot >= 0
-          && cell.fault == null
-          && (decoders[slot].isCategory() ? cell.value < 0 : Double.isNaN(cell.value))) {
-        reader.gaps[slot] += cell.count;
-      }
-      if (survey != null && survey.depths[cell.column] != Survey.Depth.NONE) {
-        survey.tallies[cell.column].add(cell.text, cell.quoted, cell.count);
-      }
-    }
-    met.clear();
-    for (int j = 0; survey != null && j < width; j++) {
-      double[] numbers = measured[j];
-      if (numbers != null) {
-        survey.tallies[j].add(numbers, measuredCounts[j]);
-        measuredCounts[j] = 0;
-      }
-      if (survey.depths[j] != Survey.Depth.NONE) {
-        survey.tallies[j].trim();
-      }
-    }
-    if (survey != null) {
-      survey.signs.add(signs);
-    }
   }
 
   @Override
   protected void commit(long linesBefore) {
-    handOver();
+    forget();
+    counts.handOver();
     kept.forEach(reader.options::keep);
     kept.clear();
     try {
