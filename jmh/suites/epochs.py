@@ -82,7 +82,8 @@ def _shapes(bench: Bench, sizes: list[tuple[int, int, int, int]]) -> None:
     for features, classes, neurons, batch in sizes:
         if bench.wants(row := f"{features} features, {classes} classes x {neurons} neurons, batch {batch}"):
             peak = peak_gflops(bench.inputs.smoke)
-            epochs = 30 if features * classes * neurons > 100_000 else 100
+            epochs = 30 if features * classes * neurons > 100_000 else 100 if features * classes * neurons > 10_000 else 400
+
             with tempfile.TemporaryDirectory(dir=bench.inputs.scratch) as folder:
                 train = bench.inputs.clusters(Path(folder), "train", rows, features, classes)
                 columns, ours, theirs = _cce(bench, row, train, neurons, batch, epochs)
@@ -104,7 +105,7 @@ def candidates(bench: Bench) -> None:
         for candidate in ("linear", "layer", "smooth", "hidden"):
             if bench.wants(row := f"{name}, {candidate}"):
                 alone = ("--candidates", candidate, "--members", 1, "--folds", 0, "--threads", 1)
-                ours = median(warm_epochs(train, *alone, "--epochs", 40, "-o", model, one_core=True))
+                ours = median(warm_epochs(train, *alone, "--epochs", 400 if candidate == "linear" else 150, "-o", model, one_core=True))
                 settings = json.dumps(polytron("info", model, "--json").json["trained_with"])
                 theirs = bench.peer(row, lambda: python_peer("same_network.py", train, settings, one_core=True).json)
                 bench.add(row, {"Ours ms": ours, "JAX ms": theirs["ms_per_epoch"]} | speedup(ours, theirs["ms_per_epoch"]))
