@@ -50,10 +50,10 @@ final class WarmUp {
     fetching();
     products(dense, 6, HIDDEN);
     products(sparse, 1, ALL_TILES);
+    products(dense, 8, Matrix.BLOCK);
     softmax();
     layers();
     products(dense, 4, HIDDEN);
-    products(dense, 6, Matrix.BLOCK);
   }
 
   private void fetching() {

@@ -6,7 +6,6 @@ import static org.polytron.kernel.VectorBackend.FLOATS;
 import static org.polytron.kernel.VectorBackend.LANES;
 
 import jdk.incubator.vector.FloatVector;
-import org.polytron.internal.math.Platform;
 
 /**
  * The dense product, in register tiles named rows x vectors. A tile keeps its part of c in
@@ -18,64 +17,9 @@ import org.polytron.internal.math.Platform;
  * of index registers.
  */
 final class DenseTiles {
-  /** 6x4 needs 29 registers. Machines with 16 stop at 6x2, which needs 15. */
-  private static final boolean MANY_REGISTERS = LANES == 16 || Platform.IS_ARM;
-
-  /** Java 17 puts vectors on the stack once 28 are in use, which can triple the time of 6x4. */
-  private static final int MOST_VECTORS_IN_SIX_ROWS = Runtime.version().feature() > 17 ? 4 : 2;
-
-  /** A panel of b this deep and four vectors wide stays in the first-level cache. */
-  private static final int DEPTH = 128;
-
   private DenseTiles() {}
 
-  /** See {@link Backend#multiply}. */
-  static void multiply(
-      Matrix a,
-      boolean transposed,
-      Matrix b,
-      Matrix c,
-      int iFrom,
-      int iTo,
-      int kFrom,
-      int kTo,
-      boolean accumulate) {
-    int aRowStep = transposed ? 1 : a.stride;
-    int aDepthStep = transposed ? a.stride : 1;
-    for (int j = 0, vectors; j < c.width; j += vectors * LANES) {
-      int left = (c.width - j) / LANES;
-      // A tile one vector wide is slow, so five go as three and two.
-      vectors = left == 5 && MANY_REGISTERS ? 3 : Math.min(left, MANY_REGISTERS ? 4 : 2);
-      for (int k = kFrom, depth; k < kTo; k += depth) {
-        depth = kTo - k < DEPTH + DEPTH / 2 ? kTo - k : DEPTH;
-        boolean add = accumulate || k > kFrom;
-        int bAt = b.start + k * b.stride + j;
-        for (int i = iFrom, height; i < iTo; i += height) {
-          int aAt = a.start + i * aRowStep + k * aDepthStep;
-          int cAt = c.start + i * c.stride + j;
-          int last = iTo - 1 - i;
-          // Tiles of six and four rows cover any even number of them exactly.
-          boolean six =
-              vectors != 3
-                  && vectors <= MOST_VECTORS_IN_SIX_ROWS
-                  && last >= 4
-                  && last != 6
-                  && last != 7;
-          height = vectors == 1 || six ? 6 : 4;
-          switch (10 * height + vectors) {
-            case 64 -> tile6x4(a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
-            case 44 -> tile4x4(a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
-            case 43 -> tile4x3(a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
-            case 62 -> tile6x2(a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
-            case 42 -> tile4x2(a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
-            default -> tile6x1(a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
-          }
-        }
-      }
-    }
-  }
-
-  private static void tile6x4(
+  static void tile6x4(
       float[] a,
       int aAt,
       int aRowStep,
@@ -181,7 +125,7 @@ final class DenseTiles {
     c53.intoArray(c.data, cAt + row5 * c.stride + 3 * LANES);
   }
 
-  private static void tile4x4(
+  static void tile4x4(
       float[] a,
       int aAt,
       int aRowStep,
@@ -259,7 +203,7 @@ final class DenseTiles {
     c33.intoArray(c.data, cAt + row3 * c.stride + 3 * LANES);
   }
 
-  private static void tile4x3(
+  static void tile4x3(
       float[] a,
       int aAt,
       int aRowStep,
@@ -324,7 +268,7 @@ final class DenseTiles {
     c32.intoArray(c.data, cAt + row3 * c.stride + 2 * LANES);
   }
 
-  private static void tile6x2(
+  static void tile6x2(
       float[] a,
       int aAt,
       int aRowStep,
@@ -392,7 +336,7 @@ final class DenseTiles {
     c51.intoArray(c.data, cAt + row5 * c.stride + LANES);
   }
 
-  private static void tile4x2(
+  static void tile4x2(
       float[] a,
       int aAt,
       int aRowStep,
@@ -444,7 +388,7 @@ final class DenseTiles {
     c31.intoArray(c.data, cAt + row3 * c.stride + LANES);
   }
 
-  private static void tile6x1(
+  static void tile8x1(
       float[] a,
       int aAt,
       int aRowStep,
@@ -461,6 +405,8 @@ final class DenseTiles {
     int row3 = Math.min(3, lastRow);
     int row4 = Math.min(4, lastRow);
     int row5 = Math.min(5, lastRow);
+    int row6 = Math.min(6, lastRow);
+    int row7 = Math.min(7, lastRow);
     var zero = FloatVector.zero(FLOATS);
     var c00 = accumulate ? fromArray(FLOATS, c.data, cAt) : zero;
     var c10 = accumulate ? fromArray(FLOATS, c.data, cAt + row1 * c.stride) : zero;
@@ -468,6 +414,8 @@ final class DenseTiles {
     var c30 = accumulate ? fromArray(FLOATS, c.data, cAt + row3 * c.stride) : zero;
     var c40 = accumulate ? fromArray(FLOATS, c.data, cAt + row4 * c.stride) : zero;
     var c50 = accumulate ? fromArray(FLOATS, c.data, cAt + row5 * c.stride) : zero;
+    var c60 = accumulate ? fromArray(FLOATS, c.data, cAt + row6 * c.stride) : zero;
+    var c70 = accumulate ? fromArray(FLOATS, c.data, cAt + row7 * c.stride) : zero;
     for (int p = aAt, q = bAt, end = bAt + depth * b.stride;
         q != end;
         p += aDepthStep, q += b.stride) {
@@ -484,6 +432,10 @@ final class DenseTiles {
       c40 = a4.fma(b0, c40);
       var a5 = broadcast(FLOATS, a[p + row5 * aRowStep]);
       c50 = a5.fma(b0, c50);
+      var a6 = broadcast(FLOATS, a[p + row6 * aRowStep]);
+      c60 = a6.fma(b0, c60);
+      var a7 = broadcast(FLOATS, a[p + row7 * aRowStep]);
+      c70 = a7.fma(b0, c70);
     }
     c00.intoArray(c.data, cAt);
     c10.intoArray(c.data, cAt + row1 * c.stride);
@@ -491,5 +443,7 @@ final class DenseTiles {
     c30.intoArray(c.data, cAt + row3 * c.stride);
     c40.intoArray(c.data, cAt + row4 * c.stride);
     c50.intoArray(c.data, cAt + row5 * c.stride);
+    c60.intoArray(c.data, cAt + row6 * c.stride);
+    c70.intoArray(c.data, cAt + row7 * c.stride);
   }
 }

@@ -248,29 +248,41 @@ final class ScalarBackend implements Backend {
 
   @Override
   public void runningSums(RowKernels.Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t) {
-    int n = ramps.size();
-    for (int k = 0; k < n; k++) {
-      t.clear(k, k + 1);
-      addMultiple(shared[k], p, ramps.slopes()[k], t, k);
-      addMultiple(own[k], p, k, t, k);
-      if (k > 0) {
-        addMultiple(ramps.carries()[k], t, k - 1, t, k);
+    int biasAt = t.offset(ramps.size());
+    for (int k = 0; k < ramps.size(); k++) {
+      int at = t.offset(k);
+      int ownAt = p.offset(k);
+      int slopeAt = p.offset(ramps.slopes()[k]);
+      float ownFactor = own[k];
+      float slopeFactor = shared[k];
+      float carry = ramps.carries()[k];
+      float mean = ramps.means()[k];
+      for (int j = 0; j < t.columns(); j++) {
+        float rise = fma(ownFactor, p.data[ownAt + j], fma(slopeFactor, p.data[slopeAt + j], 0));
+        float sum = fma(carry, k == 0 ? 0 : t.data[at - t.stride + j], rise);
+        t.data[at + j] = sum;
+        t.data[biasAt + j] = fma(-mean, sum, t.data[biasAt + j]);
       }
-      addMultiple(-ramps.means()[k], t, k, t, n);
     }
   }
 
   @Override
   public void sumBack(RowKernels.Ramps ramps, Matrix g, Matrix e) {
-    int n = ramps.size();
-    for (int k = n - 1; k >= 0; k--) {
-      e.setRow(k, g, k);
-      addMultiple(-ramps.means()[k], g, n, e, k);
-      if (k + 1 < n) {
-        addMultiple(ramps.carries()[k + 1], e, k + 1, e, k);
+    int biasAt = g.offset(ramps.size());
+    for (int k = ramps.size() - 1; k >= 0; k--) {
+      int gAt = g.offset(k);
+      int at = e.offset(k);
+      int slopeAt = e.offset(ramps.slopes()[k]);
+      float carry = k + 1 < ramps.size() ? ramps.carries()[k + 1] : 0;
+      float mean = ramps.means()[k];
+      float span = ramps.spans()[k];
+      for (int j = 0; j < g.columns(); j++) {
+        float sum =
+            fma(carry, e.data[at + e.stride + j], fma(-mean, g.data[biasAt + j], g.data[gAt + j]));
+        e.data[at + j] = sum;
+        e.data[slopeAt + j] = fma(span, sum, e.data[slopeAt + j]);
+        g.data[gAt + j] = 0;
       }
-      addMultiple(ramps.spans()[k], e, k, e, ramps.slopes()[k]);
-      g.clear(k, k + 1);
     }
   }
 

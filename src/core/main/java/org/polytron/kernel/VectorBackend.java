@@ -5,6 +5,7 @@ import static org.polytron.kernel.Matrix.BLOCK;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;
 import org.polytron.internal.math.Elementary;
+import org.polytron.internal.math.Platform;
 
 /**
  * The primitives on the Vector API. No vector crosses a method call, because one that the compiler
@@ -19,6 +20,15 @@ final class VectorBackend implements Backend {
   static final int LANES = FLOATS.length();
 
   static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
+
+  /** 6x4 needs 29 registers. Machines with 16 stop at 6x2, which needs 15. */
+  private static final boolean MANY_REGISTERS = LANES == 16 || Platform.IS_ARM;
+
+  /** Java 17 puts vectors on the stack once 28 are in use, which can triple the time of 6x4. */
+  private static final int MOST_VECTORS_IN_SIX_ROWS = Runtime.version().feature() > 17 ? 4 : 2;
+
+  /** A panel of b this deep and four vectors wide stays in the first-level cache. */
+  private static final int DEPTH = 128;
 
   @Override
   public String name() {
@@ -45,7 +55,65 @@ final class VectorBackend implements Backend {
     } else if (transposed && accumulate && kTo - kFrom == 1) {
       RowTiles.scatterDense(a, b, c, iFrom, iTo, kFrom);
     } else {
-      DenseTiles.multiply(a, transposed, b, c, iFrom, iTo, kFrom, kTo, accumulate);
+      multiplyInTiles(a, transposed, b, c, iFrom, iTo, kFrom, kTo, accumulate);
+    }
+  }
+
+  /** Covers a product with {@link DenseTiles}. */
+  private static void multiplyInTiles(
+      Matrix a,
+      boolean transposed,
+      Matrix b,
+      Matrix c,
+      int iFrom,
+      int iTo,
+      int kFrom,
+      int kTo,
+      boolean accumulate) {
+    int aRowStep = transposed ? 1 : a.stride;
+    int aDepthStep = transposed ? a.stride : 1;
+    for (int j = 0, vectors; j < c.width; j += vectors * LANES) {
+      int left = (c.width - j) / LANES;
+      // A tile one vector wide is slow, so five go as three and two.
+      vectors = left == 5 && MANY_REGISTERS ? 3 : Math.min(left, MANY_REGISTERS ? 4 : 2);
+      for (int k = kFrom, depth; k < kTo; k += depth) {
+        depth = kTo - k < DEPTH + DEPTH / 2 ? kTo - k : DEPTH;
+        boolean add = accumulate || k > kFrom;
+        int bAt = b.start + k * b.stride + j;
+        for (int i = iFrom, height; i < iTo; i += height) {
+          int aAt = a.start + i * aRowStep + k * aDepthStep;
+          int cAt = c.start + i * c.stride + j;
+          int last = iTo - 1 - i;
+          // Tiles of six and four rows cover any even number of them exactly.
+          boolean six =
+              vectors != 3
+                  && vectors <= MOST_VECTORS_IN_SIX_ROWS
+                  && last >= 4
+                  && last != 6
+                  && last != 7;
+          height = vectors == 1 ? 8 : six ? 6 : 4;
+          switch (10 * height + vectors) {
+            case 64 ->
+                DenseTiles.tile6x4(
+                    a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
+            case 44 ->
+                DenseTiles.tile4x4(
+                    a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
+            case 43 ->
+                DenseTiles.tile4x3(
+                    a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
+            case 62 ->
+                DenseTiles.tile6x2(
+                    a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
+            case 42 ->
+                DenseTiles.tile4x2(
+                    a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
+            default ->
+                DenseTiles.tile8x1(
+                    a.data, aAt, aRowStep, aDepthStep, b, bAt, c, cAt, last, depth, add);
+          }
+        }
+      }
     }
   }
 
