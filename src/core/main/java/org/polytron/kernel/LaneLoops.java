@@ -86,7 +86,8 @@ final class LaneLoops {
   /**
    * Turns each row's scores into {@link Elementary#exp} of the sharpness times their gap to its
    * maximum. As integers, floats above 0 are in their order and those below in reverse. A NaN need
-   * not win, since it spoils the sums anyway.
+   * not win, since it spoils the sums anyway. The polynomial is written out as in {@link
+   * SoftmaxLoops}, because no vector may cross a call.
    */
   static void exponentiate(float[] z, int from, int neurons, float sharpness) {
     int end = from + neurons * ROWS;

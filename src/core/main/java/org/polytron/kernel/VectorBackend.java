@@ -8,9 +8,10 @@ import org.polytron.internal.math.Elementary;
 import org.polytron.internal.math.Platform;
 
 /**
- * The primitives on the Vector API. No vector crosses a method call, because one that the compiler
- * does not inline would put it on the heap. An accumulator is an argument and not a receiver,
- * because the compiler knows the exact type of a fresh vector only.
+ * The primitives on the Vector API, whose loops are in the tile and loop classes. No vector crosses
+ * a method call, because one that the compiler does not inline would put it on the heap. An
+ * accumulator is an argument and not a receiver, because the compiler knows the exact type of a
+ * fresh vector only.
  */
 final class VectorBackend implements Backend {
   static final VectorSpecies<Float> FLOATS =
@@ -24,7 +25,7 @@ final class VectorBackend implements Backend {
   /** 6x4 needs 29 registers. Machines with 16 stop at 6x2, which needs 15. */
   private static final boolean MANY_REGISTERS = LANES == 16 || Platform.IS_ARM;
 
-  /** Java 17 puts vectors on the stack once 28 are in use, which can triple the time of 6x4. */
+  /** Java 17 puts some of the vectors of 6x4 on the stack, which can triple its time. */
   private static final int MOST_VECTORS_IN_SIX_ROWS = Runtime.version().feature() > 17 ? 4 : 2;
 
   /** A panel of b this deep and four vectors wide stays in the first-level cache. */

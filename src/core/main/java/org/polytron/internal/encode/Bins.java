@@ -147,8 +147,8 @@ public final class Bins {
   }
 
   /**
-   * Signs and places among the knots come in no pattern that a processor can predict, so they take
-   * no branch.
+   * The sign and the search take no branch, since a processor could not predict them. A flag needs
+   * no clipping.
    */
   private int put(int feature, float value, SparseRows out, int at) {
     int run = 3 * feature + (Float.isNaN(value) ? 2 : ~Float.floatToRawIntBits(value) >>> 31);

@@ -28,8 +28,8 @@ public final class Permutation implements LongUnaryOperator {
     this.flips = new int[Math.multiplyExact(ROUNDS, highRange)];
     this.shifts = new int[ROUNDS << lowBits];
     for (int round = 0; round < ROUNDS; round++) {
-      long lowKey = Seeds.derive(seed, 2 * round);
-      long highKey = Seeds.derive(seed, 2 * round + 1);
+      long lowKey = Seeds.derive(seed, 2L * round);
+      long highKey = Seeds.derive(seed, 2L * round + 1);
       for (int high = 0; high < highRange; high++) {
         flips[ROUNDS * high + round] = (int) hash(high + lowKey) & ((1 << lowBits) - 1);
       }
