@@ -73,6 +73,9 @@ public final class LaneLayer {
     this.lines = Maths.ceilDiv(layout.neurons(), TILE_NEURONS) * TILE_NEURONS;
     this.neurons = layout.neurons();
     this.owners = Arrays.copyOf(layout.owners, (neurons + 3) & -4);
+    // No class owns the padding. The factor inside a class can be infinite, and would leave a NaN
+    // there for good.
+    Arrays.fill(owners, neurons, owners.length, -2);
     this.softmax = Kernels.fastest().softmax(layout);
     this.weights = Matrix.zeros(Maths.ceilDiv(inputs, ROWS) * lines, ROWS);
     this.updated = weights.copy();
@@ -136,7 +139,6 @@ public final class LaneLayer {
     softmax.checkRows(x.rows(), sharpness, classes, factors, losses, rowFrom, rowTo);
     for (int first = rowFrom; first < rowTo; first += ROWS) {
       int count = Math.min(ROWS, rowTo - first);
-
       fetch(x, classes, factors, first, count);
       for (int lane = 0; lane < count; lane += VectorBackend.LANES) {
         score(lane);
