@@ -82,8 +82,9 @@ def _shapes(bench: Bench, sizes: list[tuple[int, int, int, int]]) -> None:
     for features, classes, neurons, batch in sizes:
         if bench.wants(row := f"{features} features, {classes} classes x {neurons} neurons, batch {batch}"):
             peak = peak_gflops(bench.inputs.smoke)
-            epochs = 30 if features * classes * neurons > 100_000 else 100 if features * classes * neurons > 10_000 else 400
-
+            weights = features * classes * neurons
+            # Long enough that the second half is past the JIT compiler.
+            epochs = 30 if weights > 100_000 else 100 if weights > 10_000 else 400
             with tempfile.TemporaryDirectory(dir=bench.inputs.scratch) as folder:
                 train = bench.inputs.clusters(Path(folder), "train", rows, features, classes)
                 columns, ours, theirs = _cce(bench, row, train, neurons, batch, epochs)

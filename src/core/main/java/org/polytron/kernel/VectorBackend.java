@@ -11,7 +11,7 @@ import org.polytron.internal.math.Platform;
  * The primitives on the Vector API, whose loops are in the tile and loop classes. No vector crosses
  * a method call, because one that the compiler does not inline would put it on the heap. An
  * accumulator is an argument and not a receiver, because the compiler knows the exact type of a
- * fresh vector only.
+ * fresh vector only. Adding it to zero makes it a fresh one.
  */
 final class VectorBackend implements Backend {
   static final VectorSpecies<Float> FLOATS =

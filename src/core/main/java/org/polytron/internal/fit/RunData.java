@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +37,8 @@ public final class RunData {
 
   private final Dataset training;
   private final @Nullable Dataset validation;
-  private final Map<Encoding, EncodedData> encoded =
+  private final Map<Encoding, AtomicReference<EncodedData>> encoded =
       Collections.synchronizedMap(new IdentityHashMap<>());
-  private final Map<Encoding, Object> locks = Collections.synchronizedMap(new IdentityHashMap<>());
   private final Map<List<Long>, FoldPlan> plans = new HashMap<>();
 
   public RunData(Dataset training, @Nullable Dataset validation) {
@@ -132,16 +133,14 @@ public final class RunData {
         (long) settings.get(Setting.EPOCHS) * Math.max(1, settings.getOrOff(Setting.MEMBERS));
     // Other rows gain about a sixteenth of what it costs to fill a cache with them.
     boolean pays = passes > (encoding.bins() != null || encoding.inputs() <= NARROW ? 2 : 16);
-    synchronized (locks.computeIfAbsent(encoding, key -> new Object())) {
-      EncodedData made = encoded.get(encoding);
-      if (made == null) {
-        made =
-            pays
-                ? new EncodedData(training, encoding).cached()
-                : new EncodedData(training, encoding);
-        encoded.put(encoding, made);
+    AtomicReference<EncodedData> shared =
+        encoded.computeIfAbsent(encoding, key -> new AtomicReference<>());
+    synchronized (shared) {
+      if (shared.get() == null) {
+        EncodedData rows = new EncodedData(training, encoding);
+        shared.set(pays ? rows.cached() : rows);
       }
-      return made;
+      return Objects.requireNonNull(shared.get());
     }
   }
 }

@@ -113,7 +113,6 @@ final class CsvParser extends RowParser {
     used[j] = feature || named || j == plan.weight() || depth != Survey.Depth.NONE;
     numeric[j] =
         !named && depth != Survey.Depth.SPELLINGS && !(feature && !decoders[slots[j]].isNumber());
-
     boolean plain =
         feature
             && numeric[j]
