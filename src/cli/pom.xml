@@ -6,7 +6,7 @@
   <parent>
     <groupId>org.polytron</groupId>
     <artifactId>polytron-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -38,18 +38,6 @@
       <groupId>de.bwaldvogel</groupId>
       <artifactId>liblinear</artifactId>
       <version>2.44</version>
-    </dependency>
-    <dependency>
-      <groupId>org.knowm.xchart</groupId>
-      <artifactId>xchart</artifactId>
-      <version>3.8.8</version>
-      <!-- Its dependencies only write SVG, PDF and GIF files, which we do not. -->
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.polytron</groupId>

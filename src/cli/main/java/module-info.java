@@ -5,7 +5,6 @@ module org.polytron.cli {
   requires java.desktop;
   requires java.management;
   requires liblinear;
-  requires org.knowm.xchart;
   requires org.polytron.io;
   requires static org.jspecify;
 

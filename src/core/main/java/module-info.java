@@ -30,7 +30,7 @@ module org.polytron.core {
       org.polytron.io,
       org.polytron.spark,
       org.polytron.tribuo;
-  exports org.polytron.internal.cce to
+  exports org.polytron.internal.step to
       org.polytron.io,
       org.polytron.spark;
   exports org.polytron.internal.fit to

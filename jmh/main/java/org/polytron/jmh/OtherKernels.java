@@ -11,6 +11,7 @@ import org.polytron.kernel.Adam;
 import org.polytron.kernel.ClassSoftmax;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
+import org.polytron.kernel.Muon;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.kernel.RowKernels;
 import org.polytron.kernel.SparseRows;
@@ -40,7 +41,11 @@ public class OtherKernels {
     "relu-gradient",
     "running-sums",
     "sum-back",
-    "dots"
+    "dots",
+    "gate",
+    "gate-gradient",
+    "combine",
+    "muon"
   })
   public String kernel;
 
@@ -88,6 +93,12 @@ public class OtherKernels {
         yield new Call(g, () -> kernels.inputGradient(z, w, scratch, g, 0, s.rows()));
       }
       case "relu", "relu-gradient" -> relu(kernels.rows(), z);
+      case "gate", "gate-gradient" -> gate(kernels.rows(), z);
+      case "combine" -> {
+        Matrix x = w.copy();
+        yield new Call(w, () -> kernels.rows().combine(0.5f, x, 0.5f, w, 0, w.rows()));
+      }
+      case "muon" -> muon(kernels.muon(w.columns()), w);
       case "running-sums", "sum-back", "dots" -> onRamps(kernels.rows(), w);
       default -> onInputs(kernels.rows(), s.inputs(1));
     };
@@ -125,6 +136,34 @@ public class OtherKernels {
         : new Call(z, () -> kernels.reluGradient(h, z, z.rows(), 0));
   }
 
+  private Call gate(RowKernels kernels, Matrix z) {
+    int units = z.columns() / 2;
+    Matrix h = Matrix.zeros(z.rows(), units + 1);
+    Call forward = new Call(h, () -> kernels.gate(z, h, z.rows(), 1, 26));
+    forward.once();
+    float[][] ones = new float[z.rows()][];
+    Arrays.fill(ones, filled(units, 1));
+    Matrix delta = Matrix.of(ones);
+    return kernel.equals("gate")
+        ? forward
+        : new Call(z, () -> kernels.gateGradient(h, delta, z, z.rows(), 0));
+  }
+
+  /** All four stages. The direction that a step leaves is the next one's gradient. */
+  private static Call muon(Muon muon, Matrix w) {
+    Matrix x = w.copy();
+    Matrix m = w.copy();
+    float[] factors = filled(w.rows(), 1);
+    return new Call(
+        w,
+        () -> {
+          muon.look(0.9f, factors, x, w, m, 0, w.rows());
+          muon.correlate(x, 0, w.columns());
+          muon.solve(0.01f);
+          muon.move(x, w, 0, w.rows());
+        });
+  }
+
   /** Runs of 16 ramps, which share the last row as their slope. */
   private Call onRamps(RowKernels kernels, Matrix p) {
     int n = p.rows() - 2;
@@ -141,7 +180,10 @@ public class OtherKernels {
     float[] scratch = new float[p.rows() * Matrix.BLOCK];
     return switch (kernel) {
       case "running-sums" -> sums;
-      case "sum-back" -> new Call(p, () -> kernels.sumBack(ramps, t, p));
+      case "sum-back" -> {
+        Matrix e = p.copy();
+        yield new Call(e, () -> kernels.sumBack(ramps, t, p, e, scratch, dots.array(), 0, n));
+      }
       default -> new Call(dots, () -> kernels.dots(p, p, scratch, dots.array()));
     };
   }

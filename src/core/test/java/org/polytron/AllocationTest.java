@@ -14,6 +14,7 @@ import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.LaneLayer;
 import org.polytron.kernel.Matrix;
+import org.polytron.kernel.Muon;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.kernel.RowKernels;
 import org.polytron.kernel.SparseRows;
@@ -64,8 +65,33 @@ class AllocationTest {
     calls.put("relu", () -> kernels.rows().relu(z, h, 5, 1, 9));
     calls.put("relu's gradient", () -> kernels.rows().reluGradient(h, z, 5, 0));
     calls.put("running sums", () -> kernels.rows().runningSums(ramps, perColumn, perColumn, w, g));
-    calls.put("summing back", () -> kernels.rows().sumBack(ramps, g, terms));
     float[] scratch = new float[5 * Matrix.BLOCK];
+    float[] dots = new float[6];
+    calls.put(
+        "summing back", () -> kernels.rows().sumBack(ramps, g, w, terms, scratch, dots, 0, 5));
+    SparseRows unpacked = new SparseRows(6);
+    int[] packed = new int[2 * Matrix.BLOCK];
+    calls.put(
+        "unpacking",
+        () -> {
+          unpacked.clear();
+          kernels.rows().unpack(packed, classes, classes, 0, 5, unpacked);
+        });
+    Matrix pairs = Matrix.zeros(5, 2 * neurons);
+    calls.put("gate", () -> kernels.rows().gate(pairs, h, 5, 1, 9));
+    calls.put("gate's gradient", () -> kernels.rows().gateGradient(h, z, pairs, 5, 0));
+    Muon muon = kernels.muon(20);
+    Matrix direction = Matrix.of(Blobs.of(6, 20, 1).rows());
+    Matrix momentum = direction.copy();
+    Matrix moved = direction.copy();
+    calls.put(
+        "muon",
+        () -> {
+          muon.look(0.5f, factors, direction, moved, momentum, 0, 5);
+          muon.correlate(direction, 0, 20);
+          muon.solve(0.1f);
+          muon.move(direction, moved, 0, 6);
+        });
     calls.put("dots", () -> kernels.rows().dots(z, z, scratch, out));
     for (Inputs source : List.of(x, SparseRows.of(x))) {
       Inputs target = source == x ? x.copy() : new SparseRows(6);

@@ -45,6 +45,7 @@ class SameBitsTest {
         for (Trainer trainer :
             List.of(
                 CceTrainer.builder().candidates("layer", "hidden").members(2).epochs(2).build(),
+                CceTrainer.builder().candidates("gated").hidden(20, 9).members(1).epochs(2).build(),
                 AamseTrainer.diva().epochs(2).build())) {
           Classifier model = trainer.fit(data);
           lines.add(Parts.hash(model) + Arrays.toString(model.classScores(data.row(0))));
@@ -76,7 +77,7 @@ class SameBitsTest {
   @Test
   void trainedWeightsAreThoseOfTheScalarKernels() throws Exception {
     assertThat(Runs.describe())
-        .hasSize(18)
+        .hasSize(26)
         .isEqualTo(ChildJvm.run(Runs.class, "-Dpolytron.kernels=scalar"));
   }
 }

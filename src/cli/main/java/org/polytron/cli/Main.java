@@ -37,7 +37,7 @@ public final class Main {
       System.exit(Relaunch.run(args));
     }
     if (args.length > 1 && TRAINING_COMMANDS.contains(args[0])) {
-      WarmUp.start();
+      WarmUp.start(args);
     }
     Relaunch.followParent();
     Terminal terminal = Terminal.system();

@@ -45,6 +45,9 @@ import picocli.CommandLine.Parameters;
     })
 @SuppressWarnings("NullAway.Init")
 final class TrainCommand extends Subcommand {
+  /** A sample of so many gives the training accuracy to about a tenth of a point. */
+  private static final int SCORED_TRAINING_ROWS = 100_000;
+
   @Parameters(
       paramLabel = "DATA",
       arity = "1..*",
@@ -93,7 +96,7 @@ final class TrainCommand extends Subcommand {
   @Option(
       names = "--curve",
       paramLabel = "FILE",
-      description = "Where to draw the learning curve: a .png or an .html file.")
+      description = "Where to draw the learning curve: an .html file.")
   @Nullable Path curveFile;
 
   @Option(names = "--json", description = "Print the results as one JSON object.")
@@ -172,7 +175,9 @@ final class TrainCommand extends Subcommand {
     terminal.interruption().release();
     Evaluation onTest = test == null || testFile == null ? null : score(model, test, testFile);
     boolean outOfFold = validation == null && job.given().getOrOff(Setting.VALIDATION_SHARE) == 0;
-    new TrainingReport(model, monitor, score(model, data, dataFiles.get(0)), onTest, outOfFold)
+    double onTraining =
+        score(model, data.sample(SCORED_TRAINING_ROWS, 0), dataFiles.get(0)).accuracy();
+    new TrainingReport(model, monitor, data.rows(), onTraining, onTest, outOfFold)
         .print(terminal, json);
     if (curveFile != null) {
       terminal.flush();

@@ -30,14 +30,15 @@ final class TrainingReport {
   TrainingReport(
       Classifier model,
       TrainingMonitor monitor,
-      Evaluation training,
+      long rows,
+      double trainAccuracy,
       @Nullable Evaluation test,
       boolean outOfFold) {
     this.outOfFold = outOfFold;
     this.model = model;
     this.monitor = monitor;
-    this.rows = training.rows();
-    this.trainAccuracy = training.accuracy();
+    this.rows = rows;
+    this.trainAccuracy = trainAccuracy;
     this.test = test == null ? null : new EvaluationReport(test);
   }
 

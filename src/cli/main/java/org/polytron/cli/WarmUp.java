@@ -1,11 +1,13 @@
 package org.polytron.cli;
 
+import java.io.File;
 import java.util.Arrays;
 import org.polytron.kernel.Adam;
 import org.polytron.kernel.ClassSoftmax;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
+import org.polytron.kernel.Muon;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.kernel.RowKernels;
 import org.polytron.kernel.SparseRows;
@@ -30,6 +32,9 @@ final class WarmUp {
 
   private static final int ALL_TILES = 64 + 32 + 16;
 
+  /** A file of more bytes may have the rows for a gated layer. */
+  private static final int LARGE_BYTES = 2 << 20;
+
   private final Kernels kernels = Kernels.fastest();
   private final RowKernels rows = kernels.rows();
   private final Matrix dense = ones();
@@ -39,14 +44,23 @@ final class WarmUp {
 
   private WarmUp() {}
 
-  static void start() {
-    Thread thread = new Thread(() -> new WarmUp().run(), "polytron-warm-up");
+  /** Starts on the kernels that a command with these arguments is likely to need. */
+  static void start(String[] args) {
+    Thread thread = new Thread(() -> new WarmUp().run(isLarge(args)), "polytron-warm-up");
     thread.setDaemon(true);
     thread.start();
   }
 
+  private static boolean isLarge(String[] args) {
+    long bytes = 0;
+    for (String argument : args) {
+      bytes = Math.max(bytes, new File(argument).length());
+    }
+    return bytes > LARGE_BYTES;
+  }
+
   /** In about the order in which a run needs them. */
-  private void run() {
+  private void run(boolean large) {
     fetching();
     products(dense, 6, HIDDEN);
     products(sparse, 1, ALL_TILES);
@@ -54,10 +68,33 @@ final class WarmUp {
     softmax();
     layers();
     products(dense, 4, HIDDEN);
+    if (large) {
+      products(dense, 6, HIDDEN / 2);
+      products(dense, 4, HIDDEN / 2);
+      gated();
+    }
+  }
+
+  private void gated() {
+    int count = 4;
+    Matrix z = Matrix.zeros(count, HIDDEN);
+    Matrix w = z.copy();
+    Matrix mean = z.copy();
+    Matrix h = Matrix.zeros(count, HIDDEN / 2 + 1);
+    Matrix delta = Matrix.zeros(count, HIDDEN / 2);
+    Muon muon = kernels.muon(HIDDEN);
+    repeat(
+        () -> {
+          rows.gate(z, h, count, 0, 0);
+          rows.gateGradient(h, delta, z, count, 0);
+          muon.look(1, zeros, z, w, mean, 0, count);
+        });
   }
 
   private void fetching() {
     SparseRows entries = new SparseRows(SIZE);
+    int[] lengths = new int[SIZE];
+    Arrays.fill(lengths, SIZE + 1);
     Matrix values = dense.copy();
     float[] perColumn = new float[SIZE];
     repeat(
@@ -65,6 +102,7 @@ final class WarmUp {
           rows.affine(values, 0, perColumn, perColumn);
           values.setRows(dense, firsts, SIZE);
           entries.setRows(sparse, firsts, SIZE);
+          rows.unpack(sparse.indices(), firsts, lengths, 0, SIZE, entries);
         });
   }
 
@@ -104,8 +142,9 @@ final class WarmUp {
           rows.runningSums(ramps, zeros, zeros, w, g);
           rows.relu(g, h, count, 0, 0);
           rows.reluGradient(h, g, count, 0);
-          rows.sumBack(ramps, w, g);
+          rows.sumBack(ramps, w, mean, g, zeros, zeros, 0, count);
           rows.dots(w, g, zeros, zeros);
+          rows.combine(0, w, 0, g, 0, count);
           rows.adam(adam, 0, 1, zeros, g, w, mean, square, 0, count);
         });
   }

@@ -38,7 +38,7 @@ class LongRunsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "--epochs 3 --batch 128 --metric whitened",
+        "--epochs 3 --batch 128 --candidates gated",
         "--recipe paper --epochs 3 --batch 100 --weight-decay 0.1 --dropout 0.2",
         "--epochs 3 --batch 128",
         "--method diva --epochs 3",

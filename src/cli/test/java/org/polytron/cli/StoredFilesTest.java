@@ -56,7 +56,7 @@ class StoredFilesTest {
   @ParameterizedTest
   @CsvSource({
     "cce,--epochs 6 --validation testdata/format-1/table.csv",
-    "metric,--recipe paper --epochs 6 --batch 8 --scale standard --metric whitened --optimizer adam --weight-decay 0.1 --noise 0.2 --temperature 2"
+    "metric,--recipe paper --epochs 6 --batch 8 --scale standard --optimizer adam --weight-decay 0.1 --noise 0.2 --temperature 2"
   })
   void aCheckpointResumesToTheModelThatItWouldHaveReached(
       String name, String flags, @TempDir Path folder) throws IOException {

@@ -6,15 +6,13 @@ import static org.polytron.cli.Run.TEST;
 import static org.polytron.cli.Run.TRAIN;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import javax.imageio.ImageIO;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -212,23 +210,17 @@ class TrainCommandTest {
 
   @Test
   void drawsTheLearningCurve() throws IOException {
-    Run.of("train", TRAIN, "--curve", folder.resolve("c.txt")).refusedEarly(".png or .html");
+    Run.of("train", TRAIN, "--curve", folder.resolve("c.png")).refusedEarly("ends in .html");
 
-    Path curve = folder.resolve("c.png");
-    Run run = Run.of("train", TRAIN, QUICK, "--curve", curve);
-    assumeTrue(run.exit() != 2 || !run.err().contains("font"), "this system has no fonts");
-    run.succeeded();
-    BufferedImage picture = ImageIO.read(curve.toFile());
-    // The legend is in the line's colour too, but only the line spans much of the picture.
-    long columnsWithLine =
-        IntStream.range(0, picture.getWidth())
-            .filter(
-                x ->
-                    IntStream.range(0, picture.getHeight())
-                        .map(y -> picture.getRGB(x, y))
-                        .anyMatch(rgb -> (rgb & 0xff) - (rgb >> 16 & 0xff) > 60))
-            .count();
-    assertThat(columnsWithLine).isGreaterThan(picture.getWidth() / 3);
+    Path curve = folder.resolve("c.html");
+    Run.of("train", TRAIN, "--recipe paper --epochs 8 --validation-share 0.2 --curve", curve)
+        .succeeded();
+    // Both losses and the accuracy, each with a point for every epoch.
+    assertThat(
+            Pattern.compile("class=line\\d points='(\\S+ ){7}\\S+'")
+                .matcher(Files.readString(curve))
+                .results())
+        .hasSize(3);
   }
 
   @Test

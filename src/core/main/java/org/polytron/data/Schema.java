@@ -55,14 +55,9 @@ public sealed interface Schema {
       header = List.copyOf(header);
     }
 
-    /** A table in the {@link Layout#USUAL usual layout}. */
-    public Table(List<Column> columns, @Nullable String label, List<String> header) {
-      this(columns, label, header, Layout.USUAL);
-    }
-
-    /** A table of these columns, and then the label. */
+    /** A table of these columns and then the label, in the {@link Layout#USUAL usual layout}. */
     public Table(List<Column> columns, @Nullable String label) {
-      this(columns, label, header(columns, label));
+      this(columns, label, header(columns, label), Layout.USUAL);
     }
 
     private static List<String> header(List<Column> columns, @Nullable String label) {

@@ -1,6 +1,7 @@
 package org.polytron.kernel;
 
 import org.polytron.internal.math.Elementary;
+import org.polytron.internal.math.Platform;
 
 /**
  * The unchecked primitives behind the public kernels. Each contract fixes the order of its sums, so
@@ -19,6 +20,12 @@ interface Backend {
 
   int HASH_FIRST = 0x85ebca6b;
   int HASH_SECOND = 0xc2b2ae35;
+
+  /** Added to a value from 0 to 1, this leaves all of it in the lowest bits. */
+  float PACKING = 32;
+
+  int PACKED_BITS = 19;
+  int PACKED_VALUE = (1 << PACKED_BITS) - 1;
 
   String name();
 
@@ -66,6 +73,12 @@ interface Backend {
    * may be spoilt. It may read one block past a row's end.
    */
   void copyEntries(SparseRows from, int[] picked, int count, SparseRows to);
+
+  /**
+   * The same from {@link RowKernels#pack packed} entries: for i in [from, to), those from places[i]
+   * on become the rows from {@code row} on.
+   */
+  void unpack(int[] packed, int[] places, int from, int to, SparseRows out, int row);
 
   /** The first j in [0, width) with z[at + j] == value, or -1. */
   int indexOf(float value, float[] z, int at, int width);
@@ -131,14 +144,40 @@ interface Backend {
   /** For the first rows: delta[r,j] = delta[r,j] factor where h[r,j] is positive, and else 0. */
   void reluGradient(Matrix h, Matrix delta, int rows, float factor);
 
+  /**
+   * For the first rows and the units j in [from, u), where z has 2u columns: h[r,j] = (z[r,j] z[r,u
+   * + j]) factor, or 0 where {@link #relu} would make it 0.
+   */
+  void gate(Matrix z, Matrix h, int rows, int from, int key, int dropBelow, float factor);
+
+  /**
+   * For the same places, with d = delta[r,j] factor: z[r,j] and z[r,u + j] become d times each
+   * other, or 0 where h[r,j] is 0.
+   */
+  void gateGradient(Matrix h, Matrix delta, Matrix z, int rows, int from, float factor);
+
+  /** For rows [from, to): y[r,j] = fma(x[r,j], a, y[r,j] b). Here x may be y. */
+  void combine(float a, Matrix x, float b, Matrix y, int from, int to);
+
+  /** See {@link Muon#look}. */
+  void look(float keep, float[] factors, Matrix g, Matrix w, Matrix m, int from, int to);
+
   /** See {@link RowKernels#runningSums}. Row n of t already holds that of p. */
   void runningSums(RowKernels.Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t);
 
-  /** See {@link RowKernels#sumBack}. Row n of e already holds that of g, and later rows are 0. */
-  void sumBack(RowKernels.Ramps ramps, Matrix g, Matrix e);
+  /**
+   * See {@link RowKernels#sumBack}, for k in [from, to). Row {@code to} of e is done, and so are
+   * the slopes as far as it. The sums from 16 (k - from) on are {@link #partialDots}' for e[k] and
+   * p[k].
+   */
+  void sumBack(
+      RowKernels.Ramps ramps, Matrix g, Matrix p, Matrix e, float[] sums, int from, int to);
 
-  /** sums[16 r + i] = one chain of a[r,j] b[r,j] from 0, over the j with j % 16 = i, ascending. */
-  void partialDots(Matrix a, Matrix b, float[] sums);
+  /**
+   * For r in [from, to): sums[16 (r - from) + i] = one chain of a[r,j] b[r,j] from 0, over the j
+   * with j % 16 = i, ascending.
+   */
+  void partialDots(Matrix a, Matrix b, float[] sums, int from, int to);
 
   /**
    * For j ascending over [0, count), with e = target[targetAt + j] - z[at + j]: out[outAt + j] = e
@@ -170,4 +209,33 @@ interface Backend {
    */
   int listNonZeros(
       float[] dense, int from, int first, int count, int[] indices, float[] values, int at);
+
+  /** Chooses the backend, once. */
+  final class Chosen {
+    static final Backend REFERENCE = new ScalarBackend();
+    static final Backend ACTIVE = choose();
+
+    private Chosen() {}
+
+    private static Backend choose() {
+      String wanted = System.getProperty("polytron.kernels", "vector");
+      if (wanted.equals("scalar")) {
+        return REFERENCE;
+      }
+      if (!wanted.equals("vector")) {
+        System.err.println(
+            "polytron: ignoring -Dpolytron.kernels=" + wanted + "; use vector or scalar");
+      }
+      String obstacle = Platform.vectorObstacle();
+      if (obstacle == null) {
+        try {
+          return new VectorBackend();
+        } catch (LinkageError changed) {
+          obstacle = "this JDK's Vector API has changed (" + changed + "); use JDK 17, 21 or 25";
+        }
+      }
+      System.err.println("polytron: using the slow scalar kernels, because " + obstacle);
+      return REFERENCE;
+    }
+  }
 }

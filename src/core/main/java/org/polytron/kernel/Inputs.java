@@ -17,4 +17,7 @@ public sealed interface Inputs permits Matrix, SparseRows {
    * width.
    */
   void setRows(Inputs source, int[] picked, int count);
+
+  /** A view of some rows, for as long as these stay as they are. */
+  Inputs rowView(int from, int to);
 }

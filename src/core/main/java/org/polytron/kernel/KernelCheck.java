@@ -1,6 +1,7 @@
 package org.polytron.kernel;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,6 +59,8 @@ public final class KernelCheck {
       addLanes(x, shape[2]);
       addRowKernels(shape[2]);
       addLayerKernels(shape[0], shape[2]);
+      addGate(shape[0], shape[2]);
+      addMuon(shape[1], Math.min(shape[2], 70));
       addFetching(shape[2]);
     }
   }
@@ -159,7 +162,7 @@ public final class KernelCheck {
         "rows across the lanes",
         values(x.columns(), neurons, 1),
         (k, w) -> {
-          if (k.backend == Backends.ACTIVE
+          if (k.backend == Backend.Chosen.ACTIVE
               && LaneLayer.suits(layout, x.columns(), LaneLayer.ROWS)) {
             LaneLayer lanes = new LaneLayer(layout, x.columns());
             lanes.load(w);
@@ -241,7 +244,16 @@ public final class KernelCheck {
         "running sums",
         sums,
         (k, out) -> k.rows().runningSums(ramps, factors, ramps.spans(), terms, out));
-    add("running sums", terms, (k, out) -> k.rows().sumBack(ramps, sums.copy(), out));
+    add(
+        "running sums",
+        terms,
+        (k, out) -> {
+          float[] dots = new float[6];
+          k.rows().sumBack(ramps, sums.copy(), terms, out, new float[4 * Matrix.BLOCK], dots, 0, 4);
+          for (int row = 0; row < dots.length; row++) {
+            out.set(row, 0, out.get(row, 0) + dots[row]);
+          }
+        });
     add(
         "dots",
         Matrix.zeros(1, rows),
@@ -249,6 +261,31 @@ public final class KernelCheck {
           float[] dots = new float[rows];
           k.rows().dots(z, z, new float[rows * Matrix.BLOCK], dots);
           out.setRow(0, dots);
+        });
+  }
+
+  private void addGate(int rows, int units) {
+    Matrix z = values(rows, 2 * units, 0.8);
+    Matrix h = values(rows, units + 1, 0.6);
+    Matrix delta = values(rows, units, 1);
+    add("gate", h, (k, out) -> k.rows().gate(z, out, rows, units, 50));
+    add("gate", z, (k, out) -> k.rows().gateGradient(h, delta, out, rows, 50));
+  }
+
+  private void addMuon(int rows, int columns) {
+    Matrix g = values(rows, columns, 0.8);
+    Matrix m = values(rows, columns, 1);
+    float[] factors = values(1, rows, 1).row(0);
+    add(
+        "muon",
+        values(rows, columns, 1),
+        (k, w) -> {
+          Muon muon = k.muon(columns);
+          Matrix x = g.copy();
+          muon.look(0.9f, factors, x, w, m.copy(), 0, rows);
+          muon.correlate(x, 0, columns);
+          muon.solve(0.1f);
+          muon.move(x, w, 0, rows);
         });
   }
 
@@ -262,6 +299,16 @@ public final class KernelCheck {
     }
     Matrix x = values(1, count, 0.4);
     add("fetching", Matrix.zeros(2, count), (k, out) -> k.backend.copyRows(x, new int[2], 2, out));
+    int[] packed = new int[width + Matrix.BLOCK];
+    Arrays.setAll(packed, j -> RowKernels.pack(j % count, random.nextFloat()));
+    add(
+        "fetching",
+        Matrix.zeros(1, count),
+        (k, out) -> {
+          SparseRows unpacked = new SparseRows(count);
+          k.rows().unpack(packed, new int[] {1, 0}, new int[] {1, count}, 0, 2, unpacked);
+          unpacked.copyRow(1, out.data, out.start);
+        });
     SparseRows entries = SparseRows.of(x);
     add(
         "fetching",

@@ -10,8 +10,8 @@ package org.polytron.kernel;
  * thread-safe, and a warm kernel allocates nothing.
  */
 public final class Kernels {
-  private static final Kernels FASTEST = new Kernels(Backends.ACTIVE);
-  private static final Kernels REFERENCE = new Kernels(Backends.REFERENCE);
+  private static final Kernels FASTEST = new Kernels(Backend.Chosen.ACTIVE);
+  private static final Kernels REFERENCE = new Kernels(Backend.Chosen.REFERENCE);
 
   final Backend backend;
   private final RowKernels rows;
@@ -39,6 +39,11 @@ public final class Kernels {
   /** The softmax for a layout, with scratch space for one thread. */
   public ClassSoftmax softmax(NeuronLayout layout) {
     return new ClassSoftmax(backend, layout);
+  }
+
+  /** The Muon optimiser for a matrix of so many columns, with scratch space of its own. */
+  public Muon muon(int columns) {
+    return new Muon(this, columns);
   }
 
   /** The kernels that work on one row, element by element. */

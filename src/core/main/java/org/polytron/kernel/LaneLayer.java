@@ -86,7 +86,7 @@ public final class LaneLayer {
 
   /** Whether steps of so many rows can be taken this way here, and would be faster. */
   public static boolean suits(NeuronLayout layout, int inputs, int batch) {
-    return !(Backends.ACTIVE instanceof ScalarBackend)
+    return !(Backend.Chosen.ACTIVE instanceof ScalarBackend)
         && layout.contrast() == 1
         && inputs <= MOST_INPUTS
         && layout.neurons() <= MOST_NEURONS

@@ -134,11 +134,14 @@ public final class Matrix implements Inputs {
       Objects.checkIndex(picked[i], from.rows);
     }
     // The processor fetches a long row ahead by itself.
-    (width > 4 * BLOCK ? Backends.REFERENCE : Backends.ACTIVE).copyRows(from, picked, count, this);
+    (width > 4 * BLOCK ? Backend.Chosen.REFERENCE : Backend.Chosen.ACTIVE)
+        .copyRows(from, picked, count, this);
   }
 
   /** Overwrites this matrix with the first rows of another, transposed. */
-  void setTransposed(Matrix source) {
+  public void setTransposed(Matrix source) {
+    Checks.equal("columns of source", rows, source.columns);
+    Checks.range("rows of source", 0, columns, source.rows);
     int column = 0;
     for (; column + 4 <= columns; column += 4) {
       setFourColumns(start + column, source.data, source.offset(column), source.stride);
@@ -162,6 +165,10 @@ public final class Matrix implements Inputs {
   /** Overwrites this matrix with one of the same shape. */
   public void setAll(Matrix source) {
     Checks.equal("rows of source", rows, source.rows);
+    if (columns == source.columns && stride == width && source.stride == width) {
+      System.arraycopy(source.data, source.start, data, start, rows * stride);
+      return;
+    }
     for (int row = 0; row < rows; row++) {
       setRow(row, source, row);
     }
@@ -169,6 +176,10 @@ public final class Matrix implements Inputs {
 
   /** Sets a range of rows to zero. */
   public void clear(int rowFrom, int rowTo) {
+    if (stride == width && rowFrom < rowTo) {
+      Arrays.fill(data, offset(rowFrom), offset(rowTo - 1) + width, 0f);
+      return;
+    }
     for (int row = rowFrom; row < rowTo; row++) {
       Arrays.fill(data, offset(row), offset(row) + width, 0f);
     }
@@ -191,6 +202,12 @@ public final class Matrix implements Inputs {
           "columns: expected multiples of " + BLOCK + ", found " + from + " to " + to);
     }
     return new Matrix(data, start + from, rows, to - from, stride, true);
+  }
+
+  @Override
+  public Matrix rowView(int from, int to) {
+    Checks.range("rows", from, to, rows);
+    return new Matrix(data, start + from * stride, to - from, columns, stride, true);
   }
 
   /** Whether no value is NaN or infinite. */

@@ -22,6 +22,9 @@ public final class RowKernels {
     }
   }
 
+  /** The most columns of rows whose entries can be {@link #pack packed}. */
+  public static final int PACKED_COLUMNS = 1 << Integer.SIZE - Backend.PACKED_BITS;
+
   private static final float[] ONE = {1};
 
   private final Backend backend;
@@ -79,7 +82,7 @@ public final class RowKernels {
     }
   }
 
-  private static void checkAdam(Matrix g, Matrix w, Matrix m, Matrix v, int row) {
+  static void checkAdam(Matrix g, Matrix w, Matrix m, Matrix v, int row) {
     Checks.equal("columns of g", w.columns(), g.columns());
     int at = w.offset(row);
     if (m.offset(row) != at || v.offset(row) != at || m.width != w.width || v.width != w.width) {
@@ -95,9 +98,7 @@ public final class RowKernels {
     Checks.equal("columns of h", z.columns() + 1, h.columns());
     Checks.range("rows", 0, rows, Math.min(z.rows(), h.rows()));
     backend.relu(z, h, rows, key, dropped, keptFactor(dropped));
-    for (int row = 0; row < rows; row++) {
-      h.data[h.offset(row) + z.columns()] = 1;
-    }
+    setBiasInputs(h, rows);
   }
 
   /** Turns the first rows of a gradient with respect to {@link #relu}'s h into that for its z. */
@@ -105,6 +106,46 @@ public final class RowKernels {
     Checks.equal("columns of h", delta.columns() + 1, h.columns());
     Checks.range("rows", 0, rows, Math.min(delta.rows(), h.rows()));
     backend.reluGradient(h, delta, rows, keptFactor(dropped));
+  }
+
+  /**
+   * A gated layer's outputs, for z with twice as many columns as there are units: the first rows of
+   * h become max(a, 0) b, where a is the first half of z and b the second. The bias and dropout are
+   * as in {@link #relu}.
+   */
+  public void gate(Matrix z, Matrix h, int rows, int key, int dropped) {
+    Checks.equal("columns of z", 2 * (h.columns() - 1), z.columns());
+    Checks.range("rows", 0, rows, Math.min(z.rows(), h.rows()));
+    Checks.apart(h, z);
+    backend.gate(z, h, rows, 0, key, dropped, keptFactor(dropped));
+    setBiasInputs(h, rows);
+  }
+
+  /**
+   * Overwrites the first rows of {@link #gate}'s z with their gradient, from delta, the one with
+   * respect to its h. An output of exactly 0 passes none on.
+   */
+  public void gateGradient(Matrix h, Matrix delta, Matrix z, int rows, int dropped) {
+    Checks.equal("columns of h", delta.columns() + 1, h.columns());
+    Checks.equal("columns of z", 2 * delta.columns(), z.columns());
+    Checks.range("rows", 0, rows, Math.min(z.rows(), Math.min(delta.rows(), h.rows())));
+    Checks.apart(z, delta);
+    backend.gateGradient(h, delta, z, rows, 0, keptFactor(dropped));
+  }
+
+  /** Overwrites a range of rows of y with a x + b y. */
+  public void combine(float a, Matrix x, float b, Matrix y, int rowFrom, int rowTo) {
+    Checks.equal("columns of x", y.columns(), x.columns());
+    Checks.range("rows", rowFrom, rowTo, Math.min(x.rows(), y.rows()));
+    backend.combine(a, x, b, y, rowFrom, rowTo);
+  }
+
+  private static void setBiasInputs(Matrix h, int rows) {
+    for (int at = h.start + h.columns() - 1, end = at + rows * h.stride;
+        at != end;
+        at += h.stride) {
+      h.data[at] = 1;
+    }
   }
 
   private static float keptFactor(int dropped) {
@@ -127,14 +168,42 @@ public final class RowKernels {
   /**
    * Takes a gradient g for {@link #runningSums}' t back to e, the one for the rows of p times their
    * factors, and sets g to 0. For k descending, e[k] = g[k] - means[k] g[n] + carries[k + 1] e[k +
-   * 1]; e[n] = g[n]; and a slope's row is the sum of spans[k] e[k] over its ramps.
+   * 1]; e[n] = g[n]; and a slope's row is the sum of spans[k] e[k] over its ramps. The gradient for
+   * a row's factor is its {@link #dots dot product} of e and p.
+   *
+   * <p>A call takes k in [from, to), so that the caller can use those rows while they are in cache.
+   * The ranges descend from n to 0, and the last one finishes the rows from n on.
+   *
+   * @param scratch room for 16 values for each row of the range, and for one at least
    */
-  public void sumBack(Ramps ramps, Matrix g, Matrix e) {
+  public void sumBack(
+      Ramps ramps, Matrix g, Matrix p, Matrix e, float[] scratch, float[] dots, int from, int to) {
+    int n = ramps.size();
     check(ramps, g, e);
-    e.setRow(ramps.size(), g, ramps.size());
-    e.clear(ramps.size() + 1, e.rows());
-    backend.sumBack(ramps, g, e);
-    g.clear(ramps.size(), g.rows());
+    check(ramps, g, p);
+    Checks.equal("rows of e", p.rows(), e.rows());
+    Checks.range("ramps", from, to, n);
+    Checks.range("rows of scratch", 0, Math.max(1, to - from), scratch.length / Matrix.BLOCK);
+    Checks.range("dots", 0, p.rows(), dots.length);
+    if (to == n) {
+      e.setRow(n, g, n);
+      e.clear(n + 1, e.rows());
+    }
+    backend.sumBack(ramps, g, p, e, scratch, from, to);
+    addUp(scratch, dots, from, to);
+    if (from == 0) {
+      g.clear(n, n + 1);
+      for (int row = n; row < p.rows(); row++) {
+        backend.partialDots(e, p, scratch, row, row + 1);
+        addUp(scratch, dots, row, row + 1);
+      }
+    }
+  }
+
+  private static void addUp(float[] partialSums, float[] out, int from, int to) {
+    for (int row = from; row < to; row++) {
+      out[row] = Elementary.sumOfBlock(partialSums, (row - from) * Matrix.BLOCK);
+    }
   }
 
   private static void check(Ramps ramps, Matrix sums, Matrix terms) {
@@ -154,10 +223,8 @@ public final class RowKernels {
     Checks.equal("rows of b", a.rows(), b.rows());
     Checks.equal("columns of b", a.columns(), b.columns());
     Checks.range("rows", 0, a.rows(), Math.min(scratch.length / Matrix.BLOCK, out.length));
-    backend.partialDots(a, b, scratch);
-    for (int row = 0; row < a.rows(); row++) {
-      out[row] = Elementary.sumOfBlock(scratch, row * Matrix.BLOCK);
-    }
+    backend.partialDots(a, b, scratch, 0, a.rows());
+    addUp(scratch, out, 0, a.rows());
   }
 
   /**
@@ -202,6 +269,27 @@ public final class RowKernels {
   /** Copies 16-bit indices into ints, in whole {@link Matrix#padded blocks}. */
   public void widen(char[] chars, int count, int[] out, int at) {
     backend.widen(chars, out, at, Matrix.padded(count));
+  }
+
+  /** The nearest multiple of 2^-18 to a value from 0 to 1. */
+  public static float packable(float value) {
+    return (value + Backend.PACKING) - Backend.PACKING;
+  }
+
+  /** An index below {@link #PACKED_COLUMNS} and a {@link #packable} value, as one int. */
+  public static int pack(int index, float value) {
+    return index << Backend.PACKED_BITS
+        | Float.floatToRawIntBits(value + Backend.PACKING) & Backend.PACKED_VALUE;
+  }
+
+  /**
+   * For each i in a range, appends to {@code out} the row of lengths[i] {@link #pack packed}
+   * entries from places[i] on. It may read one block past a row.
+   */
+  public void unpack(int[] packed, int[] places, int[] lengths, int from, int to, SparseRows out) {
+    int first = out.rows;
+    out.addRows(lengths, from, to);
+    backend.unpack(packed, places, from, to, out, first);
   }
 
   /** log(1 + x) for finite x of 0 or more, as the kernels compute it. */

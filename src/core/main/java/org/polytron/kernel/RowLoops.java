@@ -87,6 +87,25 @@ final class RowLoops {
     }
   }
 
+  static void unpack(int[] packed, int[] places, int from, int to, SparseRows out, int row) {
+    int[] starts = out.starts;
+    var packing = broadcast(FLOATS, Backend.PACKING);
+    for (int i = from, r = row; i != to; i++, r++) {
+      int toAt = starts[r];
+      int end = toAt + SoftmaxLoops.inWholeVectors(starts[r + 1] - toAt);
+      for (int at = places[i]; toAt != end; at += LANES, toAt += LANES) {
+        var entries = IntVector.fromArray(INTS, packed, at);
+        entries.lanewise(LSHR, Backend.PACKED_BITS).intoArray(out.indices, toAt);
+        entries
+            .and(Backend.PACKED_VALUE)
+            .add(packing.reinterpretAsInts())
+            .reinterpretAsFloats()
+            .sub(packing)
+            .intoArray(out.values, toAt);
+      }
+    }
+  }
+
   static int indexOf(float value, float[] z, int at, int width) {
     var wanted = broadcast(FLOATS, value);
     for (int j = 0; j < width; j += LANES) {
@@ -139,7 +158,7 @@ final class RowLoops {
       }
       sum.intoArray(sums, lane);
     }
-    Backends.REFERENCE.residual(
+    Backend.Chosen.REFERENCE.residual(
         target, targetAt + whole, z, at + whole, count - whole, factor, out, outAt + whole, sums);
   }
 
@@ -180,6 +199,6 @@ final class RowLoops {
     } catch (Throwable checked) {
       throw new AssertionError(checked);
     }
-    return Backends.REFERENCE.listNonZeros(dense, from, j, count, indices, values, end);
+    return Backend.Chosen.REFERENCE.listNonZeros(dense, from, j, count, indices, values, end);
   }
 }

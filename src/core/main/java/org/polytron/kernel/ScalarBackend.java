@@ -5,6 +5,7 @@ import static org.polytron.kernel.Matrix.BLOCK;
 
 import java.util.Arrays;
 import org.polytron.internal.math.Elementary;
+import org.polytron.internal.math.RowSum;
 
 /** The reference: each primitive as its contract in {@link Backend} reads. Also the fallback. */
 final class ScalarBackend implements Backend {
@@ -31,13 +32,14 @@ final class ScalarBackend implements Backend {
     RowSum sum = SUMS.get();
     for (int first = kFrom; first == kFrom || first < kTo; first += RowSum.PANEL) {
       int end = Math.min(kTo, first + RowSum.PANEL);
-      float[][] panel = sum.copies(b, first, end);
+      float[][] panel =
+          sum.copies(b.data, b.start + first * b.stride, b.stride, end - first, b.columns());
       for (int i = iFrom; i < iTo; i++) {
-        sum.begin(c, i, accumulate || first > kFrom);
+        sum.begin(c.data, c.offset(i), c.columns(), accumulate || first > kFrom);
         for (int k = first; k < end; k++) {
           sum.add(transposed ? a.get(k, i) : a.get(i, k), panel[k - first]);
         }
-        sum.end(c, i);
+        sum.end(c.data, c.offset(i));
       }
     }
   }
@@ -55,11 +57,11 @@ final class ScalarBackend implements Backend {
       boolean accumulate) {
     RowSum sum = SUMS.get();
     for (int i = iFrom; i < iTo; i++) {
-      sum.begin(c, i + shift, accumulate);
+      sum.begin(c.data, c.offset(i + shift), c.columns(), accumulate);
       for (int p = a.seek(i, kFrom), end = a.seek(i, kTo); p < end; p++) {
-        sum.add(a.values[p], b, a.indices[p]);
+        sum.add(a.values[p], b.data, b.offset(a.indices[p]));
       }
-      sum.end(c, i + shift);
+      sum.end(c.data, c.offset(i + shift));
     }
   }
 
@@ -94,6 +96,18 @@ final class ScalarBackend implements Backend {
       int length = to.starts[i + 1] - to.starts[i];
       System.arraycopy(from.indices, from.starts[picked[i]], to.indices, to.starts[i], length);
       System.arraycopy(from.values, from.starts[picked[i]], to.values, to.starts[i], length);
+    }
+  }
+
+  @Override
+  public void unpack(int[] packed, int[] places, int from, int to, SparseRows out, int row) {
+    for (int i = from, r = row; i < to; i++, r++) {
+      for (int p = out.starts[r], at = places[i]; p < out.starts[r + 1]; p++, at++) {
+        out.indices[p] = packed[at] >>> PACKED_BITS;
+        out.values[p] =
+            Float.intBitsToFloat(packed[at] & PACKED_VALUE | Float.floatToRawIntBits(PACKING))
+                - PACKING;
+      }
     }
   }
 
@@ -214,10 +228,67 @@ final class ScalarBackend implements Backend {
   public void relu(Matrix z, Matrix h, int rows, int key, int dropBelow, float factor) {
     for (int r = 0; r < rows; r++) {
       for (int j = 0, zAt = z.offset(r), at = h.offset(r); j < z.width; j++) {
-        int hash = key + (r * z.width + j) * HASH_STEP;
-        int level = (hash ^ hash >>> 16) * HASH_FIRST >>> 24;
         float score = z.data[zAt + j];
-        h.data[at + j] = unless(isNegative(score) | (level - dropBelow) >> 31, score * factor);
+        h.data[at + j] =
+            unless(isNegative(score) | isDropped(key, r * z.width + j, dropBelow), score * factor);
+      }
+    }
+  }
+
+  /** All ones if dropout takes the output at this place, and else 0. */
+  private static int isDropped(int key, int place, int dropBelow) {
+    int hash = key + place * HASH_STEP;
+    return (((hash ^ hash >>> 16) * HASH_FIRST >>> 24) - dropBelow) >> 31;
+  }
+
+  @Override
+  public void gate(Matrix z, Matrix h, int rows, int from, int key, int dropBelow, float factor) {
+    int units = z.columns() / 2;
+    for (int r = 0; r < rows; r++) {
+      for (int j = from, zAt = z.offset(r), at = h.offset(r); j < units; j++) {
+        float score = z.data[zAt + j];
+        h.data[at + j] =
+            unless(
+                isNegative(score) | isDropped(key, r * z.width + j, dropBelow),
+                score * z.data[zAt + units + j] * factor);
+      }
+    }
+  }
+
+  @Override
+  public void gateGradient(Matrix h, Matrix delta, Matrix z, int rows, int from, float factor) {
+    int units = delta.columns();
+    for (int r = 0; r < rows; r++) {
+      for (int j = from, hAt = h.offset(r), at = delta.offset(r), zAt = z.offset(r);
+          j < units;
+          j++) {
+        int off = ~isNegative(-Math.abs(h.data[hAt + j]));
+        float scaled = delta.data[at + j] * factor;
+        float score = z.data[zAt + j];
+        z.data[zAt + j] = unless(off, scaled * z.data[zAt + units + j]);
+        z.data[zAt + units + j] = unless(off, scaled * score);
+      }
+    }
+  }
+
+  @Override
+  public void combine(float a, Matrix x, float b, Matrix y, int from, int to) {
+    for (int r = from; r < to; r++) {
+      for (int j = 0, xAt = x.offset(r), at = y.offset(r); j < y.width; j++) {
+        y.data[at + j] = fma(x.data[xAt + j], a, y.data[at + j] * b);
+      }
+    }
+  }
+
+  @Override
+  public void look(float keep, float[] factors, Matrix g, Matrix w, Matrix m, int from, int to) {
+    for (int r = from; r < to; r++) {
+      for (int j = 0, gAt = g.offset(r), at = w.offset(r); j < w.width; j++) {
+        float term = g.data[gAt + j] * (factors[r] * (1 - Muon.MOMENTUM));
+        float mean = fma(m.data[at + j], Muon.MOMENTUM, term + FLUSH) - FLUSH;
+        m.data[at + j] = mean;
+        g.data[gAt + j] = (fma(mean, Muon.MOMENTUM, term) + Muon.FLUSH) - Muon.FLUSH;
+        w.data[at + j] = fma(w.data[at + j], keep, DECAY_FLUSH) - DECAY_FLUSH;
       }
     }
   }
@@ -267,9 +338,10 @@ final class ScalarBackend implements Backend {
   }
 
   @Override
-  public void sumBack(RowKernels.Ramps ramps, Matrix g, Matrix e) {
+  public void sumBack(
+      RowKernels.Ramps ramps, Matrix g, Matrix p, Matrix e, float[] sums, int from, int to) {
     int biasAt = g.offset(ramps.size());
-    for (int k = ramps.size() - 1; k >= 0; k--) {
+    for (int k = to - 1; k >= from; k--) {
       int gAt = g.offset(k);
       int at = e.offset(k);
       int slopeAt = e.offset(ramps.slopes()[k]);
@@ -284,14 +356,15 @@ final class ScalarBackend implements Backend {
         g.data[gAt + j] = 0;
       }
     }
+    partialDots(e, p, sums, from, to);
   }
 
   @Override
-  public void partialDots(Matrix a, Matrix b, float[] sums) {
-    Arrays.fill(sums, 0, a.rows() * BLOCK, 0f);
-    for (int r = 0; r < a.rows(); r++) {
+  public void partialDots(Matrix a, Matrix b, float[] sums, int from, int to) {
+    Arrays.fill(sums, 0, (to - from) * BLOCK, 0f);
+    for (int r = from; r < to; r++) {
       for (int j = 0, aAt = a.offset(r), bAt = b.offset(r); j < a.width; j++) {
-        int at = r * BLOCK + j % BLOCK;
+        int at = (r - from) * BLOCK + j % BLOCK;
         sums[at] = fma(a.data[aAt + j], b.data[bAt + j], sums[at]);
       }
     }
@@ -341,83 +414,5 @@ final class ScalarBackend implements Backend {
       end += -(Float.floatToRawIntBits(value) & 0x7fffffff) >>> 31;
     }
     return end;
-  }
-
-  /**
-   * A sum of multiples of rows, as {@link #addMultiple} would make it. It copies the rows to arrays
-   * of their own, since the compiler vectorises a loop only where every array has the same index,
-   * and it adds four in one pass.
-   */
-  private static final class RowSum {
-    /** The most rows that are copied at once. */
-    static final int PANEL = 128;
-
-    private final float[][] copies = new float[PANEL][0];
-    private final float[] multiples = new float[4];
-    private final float[][] terms = new float[4][0];
-    private float[] sum = new float[0];
-    private int columns;
-    private int waiting;
-
-    float[][] copies(Matrix b, int from, int to) {
-      for (int row = from; row < to; row++) {
-        copy(b, row, row - from);
-      }
-      return copies;
-    }
-
-    private float[] copy(Matrix b, int row, int place) {
-      if (copies[place].length < b.columns()) {
-        copies[place] = new float[b.columns()];
-      }
-      b.copyRow(row, copies[place], 0);
-      return copies[place];
-    }
-
-    void begin(Matrix c, int row, boolean accumulate) {
-      columns = c.columns();
-      sum = sum.length < columns ? new float[columns] : sum;
-      waiting = 0;
-      if (accumulate) {
-        c.copyRow(row, sum, 0);
-      } else {
-        Arrays.fill(sum, 0, columns, 0f);
-      }
-    }
-
-    void add(float multiple, Matrix b, int row) {
-      add(multiple, copy(b, row, waiting));
-    }
-
-    void add(float multiple, float[] term) {
-      multiples[waiting] = multiple;
-      terms[waiting++] = term;
-      if (waiting == terms.length) {
-        addFour(multiples, terms[0], terms[1], terms[2], terms[3]);
-        waiting = 0;
-      }
-    }
-
-    private void addFour(float[] a, float[] b0, float[] b1, float[] b2, float[] b3) {
-      float[] c = sum;
-      float a0 = a[0];
-      float a1 = a[1];
-      float a2 = a[2];
-      float a3 = a[3];
-      for (int j = 0, end = columns; j < end; j++) {
-        c[j] = fma(a3, b3[j], fma(a2, b2[j], fma(a1, b1[j], fma(a0, b0[j], c[j]))));
-      }
-    }
-
-    void end(Matrix c, int row) {
-      for (int t = 0; t < waiting; t++) {
-        float a = multiples[t];
-        float[] b = terms[t];
-        for (int j = 0; j < columns; j++) {
-          sum[j] = fma(a, b[j], sum[j]);
-        }
-      }
-      System.arraycopy(sum, 0, c.data, c.offset(row), columns);
-    }
   }
 }

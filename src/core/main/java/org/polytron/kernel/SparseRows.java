@@ -4,15 +4,23 @@ import java.util.Arrays;
 
 /** A reusable batch of rows that lists only their non-zeros, in ascending column order. */
 public final class SparseRows implements Inputs {
-  int[] starts = new int[2];
-  int[] indices = new int[64];
-  float[] values = new float[64];
+  int[] starts;
+  int[] indices;
+  float[] values;
   int rows;
   private final int columns;
 
   /** An empty batch, which grows as rows are added. */
   public SparseRows(int columns) {
+    this(columns, new int[2], new int[64], new float[64], 0);
+  }
+
+  private SparseRows(int columns, int[] starts, int[] indices, float[] values, int rows) {
     Checks.index("columns", columns, Integer.MAX_VALUE);
+    this.starts = starts;
+    this.indices = indices;
+    this.values = values;
+    this.rows = rows;
     this.columns = columns;
   }
 
@@ -67,7 +75,19 @@ public final class SparseRows implements Inputs {
 
   @Override
   public void setRows(Inputs source, int[] picked, int count) {
-    setRows(Backends.ACTIVE, (SparseRows) source, picked, count);
+    setRows(Backend.Chosen.ACTIVE, (SparseRows) source, picked, count);
+  }
+
+  /** Appends rows of these lengths, whose entries are still to be written. */
+  void addRows(int[] lengths, int from, int to) {
+    int last = rows + to - from;
+    starts = starts.length > last ? starts : Arrays.copyOf(starts, 2 * last);
+    for (int i = from, row = rows, end = starts[rows]; i < to; i++) {
+      end += lengths[i];
+      starts[++row] = end;
+    }
+    reserve(starts[last] - starts[rows]);
+    rows = last;
   }
 
   void setRows(Backend backend, SparseRows from, int[] picked, int count) {
@@ -80,6 +100,13 @@ public final class SparseRows implements Inputs {
     reserve(starts[count]);
     rows = count;
     backend.copyEntries(from, picked, count, this);
+  }
+
+  @Override
+  public SparseRows rowView(int from, int to) {
+    Checks.range("rows", from, to, rows);
+    return new SparseRows(
+        columns, Arrays.copyOfRange(starts, from, to + 1), indices, values, to - from);
   }
 
   /** Removes every row and keeps the memory. */
@@ -112,7 +139,7 @@ public final class SparseRows implements Inputs {
    * @return the position after the last entry
    */
   public int putNonZeros(int at, float[] dense, int from, int count) {
-    return Backends.ACTIVE.listNonZeros(dense, from, 0, count, indices, values, at);
+    return Backend.Chosen.ACTIVE.listNonZeros(dense, from, 0, count, indices, values, at);
   }
 
   /** Finishes the row that {@link #reserve} began, before position {@code end}. */

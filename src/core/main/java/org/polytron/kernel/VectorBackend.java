@@ -148,6 +148,11 @@ final class VectorBackend implements Backend {
   }
 
   @Override
+  public void unpack(int[] packed, int[] places, int from, int to, SparseRows out, int row) {
+    RowLoops.unpack(packed, places, from, to, out, row);
+  }
+
+  @Override
   public int indexOf(float value, float[] z, int at, int width) {
     return RowLoops.indexOf(value, z, at, width);
   }
@@ -233,13 +238,45 @@ final class VectorBackend implements Backend {
   }
 
   @Override
-  public void sumBack(RowKernels.Ramps ramps, Matrix g, Matrix e) {
-    LayerLoops.sumBack(ramps, g, e);
+  public void sumBack(
+      RowKernels.Ramps ramps, Matrix g, Matrix p, Matrix e, float[] sums, int from, int to) {
+    LayerLoops.sumBack(ramps, g, p, e, sums, from, to);
+  }
+
+  /**
+   * A gate's second scores follow its first at once, so the units past whole vectors are a tail.
+   */
+  @Override
+  public void gate(Matrix z, Matrix h, int rows, int from, int key, int dropBelow, float factor) {
+    int end = from + (z.columns() / 2 - from & -LANES);
+    LayerLoops.gate(z, h, rows, from, end, key, dropBelow, factor);
+    if (end < z.columns() / 2) {
+      Backend.Chosen.REFERENCE.gate(z, h, rows, end, key, dropBelow, factor);
+    }
   }
 
   @Override
-  public void partialDots(Matrix a, Matrix b, float[] sums) {
-    LayerLoops.partialDots(a, b, sums);
+  public void gateGradient(Matrix h, Matrix delta, Matrix z, int rows, int from, float factor) {
+    int end = from + (delta.columns() - from & -LANES);
+    LayerLoops.gateGradient(h, delta, z, rows, from, end, factor);
+    if (end < delta.columns()) {
+      Backend.Chosen.REFERENCE.gateGradient(h, delta, z, rows, end, factor);
+    }
+  }
+
+  @Override
+  public void combine(float a, Matrix x, float b, Matrix y, int from, int to) {
+    LayerLoops.combine(a, x, b, y, from, to);
+  }
+
+  @Override
+  public void look(float keep, float[] factors, Matrix g, Matrix w, Matrix m, int from, int to) {
+    LayerLoops.look(keep, factors, g, w, m.data, from, to);
+  }
+
+  @Override
+  public void partialDots(Matrix a, Matrix b, float[] sums, int from, int to) {
+    LayerLoops.partialDots(a, b, sums, from, to);
   }
 
   @Override

@@ -34,7 +34,7 @@ public final class Folds {
       throw new InvalidDataException(
           "cross-validation needs a label in every row, and at most " + MAX_ROWS + " rows");
     }
-    FoldPlan plan = new FoldPlan(data, folds, folds, MAX_ROWS, seed);
+    FoldPlan plan = new FoldPlan(data, folds, folds, MAX_ROWS, seed, 1);
     if (plan.count() == 0) {
       throw new InvalidDataException(
           "cross-validation needs a class with two or more rows that differ");

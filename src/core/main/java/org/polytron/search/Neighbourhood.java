@@ -10,10 +10,8 @@ import org.polytron.data.Scale;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.math.Seeds;
 import org.polytron.internal.net.Model;
-import org.polytron.internal.network.NetworkLearner;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
-import org.polytron.train.Metric;
 import org.polytron.train.Optimizer;
 
 /**
@@ -23,9 +21,6 @@ import org.polytron.train.Optimizer;
  */
 final class Neighbourhood {
   private static final int RANDOM_TRIES = 200;
-
-  /** Past this, finding a metric can outlast the budget. */
-  private static final int METRIC_FEATURES = 300;
 
   /** A setting's step, forwards or backwards. */
   private record Move(Setting<?> setting, Setting.Step step, double factor) {}
@@ -52,11 +47,7 @@ final class Neighbourhood {
                     && !setting.equals(folded ? Setting.TEMPERATURE : Setting.MEMBERS)
                     && (layered || !setting.equals(Setting.HIDDEN_DROPOUT)));
     Scaling scaling = model.encoding(model.lead().design()).scaling();
-    if (!NetworkLearner.trains(start)
-        && !scaling.sparse()
-        && scaling.features() <= METRIC_FEATURES) {
-      addChoices(open, Setting.METRIC, List.of(Metric.values()));
-    }
+
     addChoices(
         open,
         Setting.SCALE,

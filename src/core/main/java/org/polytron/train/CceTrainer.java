@@ -63,6 +63,13 @@ public final class CceTrainer implements Trainer {
       super(Method.CCE);
     }
 
+    /**
+     * Spends about this many times the default recipe's work. The work is counted, and never timed.
+     */
+    public Builder effort(double factor) {
+      return with(Setting.EFFORT, factor);
+    }
+
     /** The candidates to train, by their names in the manual. */
     public Builder candidates(String... names) {
       return set("candidates", String.join(",", names));
@@ -108,8 +115,9 @@ public final class CceTrainer implements Trainer {
       return with(Setting.AVERAGE, epochs);
     }
 
-    public Builder metric(Metric metric) {
-      return with(Setting.METRIC, metric);
+    /** The activation of the first hidden layer. */
+    public Builder activation(Activation activation) {
+      return with(Setting.ACTIVATION, activation);
     }
 
     public Builder neuronsPerClass(int neurons) {

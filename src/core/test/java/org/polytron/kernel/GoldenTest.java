@@ -110,8 +110,9 @@ class GoldenTest {
       Matrix e = Matrix.zeros(p.rows(), width);
       float[] dots = new float[p.rows()];
       kernels.gradient(x, z, g, 0, rows, 0, g.rows());
-      kernels.rows().sumBack(ramps, g, e);
-      kernels.rows().dots(e, p, new float[p.rows() * Matrix.BLOCK], dots);
+      kernels
+          .rows()
+          .sumBack(ramps, g, p, e, new float[p.rows() * Matrix.BLOCK], dots, 0, slopes.length);
       // Scores of up to 30 are rounded here, and sums of such terms may cancel.
       assertMatches(golden, "weights", t, Samples.ULP);
       assertMatches(golden, "hidden-gradient", z, 1e-5);

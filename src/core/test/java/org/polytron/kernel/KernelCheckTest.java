@@ -41,7 +41,7 @@ class KernelCheckTest {
                 new Class<?>[] {Backend.class},
                 (proxy, method, arguments) -> {
                   if (!method.getName().equals(broken)) {
-                    return method.invoke(Backends.REFERENCE, arguments);
+                    return method.invoke(Backend.Chosen.REFERENCE, arguments);
                   }
                   return switch (broken) {
                     case "indexOf", "listNonZeros" -> 0;

@@ -122,7 +122,16 @@ class LayerProperties {
             Samples.nans(n + 3, p.columns()),
             (k, out) -> {
               Matrix spent = g.copy();
-              k.rows().sumBack(ramps, spent, out);
+              float[] scratch = new float[(n + 3) * Matrix.BLOCK];
+              float[] found = new float[n + 3];
+              float[] expected = new float[n + 3];
+              // In two ranges, where there are the rows for it.
+              k.rows().sumBack(ramps, spent, p, out, scratch, found, n / 2, n);
+              if (n / 2 > 0) {
+                k.rows().sumBack(ramps, spent, p, out, scratch, found, 0, n / 2);
+              }
+              k.rows().dots(out, p, scratch, expected);
+              assertThat(found).isEqualTo(expected);
               assertThat(spent.array()).containsOnly(0);
             });
     double forward =
@@ -155,6 +164,65 @@ class LayerProperties {
     }
   }
 
+  @Property(seed = "6")
+  void aGateMultipliesItsHalvesOrDrops(@ForAll long seed, @ForAll int key) {
+    Samples samples = new Samples(seed);
+    int units = samples.width();
+    Matrix z = samples.matrix(4, 2 * units, 3, 1);
+    Matrix delta = samples.matrix(4, units, 3, 0.9);
+    int dropped = samples.oneOf(0, 26, 128);
+    float factor = 256f / (256 - dropped);
+    Matrix h =
+        agreed(Matrix.zeros(4, units + 1), (k, out) -> k.rows().gate(z, out, 3, key, dropped));
+    Matrix back = agreed(z, (k, out) -> k.rows().gateGradient(h, delta, out, 3, dropped));
+    for (int row = 0; row < 3; row++) {
+      for (int j = 0; j < units; j++) {
+        double a = z.get(row, j);
+        double b = z.get(row, units + j);
+        double on = a < 0 || (dropped > 0 && h.get(row, j) == 0) ? 0 : factor;
+        // Two roundings of values up to 18.
+        Samples.assertWithin(18 * Samples.ULP, on * a * b, h.get(row, j), "h", row, j);
+        Samples.assertWithin(
+            18 * Samples.ULP, on * delta.get(row, j) * b, back.get(row, j), "a", row, j);
+        Samples.assertWithin(
+            18 * Samples.ULP, on * delta.get(row, j) * a, back.get(row, units + j), "b", row, j);
+      }
+      assertThat(h.get(row, units)).isOne();
+    }
+    assertThat(h.row(3)).containsOnly(0);
+    assertThat(back.row(3)).isEqualTo(z.row(3));
+  }
+
+  @Example
+  void aGateDropsItsShare() {
+    Matrix z = Matrix.zeros(64, 2 * 70);
+    Arrays.fill(z.array(), 1);
+    Matrix h = Matrix.zeros(64, 71);
+    Kernels.fastest().rows().gate(z, h, 64, 7, 64);
+    // 1120 expected, with a standard deviation of 29.
+    assertThat(IntStream.range(0, 64 * 70).filter(i -> h.get(i / 70, i % 70) == 0).count())
+        .isBetween(1000L, 1240L);
+  }
+
+  @Property(seed = "7")
+  void combiningWeighsARangeOfRows(@ForAll long seed) {
+    Samples samples = new Samples(seed);
+    Matrix x = samples.matrix(4, samples.width(), 1, 0.8);
+    Matrix y = samples.matrix(4, x.columns(), 1, 0.8);
+    Matrix found = agreed(y, (k, out) -> k.rows().combine(0.3f, x, -2, out, 1, 3));
+    for (int row = 0; row < 4; row++) {
+      for (int j = 0; j < x.columns(); j++) {
+        Samples.assertWithin(
+            2 * Samples.ULP,
+            row % 3 == 0 ? y.get(row, j) : 0.3 * x.get(row, j) - 2 * y.get(row, j),
+            found.get(row, j),
+            "y",
+            row,
+            j);
+      }
+    }
+  }
+
   private static double bound(int terms) {
     return terms * Math.sqrt(terms) * Samples.ULP;
   }
@@ -163,7 +231,7 @@ class LayerProperties {
     return IntStream.range(0, a.length).mapToDouble(j -> (double) a[j] * b[j]).sum();
   }
 
-  private static Matrix agreed(Matrix before, BiConsumer<Kernels, Matrix> call) {
+  static Matrix agreed(Matrix before, BiConsumer<Kernels, Matrix> call) {
     Matrix expected = before.copy();
     Matrix found = before.copy();
     call.accept(Kernels.reference(), expected);

@@ -125,4 +125,33 @@ class RowKernelsProperties {
     assertThat(found.row(2)).isEqualTo(before.row(2));
     return found;
   }
+
+  @Property(seed = "21")
+  void packedEntriesComeBackAsTheyWere(@ForAll long seed) {
+    Samples samples = new Samples(seed);
+    int count = samples.width();
+    int[] indices =
+        samples
+            .random
+            .ints(0, RowKernels.PACKED_COLUMNS)
+            .distinct()
+            .limit(count)
+            .sorted()
+            .toArray();
+    float[] values = new float[count];
+    int[] packed = new int[3 + count + Matrix.BLOCK];
+    for (int p = 0; p < count; p++) {
+      float exact = p % 5 == 0 ? 1 : samples.random.nextFloat();
+      values[p] = RowKernels.packable(exact);
+      Samples.assertWithin(0x1p-19, exact, values[p], "value", 0, p);
+      packed[3 + p] = RowKernels.pack(indices[p], values[p]);
+    }
+    for (Kernels kernels : Samples.BOTH) {
+      SparseRows out = new SparseRows(RowKernels.PACKED_COLUMNS);
+      kernels.rows().unpack(packed, new int[] {0, 3, 3}, new int[] {0, 1, count}, 1, 3, out);
+      assertThat(out.rows()).isEqualTo(2);
+      assertThat(Arrays.copyOfRange(out.indices(), out.start(1), out.start(2))).isEqualTo(indices);
+      assertThat(Arrays.copyOfRange(out.values(), out.start(1), out.start(2))).isEqualTo(values);
+    }
+  }
 }

@@ -73,4 +73,27 @@ class ExplanationTest {
         .isInstanceOf(InvalidSettingException.class)
         .hasMessageContaining("no probabilities");
   }
+
+  @Test
+  void aGatedModelsEffectsAddUpToItsChangeInLogOdds() {
+    Dataset data = Family.QUADRANTS.draw(2000, 3, 1);
+    Classifier model =
+        CceTrainer.builder().candidates("gated").members(1).bins(0).epochs(8).build().fit(data);
+    double[] centre =
+        IntStream.range(0, 3)
+            .mapToDouble(
+                j ->
+                    LongStream.range(0, data.rows())
+                        .mapToDouble(i -> data.row(i)[j])
+                        .average()
+                        .orElseThrow())
+            .toArray();
+    double[] row = {1, 1.2, 0.5};
+    Explanation explanation = model.explain(row, 3);
+    double change = logOdds(model, row, "a") - logOdds(model, centre, "a");
+    assertThat(explanation.reasons().get(2).column()).isEqualTo("3");
+    // Five points stand for the whole way.
+    assertThat(explanation.reasons().stream().mapToDouble(Explanation.Reason::effect).sum())
+        .isCloseTo(change, within(0.15 * change));
+  }
 }

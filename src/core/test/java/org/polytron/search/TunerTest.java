@@ -33,6 +33,12 @@ class TunerTest {
         .extracting(Candidate::changes)
         .doesNotHaveDuplicates()
         .noneMatch(changes -> changes.containsKey("epochs"));
+    assertThat(
+            result.candidates().stream()
+                .filter(c -> c.score().isScored())
+                .map(c -> c.score().logLoss().orElseThrow()))
+        .hasSizeGreaterThan(30)
+        .isSorted();
     Candidate best = result.candidates().get(0);
     Candidate start =
         result.candidates().stream().filter(c -> c.changes().isEmpty()).findFirst().orElseThrow();

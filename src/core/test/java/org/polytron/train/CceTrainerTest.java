@@ -152,7 +152,7 @@ class CceTrainerTest {
     refuses("rate: expected a number", () -> Blobs.trainer().rate(Double.NaN));
     refuses("neurons: expected a whole number", () -> Blobs.trainer().set("neurons", "a=1.5"));
     refuses(
-        "optimizer: expected one of sgd, adam, pa, found rms",
+        "optimizer: expected one of sgd, adam, muon, pa, found rms",
         () -> Blobs.trainer().set("optimizer", "rms"));
     refuses("no setting 'speed'", () -> Blobs.trainer().set("speed", "9"));
     refuses(

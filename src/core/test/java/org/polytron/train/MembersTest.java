@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.polytron.Family;
 import org.polytron.Listeners;
 import org.polytron.Parts;
@@ -20,7 +22,11 @@ class MembersTest {
   private static final Dataset DATA = Family.QUADRANTS.draw(300, 4, 1);
 
   private static CceTrainer.Builder trainer() {
-    return CceTrainer.builder().candidates("layer", "hidden").members(2).epochs(4).noise(0.1);
+    return CceTrainer.builder()
+        .candidates("layer", "hidden", "gated")
+        .members(2)
+        .epochs(4)
+        .noise(0.1);
   }
 
   @Test
@@ -62,10 +68,11 @@ class MembersTest {
         .isBetween(0.4, 0.6);
   }
 
-  @Test
-  void learningGoesOnFromEveryMember() {
+  @ParameterizedTest
+  @ValueSource(strings = {"hidden", "gated"})
+  void learningGoesOnFromEveryMember(String candidate) {
     ProbabilisticClassifier weak =
-        trainer().candidates("hidden").epochs(1).rate(0.01).build().fit(DATA);
+        trainer().candidates(candidate).epochs(1).rate(0.01).build().fit(DATA);
     double before = Family.QUADRANTS.test(weak).accuracy();
     Classifier next = CceTrainer.builder().startFrom(weak).rate(0.06).epochs(20).build().fit(DATA);
     assertThat(Model.of(next).members()).hasSize(2);

@@ -46,8 +46,8 @@ class ModelFilesTest {
   @Test
   void refusesALaterVersionAndAWeightThatIsNotFinite() throws IOException {
     ByteBuffer changed = ByteBuffer.wrap(bytes.clone()).order(ByteOrder.LITTLE_ENDIAN);
-    assertRefused(Models.resealed(changed.putInt(8, 3).array()))
-        .hasMessageContaining("format version 3");
+    assertRefused(Models.resealed(changed.putInt(8, 4).array()))
+        .hasMessageContaining("format version 4");
     // The last member's share, then the tag's length, stand between the weights and that tag.
     int lastWeight = new String(bytes, StandardCharsets.ISO_8859_1).indexOf("provenance") - 12;
     changed.putInt(8, 2).putFloat(lastWeight, Float.NaN);

@@ -9,15 +9,15 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.polytron.internal.cce.Layer;
 import org.polytron.internal.fit.MemberState;
 import org.polytron.internal.fit.NamedArrays;
 import org.polytron.internal.fit.Run;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.recipe.Job;
+import org.polytron.internal.step.Parameter;
 import org.polytron.io.Checkpoint;
 import org.polytron.io.internal.store.CheckpointCodec;
 import org.polytron.io.internal.store.Container;
@@ -62,57 +62,36 @@ final class Blueprint implements Serializable {
     return loaded;
   }
 
-  /** One member's matrix. */
-  private record Plane(int member, String name) {}
-
-  /** The matrices whose names begin with one of these. */
-  private static List<Plane> planes(List<MemberState> members, List<String> prefixes) {
-    List<Plane> planes = new ArrayList<>();
-    for (String prefix : prefixes) {
-      for (int m = 0; m < members.size(); m++) {
-        for (String name : members.get(m).arrays().matrices().keySet()) {
-          if (name.startsWith(prefix)) {
-            planes.add(new Plane(m, name));
-          }
-        }
-      }
-    }
-    return planes;
+  private static List<Parameter> parameters(List<MemberState> members) {
+    return members.stream().flatMap(member -> Parameter.allOf(member).stream()).toList();
   }
 
-  private static List<Plane> planes(List<MemberState> members) {
-    return planes(members, Layer.PLANES);
+  /** The matrices of a flat state, in its order. */
+  private static List<Matrix> matrices(List<Parameter> parameters) {
+    return Stream.concat(
+            parameters.stream().map(Parameter::values),
+            parameters.stream().flatMap(parameter -> parameter.moments().stream()))
+        .toList();
   }
 
-  private static Matrix matrix(List<MemberState> members, Plane plane) {
-    return Objects.requireNonNull(members.get(plane.member).arrays().matrices().get(plane.name));
-  }
-
-  private static int size(List<MemberState> members, List<Plane> planes) {
-    return planes.stream()
-        .map(plane -> matrix(members, plane))
-        .mapToInt(matrix -> matrix.rows() * matrix.columns())
-        .reduce(0, Math::addExact);
+  private static int size(Stream<Matrix> matrices) {
+    return matrices.mapToInt(matrix -> matrix.rows() * matrix.columns()).reduce(0, Math::addExact);
   }
 
   /** How many values of a flat state are weights. */
   static int weights(List<MemberState> members) {
-    return size(members, planes(members, List.of(NamedArrays.WEIGHTS)));
+    return size(parameters(members).stream().map(Parameter::values));
   }
 
-  /** The members' weights, with their decay applied, and their moments, all times a share. */
+  /** The members' weights and their moments, all times a share. */
   static float[] flatten(List<MemberState> members, double share) {
-    float[] flat = new float[size(members, planes(members))];
+    List<Matrix> matrices = matrices(parameters(members));
+    float[] flat = new float[size(matrices.stream())];
     int at = 0;
-    for (Plane plane : planes(members)) {
-      Matrix matrix = matrix(members, plane);
-      boolean decayed = plane.name.equals(NamedArrays.WEIGHTS);
-      float factor =
-          (float)
-              (decayed ? share * members.get(plane.member).arrays().number(Layer.SCALE) : share);
+    for (Matrix matrix : matrices) {
       for (int row = 0; row < matrix.rows(); row++, at += matrix.columns()) {
         for (int column = 0, from = matrix.offset(row); column < matrix.columns(); column++) {
-          flat[at + column] = factor * matrix.array()[from + column];
+          flat[at + column] = (float) share * matrix.array()[from + column];
         }
       }
     }
@@ -121,24 +100,23 @@ final class Blueprint implements Serializable {
 
   /** The members after some of the rounds, from their flat state. */
   List<MemberState> restore(float[] flat, long round, long rounds) {
-    List<MemberState> first = start().members();
     List<MemberState> members = new ArrayList<>();
-    for (MemberState member : first) {
+    List<Parameter> parameters = new ArrayList<>();
+    for (MemberState member : start().members()) {
+      NamedArrays arrays = new NamedArrays().putAll(member.arrays());
+      for (Parameter parameter : Parameter.allOf(member)) {
+        parameter.save(arrays);
+        parameters.add(parameter);
+      }
       members.add(
           new MemberState(
-              member.design(),
-              member.steps(),
-              member.steps() * round / rounds,
-              0,
-              new NamedArrays().putAll(member.arrays())));
+              member.design(), member.steps(), member.steps() * round / rounds, 0, arrays));
     }
     int at = 0;
-    for (Plane plane : planes(first)) {
-      Matrix matrix = Matrix.zeros(matrix(first, plane).rows(), matrix(first, plane).columns());
+    for (Matrix matrix : matrices(parameters)) {
       for (int row = 0; row < matrix.rows(); row++, at += matrix.columns()) {
         System.arraycopy(flat, at, matrix.array(), matrix.offset(row), matrix.columns());
       }
-      members.get(plane.member).arrays().put(plane.name, matrix);
     }
     return members;
   }

@@ -25,6 +25,11 @@ final class Rehearsal implements TrainingListener {
 
   private Rehearsal() {}
 
+  /** One that shows nothing. */
+  static Rehearsal none() {
+    return new Rehearsal();
+  }
+
   /** The paper's recipe has nothing to choose, so its rehearsal is empty. */
   static Rehearsal of(Job job, Dataset sample) {
     Rehearsal rehearsal = new Rehearsal();

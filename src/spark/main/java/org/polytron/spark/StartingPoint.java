@@ -40,25 +40,35 @@ final class StartingPoint {
     List<Census> censuses = shards.censuses();
     Census total = shards.total();
     Dataset sample = StratifiedSample.draw(shards, censuses, total);
-    Rehearsal rehearsal = Rehearsal.of(job, sample);
-    List<Member> chosen = rehearsal.members();
+
     Settings given =
         job.given()
             .over(Settings.NONE.with(Setting.MEMBERS, 1))
             .with(Setting.FOLDS, 0)
             .with(Setting.REFIT, false)
             .with(Setting.AVERAGE, 0);
-    given =
-        chosen.isEmpty()
-            ? given
-            : given.parse(
-                Setting.CANDIDATES,
-                chosen.stream()
-                    .map(member -> member.design().candidate())
-                    .distinct()
-                    .collect(Collectors.joining(",")));
     RunState single =
         new Job(job.method(), given, job.threads(), job.listener()).prepare(sample, total.rows);
+    // A sample cannot tell how long a lone candidate should train on far more rows.
+    Rehearsal rehearsal =
+        single.members().size() == 1 && total.rows > 4 * sample.rows()
+            ? Rehearsal.none()
+            : Rehearsal.of(job, sample);
+    List<Member> chosen = rehearsal.members();
+    if (!chosen.isEmpty()) {
+      String names =
+          chosen.stream()
+              .map(member -> member.design().candidate())
+              .distinct()
+              .collect(Collectors.joining(","));
+      single =
+          new Job(
+                  job.method(),
+                  given.parse(Setting.CANDIDATES, names),
+                  job.threads(),
+                  job.listener())
+              .prepare(sample, total.rows);
+    }
     int width = (int) censuses.stream().filter(census -> census.rows > 0).count();
     long largest = censuses.stream().mapToLong(census -> census.rows).max().orElseThrow();
     Model sampled = single.outline();

@@ -16,7 +16,7 @@ import org.polytron.internal.rows.RowsBuilder;
  * each class the share of the total weight that it has in the whole data.
  */
 final class StratifiedSample {
-  private static final int MAX_ROWS = 10_000;
+  private static final int MAX_ROWS = 50_000;
   private static final long MAX_NON_ZEROS = 1 << 22;
 
   /** The rows that a rare class gets, if it has them and the bound leaves room. */

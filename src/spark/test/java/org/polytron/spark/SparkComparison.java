@@ -41,7 +41,7 @@ import org.polytron.train.CceTrainer;
 final class SparkComparison {
   private static final String USAGE =
       "expected TRAIN TEST [CASE...], a case being one-machine, shuffled, sorted, killed,"
-          + " epochs=N or mlp=ITERATIONS";
+          + " epochs=N, partitions=N, rounds=N or mlp=ITERATIONS";
   private static final List<String> ALL =
       List.of("one-machine", "shuffled", "sorted", "killed", "mlp=100");
   private static final int PARTITIONS = 8;
@@ -73,7 +73,8 @@ final class SparkComparison {
   public static void main(String[] args) throws Exception {
     List<String> cases = args.length > 2 ? List.of(args).subList(2, args.length) : ALL;
     if (args.length < 2
-        || !cases.stream().allMatch(c -> ALL.contains(c) || c.matches("(epochs|mlp)=\\d+"))) {
+        || !cases.stream()
+            .allMatch(c -> ALL.contains(c) || c.matches("(epochs|partitions|rounds|mlp)=\\d+"))) {
       throw new IllegalArgumentException(USAGE);
     }
     try (StandaloneCluster cluster = new StandaloneCluster()) {
@@ -92,26 +93,36 @@ final class SparkComparison {
       case "one-machine" -> {
         var model = timed(result, () -> CceTrainer.builder().build().fit(train));
         result.put("accuracy", model.evaluate(test).accuracy());
+        result.put("log_loss", model.evaluate(test).logLoss().orElseThrow());
       }
       case "mlp" -> perceptron(Integer.parseInt(name[1]), result);
       case "killed" -> withKill(result);
       case "epochs" ->
-          polytron(
-              new PolytronClassifier().setEpochs(Integer.parseInt(name[1])),
-              frame(Form.SHUFFLED),
-              result);
-      default ->
-          polytron(
-              new PolytronClassifier(),
-              frame(Form.valueOf(name[0].toUpperCase(Locale.ROOT))),
-              result);
+          polytron(usual().setEpochs(Integer.parseInt(name[1])), frame(Form.SHUFFLED), result);
+      case "partitions" ->
+          polytron(usual().setPartitions(Integer.parseInt(name[1])), frame(Form.SHUFFLED), result);
+      case "rounds" ->
+          polytron(usual().setRounds(Integer.parseInt(name[1])), frame(Form.SHUFFLED), result);
+      default -> polytron(usual(), frame(Form.valueOf(name[0].toUpperCase(Locale.ROOT))), result);
     }
+  }
+
+  private static PolytronClassifier usual() {
+    return new PolytronClassifier().setPartitions(PARTITIONS);
   }
 
   private void polytron(
       PolytronClassifier estimator, Dataset<Row> data, Map<String, Object> result) {
-    var model = timed(result, () -> estimator.setPartitions(PARTITIONS).fit(data));
+    var model = timed(result, () -> estimator.fit(data));
     result.put("accuracy", accuracy(model::predict, Form.SHUFFLED));
+    result.put(
+        "log_loss",
+        rows(test, Form.SHUFFLED).stream()
+            .mapToDouble(
+                row ->
+                    -Math.log(model.predictProbability(row.getAs(1)).apply((int) row.getDouble(0))))
+            .average()
+            .orElseThrow());
     result.put("settings", model.classifier().provenance());
     result.put("neurons", Model.of(model.classifier()).lead().layout().neurons());
     result.put("weights_hash", Model.of(model.classifier()).lead().layers().get(0).hashCode());
@@ -147,7 +158,7 @@ final class SparkComparison {
           }
         };
     cluster.spark().sparkContext().addSparkListener(killer);
-    polytron(new PolytronClassifier(), data, result);
+    polytron(usual(), data, result);
     cluster.spark().sparkContext().removeSparkListener(killer);
     result.put("jobs", jobs.get());
     result.put("executors_lost", lost.get());

@@ -1,80 +1,67 @@
 package org.polytron.cli.report;
 
-import java.awt.Color;
-import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.function.Function;
-import org.knowm.xchart.XYChart;
 import org.polytron.train.Epoch;
 import org.polytron.train.InvalidSettingException;
 
-/** The plot of a run's loss, and of its validation loss and accuracy, against the epoch. */
+/** The page of a run's loss, and of its validation loss and accuracy, against the epoch. */
 public final class LearningCurve {
-  private static final int WIDTH = 520;
-  private static final int HEIGHT = 360;
-
   private LearningCurve() {}
 
-  /** Refuses, before a run, a file that {@link #write} could not draw. */
+  /** Refuses, before a run, a name that is not a page's. */
   public static void check(Path file) {
-    if (!endsIn(file, ".png") && !endsIn(file, ".html")) {
+    if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".html")) {
       throw new InvalidSettingException(
-          "the learning curve's file: expected a name that ends in .png or .html, found " + file);
-    }
-    if (!Charts.hasFonts()) {
-      throw new InvalidSettingException(Charts.NO_FONTS);
+          "the learning curve's file: expected a name that ends in .html, found " + file);
     }
   }
 
-  /** Writes a PNG picture or an HTML page, as the file's name says. */
   public static void write(List<Epoch> epochs, Path file) throws IOException {
-    check(file);
-    XYChart loss = Charts.byEpoch("Loss", WIDTH, HEIGHT);
-    XYChart accuracy = Charts.byEpoch("Accuracy, %", WIDTH, HEIGHT);
-    List<XYChart> charts = new ArrayList<>(List.of(loss));
-    add(loss, "Training", Pictures.BLUE, epochs, epoch -> OptionalDouble.of(epoch.loss()), 1);
-    add(loss, "Validation", Pictures.ORANGE, epochs, Epoch::validationLoss, 1);
-    add(accuracy, "Validation", Pictures.ORANGE, epochs, Epoch::validationAccuracy, 100);
-    if (!accuracy.getSeriesMap().isEmpty()) {
-      charts.add(accuracy);
+    Line training = Line.of(epochs, epoch -> OptionalDouble.of(epoch.loss()));
+    Line validation = Line.of(epochs, Epoch::validationLoss);
+    Line accuracy = Line.of(epochs, Epoch::validationAccuracy);
+    Plot.Axis across = Plot.Axis.ofEpochs(epochs.size());
+    Plot losses =
+        new Plot(
+            across, Plot.Axis.upTo("Loss", Math.max(training.highest(), validation.highest())));
+    training.addTo(losses, "Training");
+    validation.addTo(losses, "Validation");
+    List<Html> figures = new ArrayList<>(List.of(losses.figure("Loss")));
+    if (accuracy.values.length > 0) {
+      Plot shares = new Plot(across, Plot.Axis.ofShares("Accuracy", accuracy.highest()));
+      accuracy.addTo(shares, "");
+      figures.add(shares.figure("Validation accuracy"));
     }
-    BufferedImage picture = Charts.draw(charts);
-    if (endsIn(file, ".png")) {
-      Pictures.write(picture, file);
-    } else {
-      Html.image(picture, WIDTH * charts.size(), "Loss and accuracy by epoch")
-          .writePage("Learning curve", file);
-    }
+    Html.tag("div class=row", figures).writePage("Learning curve", file);
   }
 
-  private static void add(
-      XYChart chart,
-      String name,
-      Color colour,
-      List<Epoch> epochs,
-      Function<Epoch, OptionalDouble> figure,
-      double factor) {
-    List<Epoch> known =
-        epochs.stream()
-            .filter(epoch -> Double.isFinite(figure.apply(epoch).orElse(Double.NaN)))
-            .toList();
-    if (!known.isEmpty()) {
-      Charts.addLine(
-          chart,
-          name,
-          colour,
+  /** One figure, in the epochs that have it. */
+  private record Line(double[] epochs, double[] values) {
+    static Line of(List<Epoch> all, Function<Epoch, OptionalDouble> figure) {
+      List<Epoch> known =
+          all.stream()
+              .filter(epoch -> Double.isFinite(figure.apply(epoch).orElse(Double.NaN)))
+              .toList();
+      return new Line(
           known.stream().mapToDouble(Epoch::number).toArray(),
-          known.stream().mapToDouble(epoch -> factor * figure.apply(epoch).orElseThrow()).toArray(),
-          null);
+          known.stream().mapToDouble(epoch -> figure.apply(epoch).orElseThrow()).toArray());
     }
-  }
 
-  private static boolean endsIn(Path file, String suffix) {
-    return file.toString().toLowerCase(Locale.ROOT).endsWith(suffix);
+    double highest() {
+      return Arrays.stream(values).max().orElse(0);
+    }
+
+    void addTo(Plot plot, String name) {
+      if (values.length > 0) {
+        plot.line(name, epochs, values);
+      }
+    }
   }
 }

@@ -37,6 +37,25 @@ final class Plot {
           value -> Maths.round(100 * value, 3).stripTrailingZeros().toPlainString() + "%");
     }
 
+    /** An axis of epochs, from 0 to a number that its ticks divide. */
+    static Axis ofEpochs(int last) {
+      return new Axis(
+          "Epoch",
+          0,
+          Maths.ceilDiv(Math.max(1, last), TICKS) * TICKS,
+          value -> Long.toString(Math.round(value)));
+    }
+
+    /** An axis from 0 to a little above the highest value. */
+    static Axis upTo(String name, double highest) {
+      double tick = highest > 0 ? Maths.round(1.05 * highest / TICKS, 2).doubleValue() : 1;
+      return new Axis(
+          name,
+          0,
+          TICKS * tick,
+          value -> Maths.round(value, 3).stripTrailingZeros().toPlainString());
+    }
+
     double at(double value, int from, int to) {
       return from + (to - from) * (value - low) / (high - low);
     }
@@ -89,6 +108,17 @@ final class Plot {
 
   private void text(double x, double y, String attributes, String content) {
     marks.add(Html.tag(Html.format("text x=%.1f y=%.1f %s", x, y, attributes), content));
+  }
+
+  /** Adds a thin upright line at each place, in the colour of the last line. */
+  Plot bars(double[] xs, double[] lows, double[] highs) {
+    for (int i = 0; i < xs.length; i++) {
+      add(
+          "'whisker line" + (legend.size() - 1) + "'",
+          new double[] {xs[i], xs[i]},
+          new double[] {lows[i], highs[i]});
+    }
+    return this;
   }
 
   Html figure(String title) {

@@ -31,7 +31,7 @@ public record ReproductionPage(
 
   private static final int ZOOM = 3;
 
-  /** Writes the page into a folder, and beside it a copy of the two numbered figures. */
+  /** Writes the page into a folder, and beside it a copy of Figure 2. */
   public void write(Path folder) throws IOException {
     Html.of(
             tag(
@@ -50,7 +50,8 @@ public record ReproductionPage(
                     + " per-row updates at the rate 10, with 2, 3 and 4 neurons a class. AAMSE starts at zero and takes 10 batch updates at the rate 0.1."),
             ToySections.results(toys),
             tag("h2", "Figure 1: learning curves"),
-            figure1(folder),
+            ToySections.curves(toys),
+            tag("p", "The mean error after each epoch, with one standard deviation over the runs."),
             table.isEmpty()
                 ? tag(
                     "p",
@@ -75,17 +76,6 @@ public record ReproductionPage(
                 "The paper says that these choices do not change the outcome. A random start is within 0.01 of zero. The first row is the one that it reports."),
             ToySections.variants(toys))
         .writePage("Both papers, reproduced", folder.resolve(FILE));
-  }
-
-  private Html figure1(Path folder) throws IOException {
-    if (!Charts.hasFonts()) {
-      return tag("p", tag("mark", "Not drawn: " + Charts.NO_FONTS + "."));
-    }
-    BufferedImage curves = ToySections.curves(toys);
-    Pictures.write(curves, folder.resolve("figure-1.png"));
-    return Html.figure(
-        Html.image(curves, ToySections.CURVES_WIDTH, "Error by epoch on the three toy problems"),
-        "The mean error after each epoch, with one standard deviation over the runs.");
   }
 
   private Html figure2(Path folder) throws IOException {

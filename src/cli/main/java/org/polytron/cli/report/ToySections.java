@@ -2,14 +2,12 @@ package org.polytron.cli.report;
 
 import static org.polytron.cli.report.Html.tag;
 
-import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
-import org.knowm.xchart.XYChart;
 import org.polytron.cli.experiment.Toy;
 import org.polytron.cli.experiment.ToyRuns;
 import org.polytron.cli.experiment.Toys;
@@ -20,7 +18,6 @@ import org.polytron.model.Classifier;
 
 /** The parts of the reproduction that show the toy problems. */
 final class ToySections {
-  static final int CURVES_WIDTH = 1050;
 
   private static final List<String> PUBLISHED_CCE =
       List.of("100 solved", "100 solved", "93 solved, 2% error");
@@ -62,27 +59,27 @@ final class ToySections {
   }
 
   /** Figure 1 of both papers: the error after each epoch. */
-  static BufferedImage curves(Toys toys) {
-    List<XYChart> charts = new ArrayList<>();
+  static Html curves(Toys toys) {
+    List<Html> figures = new ArrayList<>();
     for (Toy toy : Toy.values()) {
-      XYChart chart = Charts.byEpoch(toy.title(), CURVES_WIDTH / Toy.values().length, 300);
-      chart.setYAxisTitle("Error, %");
-      chart.getStyler().setYAxisMin(-10.0).setYAxisMax(70.0);
-      addCurve(chart, "CCE", Pictures.BLUE, toys.cce().get(toy.ordinal()));
-      addCurve(chart, "AAMSE", Pictures.ORANGE, toys.aamse().get(toy.ordinal()));
-      charts.add(chart);
+      ToyRuns cce = toys.cce().get(toy.ordinal());
+      Plot plot =
+          new Plot(Plot.Axis.ofEpochs(cce.errors().length), Plot.Axis.ofShares("Error", 0.7));
+      addCurve(plot, "CCE", cce);
+      addCurve(plot, "AAMSE", toys.aamse().get(toy.ordinal()));
+      figures.add(plot.figure(toy.title()));
     }
-    return Charts.draw(charts);
+    return tag("div class=row", figures);
   }
 
-  private static void addCurve(XYChart chart, String name, Color colour, ToyRuns runs) {
-    Charts.addLine(
-        chart,
-        name,
-        colour,
-        IntStream.rangeClosed(1, runs.errors().length).asDoubleStream().toArray(),
-        Arrays.stream(runs.means()).map(share -> 100 * share).toArray(),
-        Arrays.stream(runs.deviations()).map(share -> 100 * share).toArray());
+  private static void addCurve(Plot plot, String name, ToyRuns runs) {
+    double[] epochs = IntStream.rangeClosed(1, runs.errors().length).asDoubleStream().toArray();
+    double[] means = runs.means();
+    double[] lows = runs.deviations().clone();
+    double[] highs = lows.clone();
+    Arrays.setAll(lows, i -> Math.max(0, means[i] - lows[i]));
+    Arrays.setAll(highs, i -> means[i] + highs[i]);
+    plot.line(name, epochs, means).bars(epochs, lows, highs);
   }
 
   static Html variants(Toys toys) {

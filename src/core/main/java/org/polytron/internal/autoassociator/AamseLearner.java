@@ -44,7 +44,7 @@ public final class AamseLearner implements Learner {
 
   private final Team team;
   private final Rates rates;
-  private final Settings settings;
+  private final boolean selfConnected;
   private final double[] classWeights;
   private final @Nullable LogisticRange logistic;
   private final int features;
@@ -65,12 +65,12 @@ public final class AamseLearner implements Learner {
   public AamseLearner(Model outline, MemberState state, int threads) {
     int classCount = outline.labels().size();
     this.team = new Team(threads);
-    this.rates = new Rates(state);
-    this.settings = state.design().settings();
+    this.rates = Rates.of(state);
+    this.selfConnected = state.design().settings().is(Setting.SELF_CONNECTIONS, SelfConnections.ON);
     this.classWeights = state.arrays().vector(ClassTotals.WEIGHTS, classCount);
     this.logistic = outline.rule().logistic();
     this.features = outline.encoder().schema().features();
-    this.batch = settings.get(Setting.BATCH);
+    this.batch = state.design().settings().get(Setting.BATCH);
     this.weights = new Matrix[classCount][Maths.ceilDiv(features, DeltaRule.SLICE)];
     for (int k = 0; k < classCount; k++) {
       for (int s = 0; s < weights[k].length; s++) {
@@ -137,10 +137,15 @@ public final class AamseLearner implements Learner {
       long to,
       long epoch,
       Position position) {
-    rates.begin(epoch);
+    double rate = rates.of(epoch);
     for (long at = from; at < to; at += windowRows) {
       position.loss +=
-          learn(source, order, at, (int) Math.min(windowRows, to - at), rates.at(position.step++));
+          learn(
+              source,
+              order,
+              at,
+              (int) Math.min(windowRows, to - at),
+              rate * rates.share(position.step++));
     }
   }
 
@@ -155,7 +160,7 @@ public final class AamseLearner implements Learner {
         (k, member) -> {
           DeltaRule rule =
               rules[member] == null
-                  ? new DeltaRule(source, settings, logistic, sorted, steps)
+                  ? new DeltaRule(source, selfConnected, logistic, sorted, steps)
                   : rules[member];
           rules[member] = rule;
           losses[k] =

@@ -5,13 +5,10 @@ import org.jspecify.annotations.Nullable;
 import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.net.Rule.LogisticRange;
-import org.polytron.internal.setting.Setting;
-import org.polytron.internal.setting.Settings;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.RowKernels;
-import org.polytron.train.SelfConnections;
 
 /**
  * AAMSE's update, W += rate x' (x - o), for one class at a time. It belongs to one thread.
@@ -54,13 +51,13 @@ final class DeltaRule {
   /** The two arrays hold a window's rows by class, and the step that each belongs to. */
   DeltaRule(
       EncodedData source,
-      Settings settings,
+      boolean selfConnected,
       @Nullable LogisticRange logistic,
       long[] rows,
       int[] steps) {
     this.source = source;
     this.logistic = logistic;
-    this.selfConnected = settings.is(Setting.SELF_CONNECTIONS, SelfConnections.ON);
+    this.selfConnected = selfConnected;
     this.features = source.scaling().features();
     this.rows = rows;
     this.steps = steps;

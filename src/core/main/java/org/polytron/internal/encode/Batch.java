@@ -32,6 +32,9 @@ public final class Batch {
   /** Room to widen a sparse row in. */
   double[] doubles = new double[0];
 
+  /** Room to lay rows out for a cache in. */
+  int[] ints = new int[0];
+
   private @Nullable Matrix spare;
 
   /** Room for {@code capacity} rows, dense or sparse as the scaling says. */

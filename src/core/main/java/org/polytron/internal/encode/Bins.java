@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.polytron.data.InvalidDataException;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Matrix;
+import org.polytron.kernel.RowKernels;
 import org.polytron.kernel.SparseRows;
 
 /**
@@ -22,6 +23,7 @@ public final class Bins {
   public static final float LARGEST = 1e6f;
 
   private static final float CLIPPED_FLAG = clip(1);
+  private static final int CELLS = 4;
 
   private final int[] counts;
   private final float[] knots;
@@ -31,6 +33,15 @@ public final class Bins {
 
   /** For each input, how far its knot is from 0. */
   private final float[] reaches;
+
+  /**
+   * Spares most of a search. Each run's reach is cut into equal cells, {@link #CELLS} for each of
+   * its knots, and this has for each cell the first knot that does not lie in an earlier one.
+   */
+  private final int[] cellKnots;
+
+  /** For each run, its cells over its reach. */
+  private final float[] cellScales;
 
   /** Checks and keeps the arrays: each feature's number of inputs, and all their knots. */
   public Bins(int[] counts, float[] knots) {
@@ -53,6 +64,22 @@ public final class Bins {
     this.reaches = new float[knots.length];
     for (int k = 0; k < knots.length; k++) {
       reaches[k] = Math.abs(knots[k]);
+    }
+    this.cellKnots = new int[CELLS * knots.length];
+    this.cellScales = new float[3 * counts.length];
+    for (int run = 0; run < cellScales.length; run++) {
+      int first = runs[run];
+      int count = runs[run + 1] - first;
+      cellScales[run] =
+          count > 1
+              ? Math.min((CELLS * count - 1) / reaches[first + count - 1], Float.MAX_VALUE)
+              : 0;
+      for (int cell = 0, k = first; count > 1 && cell < CELLS * count; cell++) {
+        while (k < first + count - 1 && (int) (reaches[k] * cellScales[run]) < cell) {
+          k++;
+        }
+        cellKnots[CELLS * first + cell] = k;
+      }
     }
   }
 
@@ -147,8 +174,8 @@ public final class Bins {
   }
 
   /**
-   * The sign and the search take no branch, since a processor could not predict them. A flag needs
-   * no clipping.
+   * The sign and the usual search take no branch, since a processor could not predict them. A flag
+   * needs no clipping.
    */
   private int put(int feature, float value, SparseRows out, int at) {
     int run = 3 * feature + (Float.isNaN(value) ? 2 : ~Float.floatToRawIntBits(value) >>> 31);
@@ -161,15 +188,19 @@ public final class Bins {
     }
     float distance = clip(Math.abs(value));
     if (count == 1 || distance <= reaches[first]) {
-      return put(out, at, first, Math.min(1, distance / reaches[first]));
+      return put(out, at, first, RowKernels.packable(Math.min(1, distance / reaches[first])));
     }
-    int k = first + 1;
-    for (int span = count - 1; span > 1; span -= span >>> 1) {
-      int half = span >>> 1;
-      k += half & Float.floatToRawIntBits(reaches[k + half - 1] - distance) >> 31;
+    float last = reaches[first + count - 1];
+    distance = distance < last ? distance : last;
+    int k = cellKnots[CELLS * first + (int) (distance * cellScales[run])];
+    k += Float.floatToRawIntBits(reaches[k] - distance) >>> 31;
+    while (reaches[k] < distance) {
+      k++;
     }
-    float share = (distance - reaches[k - 1]) / (reaches[k] - reaches[k - 1]);
-    return share >= 1 ? put(out, at, k, 1) : put(out, put(out, at, k - 1, 1 - share), k, share);
+    float share = RowKernels.packable((distance - reaches[k - 1]) / (reaches[k] - reaches[k - 1]));
+    // A value on a knot sets only that one, whose entry then takes the inner one's place.
+    put(out, at, k - 1, 1 - share);
+    return put(out, at + (Float.floatToRawIntBits(share - 1) >>> 31), k, share);
   }
 
   private static int put(SparseRows out, int at, int index, float value) {

@@ -1,13 +1,12 @@
 package org.polytron.internal.encode;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongUnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.internal.math.Permutation;
-import org.polytron.internal.parallel.Team;
-import org.polytron.kernel.Inputs;
+import org.polytron.internal.parallel.Chunks;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.SparseRows;
 
@@ -19,12 +18,9 @@ public final class EncodedData {
   private static final long MOST_CACHED_BYTES = 512 << 20;
   private static final int CHUNK = 256;
 
-  /** Every row of some data, encoded. */
-  private record Cache(Inputs inputs, int[] classes, float[] weights) {}
-
   private final ScaledData scaled;
   private final Encoding encoding;
-  private final @Nullable Cache cache;
+  private final @Nullable RowCache cache;
 
   /** Each row's place in the cache; empty if there is none. */
   private final int[] places;
@@ -37,7 +33,7 @@ public final class EncodedData {
     this(data, new Encoding(scaling));
   }
 
-  private EncodedData(Dataset data, Encoding encoding, @Nullable Cache cache, int[] places) {
+  private EncodedData(Dataset data, Encoding encoding, @Nullable RowCache cache, int[] places) {
     this.scaled = new ScaledData(data, encoding.scaling());
     this.encoding = encoding;
     this.cache = cache;
@@ -59,43 +55,43 @@ public final class EncodedData {
   /** A view as {@link Dataset#select} gives it, which shares any cache. */
   public EncodedData select(long count, LongUnaryOperator rowAt) {
     int[] picked = new int[cache == null ? 0 : Math.toIntExact(count)];
-    for (int i = 0; i < picked.length; i++) {
-      picked[i] = places[(int) rowAt.applyAsLong(i)];
+    for (int first = 0; first < picked.length; first += CHUNK) {
+      pick(rowAt, picked, first, Math.min(picked.length, first + CHUNK));
     }
     return new EncodedData(data().select(count, rowAt), encoding, cache, picked);
   }
 
-  /** The same rows, encoded once if they then fit in a small part of the heap. */
-  public EncodedData cached() {
+  /**
+   * The same rows, encoded once on so many threads if they then fit in a small part of the heap.
+   */
+  public EncodedData cached(int threads) {
     long room = Math.min(MOST_CACHED_BYTES, Runtime.getRuntime().maxMemory() / 8);
     Batch batch = new Batch(encoding, CHUNK);
     int probed = (int) Math.min(CHUNK, data().rows());
     load(batch, new Permutation(data().rows(), 0), 0, probed);
     double entries =
         batch.encoded() instanceof SparseRows x ? (double) x.start(probed) / probed : 0;
-    double bytes = entries > 0 ? 8 * entries : 4 * Matrix.size(1, encoding.inputs());
-    if ((bytes + 20) * data().rows() > room) {
+    RowCache all = RowCache.of(encoding, data().rows(), entries, room);
+    if (all == null) {
       return this;
     }
     int rows = (int) data().rows();
-    Cache all =
-        new Cache(
-            entries > 0 ? new SparseRows(encoding.inputs()) : Matrix.zeros(rows, encoding.inputs()),
-            new int[rows],
-            new float[rows]);
-    if (all.inputs instanceof SparseRows sparse) {
-      sparse.reserve((int) (entries * rows));
-    }
-    for (int first = 0; first < rows; first += CHUNK) {
-      Team.checkInterrupt();
-      load(batch, first, Math.min(CHUNK, rows - first));
-      System.arraycopy(batch.classes, 0, all.classes, first, batch.size());
-      System.arraycopy(batch.weights, 0, all.weights, first, batch.size());
-      for (int i = 0; i < batch.size(); i++) {
-        copy(batch.encoded(), i, all.inputs, first + i);
-      }
-    }
-    return new EncodedData(data(), encoding, all, IntStream.range(0, rows).toArray());
+    int[] where = new int[rows];
+    AtomicBoolean whole = new AtomicBoolean(true);
+    Chunks.forEach(
+        rows,
+        Chunks.USUAL_ROWS / 4,
+        threads,
+        (from, to) -> {
+          Batch own = new Batch(encoding, CHUNK);
+          for (int first = (int) from; first < to; first += CHUNK) {
+            load(own, first, (int) Math.min(CHUNK, to - first));
+            if (!all.add(own, first, where)) {
+              whole.set(false);
+            }
+          }
+        });
+    return whole.get() ? new EncodedData(data(), encoding, all, where) : this;
   }
 
   /** Each input's mean, and the mean squared length of a row, both without the bias input. */
@@ -138,25 +134,14 @@ public final class EncodedData {
     batch.begin(scaling(), count);
     batch.number(order, from);
     for (int i = 0; i < count; i++) {
-      int place = places[(int) batch.rows[i]];
-      batch.blockRows[i] = place;
-      batch.classes[i] = cache.classes[place];
-      batch.weights[i] = cache.weights[place];
+      batch.blockRows[i] = places[(int) batch.rows[i]];
     }
-    batch.encoded().setRows(cache.inputs, batch.blockRows, count);
+    cache.fetch(batch.blockRows, batch);
   }
 
-  /** Copies a row to inputs of the same kind. Sparse ones take it as their next. */
-  private static void copy(Inputs from, int row, Inputs to, int toRow) {
-    if (from instanceof SparseRows source && to instanceof SparseRows target) {
-      int start = source.start(row);
-      int count = source.start(row + 1) - start;
-      int at = target.reserve(count);
-      System.arraycopy(source.indices(), start, target.indices(), at, count);
-      System.arraycopy(source.values(), start, target.values(), at, count);
-      target.endRow(at + count);
-    } else {
-      ((Matrix) to).setRow(toRow, (Matrix) from, row);
+  private void pick(LongUnaryOperator rowAt, int[] picked, int from, int to) {
+    for (int i = from; i < to; i++) {
+      picked[i] = places[(int) rowAt.applyAsLong(i)];
     }
   }
 }

@@ -13,6 +13,9 @@ import org.polytron.kernel.SparseRows;
  * Rows are scaled as they are fetched, so no scaled copy exists. Threads may share one.
  */
 public final class ScaledData {
+  /** The rows whose cache lines and pages are all still at hand after a stage. */
+  private static final int GROUP_ROWS = 128;
+
   private final StoredRows data;
   private final Scaler scaler;
 
@@ -38,61 +41,64 @@ public final class ScaledData {
   /** Fills a batch with the rows at {@code count} consecutive positions of an order. */
   public void load(Batch batch, LongUnaryOperator order, long from, int count) {
     batch.begin(scaler.scaling, count);
-    // Each stage is a short loop over all rows, so that their cache misses overlap.
-    locate(batch, order, from, count);
-    readHeaders(batch, count);
-    if (data.storage.outgrowsCache) {
-      touch(batch, count);
-    }
-    if (batch.inputs() instanceof Matrix x) {
-      loadDense(batch, x, count);
-    } else {
-      loadSparse(batch, (SparseRows) batch.inputs(), count);
+    batch.number(order, from);
+    // Each stage is a short loop over a group of rows, so that their cache misses overlap.
+    for (int first = 0; first < count; first += GROUP_ROWS) {
+      int end = Math.min(count, first + GROUP_ROWS);
+      locate(batch, first, end);
+      readHeaders(batch, first, end);
+      if (data.storage.outgrowsCache) {
+        touch(batch, first, end);
+      }
+      if (batch.inputs() instanceof Matrix x) {
+        loadDense(batch, x, first, end);
+      } else {
+        loadSparse(batch, (SparseRows) batch.inputs(), first, end);
+      }
     }
   }
 
-  private void locate(Batch batch, LongUnaryOperator order, long from, int count) {
+  private void locate(Batch batch, int from, int to) {
     Storage storage = data.storage;
-    batch.number(order, from);
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       long stored = data.stored(batch.rows[i]);
       batch.blocks[i] = storage.blockOf(stored);
       batch.blockRows[i] = (int) (stored - storage.firstRows[batch.blocks[i]]);
     }
   }
 
-  private void readHeaders(Batch batch, int count) {
-    for (int i = 0; i < count; i++) {
+  private void readHeaders(Batch batch, int from, int to) {
+    for (int i = from; i < to; i++) {
       batch.classes[i] = data.classOf(batch.blocks[i], batch.blockRows[i]);
       batch.weights[i] = data.weightOf(batch.rows[i], batch.blocks[i], batch.blockRows[i]);
     }
   }
 
-  private void touch(Batch batch, int count) {
+  private void touch(Batch batch, int from, int to) {
     int sum = 0;
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       sum += data.storage.blocks[batch.blocks[i]].touch(batch.blockRows[i]);
     }
     batch.touched = sum;
   }
 
-  private void loadDense(Batch batch, Matrix x, int count) {
+  private void loadDense(Batch batch, Matrix x, int from, int to) {
     Block[] blocks = data.storage.blocks;
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       blocks[batch.blocks[i]].readDense(
           batch.blockRows[i], x.array(), x.offset(i), x.columns() - 1, batch.scratch);
     }
-    for (int i = 0; i < count && scaler.origins.size() > 0; i++) {
+    for (int i = from; i < to && scaler.origins.size() > 0; i++) {
       scaler.origins.subtract(exact(batch, i), x.array(), x.offset(i));
     }
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       scaler.finish(x, i, data.storage.hasMissing);
     }
   }
 
-  private void loadSparse(Batch batch, SparseRows x, int count) {
+  private void loadSparse(Batch batch, SparseRows x, int from, int to) {
     Block[] blocks = data.storage.blocks;
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       int end =
           blocks[batch.blocks[i]].readSparse(
               batch.blockRows[i], x, x.columns() - 1, scaler.extraEntries(), batch.scratch);

@@ -69,9 +69,18 @@ final class Scaler {
     for (int p = start; mayBeMissing && p < rawEnd; p++) {
       values[p] = filled(indices[p], values[p]);
     }
-    int end = shifted.length == 0 ? rawEnd : shift(indices, values, start, rawEnd);
-    for (int p = start; p < end; p++) {
+    int absent = shifted.length;
+    for (int p = start; shifted.length > 0 && p != rawEnd; p++) {
+      float shift = shifts[indices[p]];
+      values[p] -= shift;
+      absent -= -(Float.floatToRawIntBits(shift) & Integer.MAX_VALUE) >>> 31;
+    }
+    for (int p = start; p < rawEnd; p++) {
       values[p] *= scales[indices[p]];
+    }
+    int end = rawEnd + absent;
+    if (absent > 0) {
+      addShiftedZeros(indices, values, start, rawEnd, end);
     }
     for (int p = start; scaling.gains.length > 0 && p < end; p++) {
       values[p] = compressed(indices[p], values[p]);
@@ -84,26 +93,19 @@ final class Scaler {
     x.endRow(end + 1);
   }
 
-  /**
-   * Merges the shifted columns into a row from its end, closes the gap, and returns the new end.
-   */
-  private int shift(int[] indices, float[] values, int start, int end) {
-    int read = end;
-    int write = end + shifted.length;
-    for (int s = shifted.length - 1; s >= 0; s--) {
+  /** Merges the shifted columns that a row lacks into it, from its end. */
+  private void addShiftedZeros(int[] indices, float[] values, int start, int oldEnd, int end) {
+    for (int s = shifted.length - 1, read = oldEnd, write = end; write > read; s--) {
       int column = shifted[s];
       while (read > start && indices[read - 1] > column) {
         indices[--write] = indices[--read];
         values[write] = values[read];
       }
-      float value = read > start && indices[read - 1] == column ? values[--read] : 0;
-      indices[--write] = column;
-      values[write] = value - shifts[column];
+      if (read == start || indices[read - 1] != column) {
+        indices[--write] = column;
+        values[write] = -shifts[column] * scales[column];
+      }
     }
-    int moved = end + shifted.length - write;
-    System.arraycopy(indices, write, indices, read, moved);
-    System.arraycopy(values, write, values, read, moved);
-    return read + moved;
   }
 
   private float filled(int feature, float value) {

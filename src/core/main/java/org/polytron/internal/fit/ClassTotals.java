@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.math.Maths;
+import org.polytron.internal.parallel.Chunks;
 import org.polytron.internal.rows.StoredRows;
 import org.polytron.internal.setting.PerClass;
 import org.polytron.internal.setting.Setting;
@@ -27,22 +28,34 @@ public record ClassTotals(long[] rows, double[] weights, int firstNew) {
   /** The name of the {@link #classWeights} in a state. */
   public static final String WEIGHTS = "class-weights";
 
-  public static ClassTotals of(Dataset data) {
-    checkLabelled(data);
-    long[] rows = new long[data.labels().size()];
-    double[] weights = new double[rows.length];
-
-    for (long row = 0; row < data.rows(); row++) {
-      int k = data.classOf(row);
-      rows[k]++;
-      weights[k] += data.weightOf(row);
+  private static ClassTotals of(Dataset data, long from, long to) {
+    ClassTotals totals =
+        new ClassTotals(new long[data.labels().size()], new double[data.labels().size()]);
+    for (long row = from; row < to; row++) {
+      totals.add(data, row);
     }
-    return new ClassTotals(rows, weights);
+    return totals;
   }
 
-  /** The same, for data that a classifier can be learnt from. */
-  public static ClassTotals ofLearnable(Dataset data) {
-    ClassTotals totals = of(data);
+  private void add(Dataset data, long row) {
+    int k = data.classOf(row);
+    rows[k]++;
+    weights[k] += data.weightOf(row);
+  }
+
+  private void add(ClassTotals part) {
+    for (int k = 0; k < rows.length; k++) {
+      rows[k] += part.rows[k];
+      weights[k] += part.weights[k];
+    }
+  }
+
+  /** Counts data that a classifier can be learnt from, on so many threads. */
+  public static ClassTotals ofLearnable(Dataset data, int threads) {
+    checkLabelled(data);
+    ClassTotals totals = of(data, 0, 0);
+    Chunks.inOrder(
+        data.rows(), Chunks.USUAL_ROWS, threads, (from, to) -> of(data, from, to), totals::add);
     if (data.features() == 0) {
       throw new InvalidDataException("the data has no features");
     }

@@ -1,19 +1,23 @@
 package org.polytron.internal.fit;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.polytron.internal.net.Design;
 import org.polytron.internal.parallel.Stretch;
 import org.polytron.internal.parallel.Team;
+import org.polytron.internal.setting.Setting;
 import org.polytron.model.Classifier;
 import org.polytron.train.Epoch;
 import org.polytron.train.TrainingListener;
 
 /**
  * The epoch loop of every method: progress, validation, early stopping, states and cancelling. All
- * members go through an epoch side by side, each on a thread of its own.
+ * members go through an epoch together, and share the threads.
  */
 public final class Fit {
 
@@ -28,6 +32,12 @@ public final class Fit {
   private final Stretch stretch;
 
   private List<Trainee> active = List.of();
+
+  /**
+   * The active members with small steps, and those with large ones. Each kind has all the threads
+   * in its turn.
+   */
+  private Collection<List<Trainee>> waves = List.of();
 
   private long epochNanos;
 
@@ -51,19 +61,23 @@ public final class Fit {
       Fit fit = new Fit(start, data, listener, team);
       try {
         for (MemberState member : start.members()) {
+          long alike =
+              start.members().stream()
+                  .filter(other -> hasLargeSteps(other.design()) == hasLargeSteps(member.design()))
+                  .count();
           fit.trainees.add(
               new Trainee(
-                  start.outline(),
-                  member,
-                  learners,
-                  data,
-                  Math.max(1, threads / start.members().size())));
+                  start.outline(), member, learners, data, (int) Math.max(1, threads / alike)));
         }
         return fit.toEnd();
       } finally {
         fit.trainees.forEach(Trainee::close);
       }
     }
+  }
+
+  private static boolean hasLargeSteps(Design design) {
+    return Learner.isLarge(design.settings().getOrOff(Setting.BATCH));
   }
 
   private Classifier toEnd() {
@@ -85,16 +99,22 @@ public final class Fit {
   private void findActive() {
     active = new ArrayList<>(trainees);
     active.removeIf(trainee -> !trainee.trainsAfter(history.size()));
+    waves =
+        active.stream()
+            .collect(Collectors.partitioningBy(trainee -> hasLargeSteps(trainee.design)))
+            .values();
   }
 
   /** Returns whether the epoch has ended. The clock decides where stretches end, and no weight. */
   private boolean takeStretch() {
     long began = System.nanoTime();
     AtomicInteger ended = new AtomicInteger();
-    team.run(
-        active.size(),
-        (i, thread) ->
-            ended.addAndGet(active.get(i).advance(history.size(), stretch.size()) ? 1 : 0));
+    for (List<Trainee> wave : waves) {
+      team.run(
+          wave.size(),
+          (i, thread) ->
+              ended.addAndGet(wave.get(i).advance(history.size(), stretch.size()) ? 1 : 0));
+    }
     long elapsed = System.nanoTime() - began;
     epochNanos += elapsed;
     stretch.took(elapsed);

@@ -12,6 +12,7 @@ import java.util.stream.LongStream;
 import org.polytron.data.Dataset;
 import org.polytron.internal.math.Permutation;
 import org.polytron.internal.math.Seeds;
+import org.polytron.internal.parallel.Chunks;
 import org.polytron.internal.parallel.Team;
 import org.polytron.internal.rows.Block;
 import org.polytron.internal.rows.StoredRows;
@@ -30,6 +31,7 @@ public final class FoldPlan {
   private final long seed;
   private final SparseRows buffer;
   private final Block.Scratch scratch = new Block.Scratch();
+  private final int threads;
   private final long[][] held;
 
   /**
@@ -37,7 +39,8 @@ public final class FoldPlan {
    * Only {@code pool} rows are dealt, which bounds the memory; a held unit's other rows then follow
    * it.
    */
-  public FoldPlan(Dataset rows, int folds, int kept, int pool, long seed) {
+  public FoldPlan(Dataset rows, int folds, int kept, int pool, long seed, int threads) {
+    this.threads = threads;
     this.data = StoredRows.of(rows);
     this.seed = seed;
     this.buffer = new SparseRows(data.features());
@@ -47,18 +50,32 @@ public final class FoldPlan {
     // A sorted entry is the upper bits of a row's key, and below them its place in the pool.
     long low = Long.highestOneBit(size) * 2 - 1;
     long[] entries = new long[size];
-    for (int i = 0; i < size; i++) {
-      entries[i] = key(rowAt.applyAsLong(i)) & ~low | i;
-    }
-    Arrays.sort(entries);
-    long[] keys = new long[size];
-    for (int i = 0; i < size; i++) {
-      keys[i] = entries[i] & ~low;
-      entries[i] = rowAt.applyAsLong(entries[i] & low);
-    }
+    Chunks.forEach(
+        size,
+        Chunks.USUAL_ROWS,
+        threads,
+        (from, to) -> {
+          Keys own = new Keys();
+          for (int i = (int) from; i < to; i++) {
+            entries[i] = own.of(rowAt.applyAsLong(i)) & ~low | i;
+          }
+        });
+    long[] keys = sorted(entries);
+    int[] classes = new int[size];
+    Chunks.forEach(
+        size,
+        Chunks.USUAL_ROWS,
+        threads,
+        (from, to) -> {
+          for (int i = (int) from; i < to; i++) {
+            entries[i] = rowAt.applyAsLong(keys[i] & low);
+            keys[i] &= ~low;
+            classes[i] = data.classOf(entries[i]);
+          }
+        });
     boolean[] single = data.hasGroups() ? new boolean[size] : findNatural(keys, entries);
     int wanted = (int) Math.max(Math.min(folds, 2L * kept), (double) folds * size / data.rows());
-    int[] foldOf = deal(keys, entries, single, wanted);
+    int[] foldOf = deal(keys, classes, single, wanted);
     int dealt = 0;
     for (int fold : foldOf) {
       dealt = Math.max(dealt, fold + 1);
@@ -66,19 +83,57 @@ public final class FoldPlan {
     this.held = collect(Math.min(kept, dealt), foldOf, keys, entries, single, low);
   }
 
-  private long key(long row) {
-    Team.checkInterrupt();
-    if (data.hasGroups()) {
-      return Seeds.derive(seed, data.groupOf(row));
+  /** Hashes rows, or their groups, on one thread. */
+  private final class Keys {
+    private final SparseRows row = new SparseRows(data.features());
+    private final Block.Scratch room = new Block.Scratch();
+
+    long of(long number) {
+      Team.checkInterrupt();
+      if (data.hasGroups()) {
+        return Seeds.derive(seed, data.groupOf(number));
+      }
+      long key = seed;
+      for (int p = 0, count = data.readSparse(number, row, room); p < count; p++) {
+        key = (key ^ key >>> 29) * 0x9e3779b97f4a7c15L + entry(row, p);
+      }
+      return Seeds.derive(key, 0);
     }
-    long key = seed;
-    for (int p = 0, count = data.readSparse(row, buffer, scratch); p < count; p++) {
-      key = (key ^ key >>> 29) * 0x9e3779b97f4a7c15L + entry(p);
-    }
-    return Seeds.derive(key, 0);
   }
 
-  private long entry(int p) {
+  /**
+   * Hashes are spread evenly, so their leading bits put them nearly in order, and leave short runs
+   * to sort.
+   */
+  private long[] sorted(long[] hashes) {
+    int shift =
+        Integer.SIZE + Math.min(Integer.SIZE - 1, Integer.numberOfLeadingZeros(hashes.length) + 3);
+    int[] ends = new int[1 << Long.SIZE - shift];
+    for (long hash : hashes) {
+      ends[(int) ((hash ^ Long.MIN_VALUE) >>> shift)]++;
+    }
+    for (int run = 0, start = 0; run < ends.length; run++) {
+      int count = ends[run];
+      ends[run] = start;
+      start += count;
+    }
+    long[] sorted = new long[hashes.length];
+    for (long hash : hashes) {
+      sorted[ends[(int) ((hash ^ Long.MIN_VALUE) >>> shift)]++] = hash;
+    }
+    Chunks.forEach(
+        ends.length,
+        Chunks.USUAL_ROWS / 8,
+        threads,
+        (from, to) -> {
+          for (int run = (int) from; run < to; run++) {
+            Arrays.sort(sorted, run == 0 ? 0 : ends[run - 1], ends[run]);
+          }
+        });
+    return sorted;
+  }
+
+  private static long entry(SparseRows buffer, int p) {
     return (long) buffer.indices()[p] << 32
         | Integer.toUnsignedLong(Float.floatToRawIntBits(buffer.values()[p]));
   }
@@ -96,14 +151,14 @@ public final class FoldPlan {
       if (to - from >= NATURAL) {
         runs.add(new int[] {from, to});
         for (int p = data.readSparse(rows[from], buffer, scratch) - 1; p >= 0; p--) {
-          counts.putIfAbsent(entry(p), new int[1]);
+          counts.putIfAbsent(entry(buffer, p), new int[1]);
         }
       }
     }
     for (int from = 0, to; !counts.isEmpty() && from < keys.length; from = to) {
       to = runEnd(keys, from);
       for (int p = data.readSparse(rows[from], buffer, scratch) - 1; p >= 0; p--) {
-        int[] count = counts.get(entry(p));
+        int[] count = counts.get(entry(buffer, p));
         if (count != null) {
           count[0] += to - from;
         }
@@ -113,7 +168,7 @@ public final class FoldPlan {
     for (int[] run : runs) {
       double byChance = keys.length;
       for (int p = data.readSparse(rows[run[0]], buffer, scratch) - 1; p >= 0; p--) {
-        byChance *= (double) Objects.requireNonNull(counts.get(entry(p)))[0] / keys.length;
+        byChance *= (double) Objects.requireNonNull(counts.get(entry(buffer, p)))[0] / keys.length;
       }
       Arrays.fill(
           single, run[0], run[1], byChance >= NATURAL || run[1] - run[0] > keys.length / 100);
@@ -130,11 +185,11 @@ public final class FoldPlan {
   }
 
   /** Each entry's fold, or -1. A unit has the class of its first row. */
-  private int[] deal(long[] keys, long[] rows, boolean[] single, int folds) {
+  private int[] deal(long[] keys, int[] classes, boolean[] single, int folds) {
     int[] foldOf = new int[keys.length];
     int[] units = new int[data.labels().size()];
     for (int from = 0; from < keys.length; from = single[from] ? from + 1 : runEnd(keys, from)) {
-      foldOf[from] = data.classOf(rows[from]);
+      foldOf[from] = classes[from];
       units[foldOf[from]]++;
     }
     int[] next = new int[units.length];
@@ -164,13 +219,22 @@ public final class FoldPlan {
         wanted.set(leadingBits(keys[i]));
       }
     }
-    for (long row = 0; sampled && row < data.rows(); row++) {
-      long key = key(row) & ~low;
-      int i = wanted.get(leadingBits(key)) ? Arrays.binarySearch(keys, key) : -1;
-      if (i >= 0 && foldOf[i] >= 0 && foldOf[i] < count && !single[i]) {
-        folds[foldOf[i]].add(row);
-      }
-    }
+    Chunks.forEach(
+        sampled ? data.rows() : 0,
+        Chunks.USUAL_ROWS,
+        threads,
+        (from, to) -> {
+          Keys own = new Keys();
+          for (long row = from; row < to; row++) {
+            long key = own.of(row) & ~low;
+            int i = wanted.get(leadingBits(key)) ? Arrays.binarySearch(keys, key) : -1;
+            if (i >= 0 && foldOf[i] >= 0 && foldOf[i] < count && !single[i]) {
+              synchronized (folds) {
+                folds[foldOf[i]].add(row);
+              }
+            }
+          }
+        });
     long[][] sorted = new long[count][];
     for (int fold = 0; fold < count; fold++) {
       sorted[fold] = folds[fold].build().toArray();

@@ -22,6 +22,11 @@ public interface Learner extends AutoCloseable {
     public double loss;
   }
 
+  /** Whether a batch of so many rows keeps several threads busy. */
+  static boolean isLarge(int batch) {
+    return batch >= 1024;
+  }
+
   /** The rows of a step. A run can stop between any two steps and go on to the same bits. */
   int stepRows();
 
@@ -36,11 +41,6 @@ public interface Learner extends AutoCloseable {
 
   /** A copy of the member's layers as they stand. */
   List<Matrix> layers();
-
-  /** The same, though the next step may change them. */
-  default List<Matrix> liveLayers() {
-    return layers();
-  }
 
   /** A copy of all that this learner needs to go on. */
   NamedArrays arrays();

@@ -14,9 +14,6 @@ public record NamedArrays(Map<String, Matrix> matrices, Map<String, double[]> ve
   /** The names of the matrices that are trained begin so. */
   public static final String WEIGHTS = "weights";
 
-  /** Likewise for Adam's moments. */
-  public static final List<String> MOMENTS = List.of("first-moment", "second-moment");
-
   /** An empty set, which {@code put} fills. */
   public NamedArrays() {
     this(new TreeMap<>(), new TreeMap<>());

@@ -4,8 +4,6 @@ import java.util.Arrays;
 import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.math.Seeds;
-import org.polytron.internal.setting.Setting;
-import org.polytron.internal.setting.Settings;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.RowKernels;
@@ -26,13 +24,13 @@ public final class Perturbation {
   private final int dropLevels;
   private final float keptFactor;
 
-  public Perturbation(Settings settings, Scaling scaling, float rowLength) {
+  public Perturbation(double deviation, double dropout, Scaling scaling, float rowLength) {
     int features = scaling.features();
-    this.noise = settings.getOrOff(Setting.NOISE).floatValue();
+    this.noise = (float) deviation;
     this.amplitudes = new float[noise == 0 || scaling.sparse() ? 0 : Matrix.padded(features)];
     float amplitude = (float) (noise * rowLength / Math.sqrt(features)) * RowKernels.UNIT_NOISE;
     Arrays.fill(amplitudes, 0, Math.min(features, amplitudes.length), amplitude);
-    this.dropLevels = (int) Math.round(settings.getOrOff(Setting.DROPOUT) * LEVELS);
+    this.dropLevels = (int) Math.round(dropout * LEVELS);
     this.keptFactor = (float) LEVELS / (LEVELS - dropLevels);
   }
 

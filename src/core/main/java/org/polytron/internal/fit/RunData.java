@@ -35,22 +35,26 @@ public final class RunData {
    */
   private static final int NARROW = 128;
 
+  private final int threads;
   private final Dataset training;
   private final @Nullable Dataset validation;
   private final Map<Encoding, AtomicReference<EncodedData>> encoded =
       Collections.synchronizedMap(new IdentityHashMap<>());
   private final Map<List<Long>, FoldPlan> plans = new HashMap<>();
 
-  public RunData(Dataset training, @Nullable Dataset validation) {
+  /** Rows that are dealt and encoded on so many threads. */
+  public RunData(Dataset training, @Nullable Dataset validation, int threads) {
+    this.threads = threads;
     this.training = training;
     this.validation = validation;
   }
 
   /** Holds out the random share that the settings ask for, or else keeps the data as given. */
-  public static RunData split(Dataset data, @Nullable Dataset validation, Settings settings) {
+  public static RunData split(
+      Dataset data, @Nullable Dataset validation, Settings settings, int threads) {
     double share = settings.get(Setting.VALIDATION_SHARE);
     if (share == 0) {
-      return new RunData(data, validation);
+      return new RunData(data, validation, threads);
     }
     if (validation != null) {
       throw new InvalidSettingException("validation: expected data or a share, found both");
@@ -61,7 +65,8 @@ public final class RunData {
     long held = (long) Math.ceil(share * data.rows());
     return new RunData(
         data.select(data.rows() - held, i -> order.applyAsLong(i + held)),
-        data.select(held, order));
+        data.select(held, order),
+        threads);
   }
 
   /** All the rows that any member trains on. */
@@ -115,7 +120,7 @@ public final class RunData {
     FoldPlan plan =
         plans.computeIfAbsent(
             List.of((long) folds, (long) members, seed),
-            key -> new FoldPlan(training, folds, members, POOL, seed));
+            key -> new FoldPlan(training, folds, members, POOL, seed, threads));
     return plan.count() == 0 ? null : plan;
   }
 
@@ -132,13 +137,13 @@ public final class RunData {
     long passes =
         (long) settings.get(Setting.EPOCHS) * Math.max(1, settings.getOrOff(Setting.MEMBERS));
     // Other rows gain about a sixteenth of what it costs to fill a cache with them.
-    boolean pays = passes > (encoding.bins() != null || encoding.inputs() <= NARROW ? 2 : 16);
+    boolean pays = passes > (encoding.bins() != null || encoding.inputs() <= NARROW ? 1 : 16);
     AtomicReference<EncodedData> shared =
         encoded.computeIfAbsent(encoding, key -> new AtomicReference<>());
     synchronized (shared) {
       if (shared.get() == null) {
         EncodedData rows = new EncodedData(training, encoding);
-        shared.set(pays ? rows.cached() : rows);
+        shared.set(pays ? rows.cached(threads) : rows);
       }
       return Objects.requireNonNull(shared.get());
     }

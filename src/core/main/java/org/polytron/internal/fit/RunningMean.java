@@ -3,6 +3,7 @@ package org.polytron.internal.fit;
 import java.util.List;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.setting.Setting;
+import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 
 /** A running mean of a member's layers, taken a few times an epoch. */
@@ -29,18 +30,14 @@ final class RunningMean {
   /** Early on, the mean covers only the last quarter of the run so far. */
   void sample(Learner learner) {
     if (epochs > 0) {
-      List<Matrix> now = learner.liveLayers();
+      List<Matrix> now = learner.layers();
       float share = (float) Math.max(1 / Math.max(1, epochs * TIMES_AN_EPOCH), 4 / (++count + 3));
       for (int l = 0; l < layers.size(); l++) {
-        blend(layers.get(l).array(), now.get(l).array(), share);
+        Kernels.fastest()
+            .rows()
+            .combine(share, now.get(l), 1 - share, layers.get(l), 0, now.get(l).rows());
       }
-      layers = layers.isEmpty() ? copy(now) : layers;
-    }
-  }
-
-  private static void blend(float[] mean, float[] now, float share) {
-    for (int at = 0; at < now.length; at++) {
-      mean[at] += share * (now[at] - mean[at]);
+      layers = layers.isEmpty() ? now : layers;
     }
   }
 

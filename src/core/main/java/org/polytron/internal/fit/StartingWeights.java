@@ -1,7 +1,6 @@
 package org.polytron.internal.fit;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.EncodedData;
@@ -44,12 +43,8 @@ public final class StartingWeights {
    * sharpness x m and its bias -sharpness |m|^2 / 2, so the nearest centre scores highest.
    */
   public static Matrix kMeans(
-      EncodedData source,
-      @Nullable Matrix basis,
-      NeuronLayout layout,
-      float sharpness,
-      float rowLength,
-      long seed) {
+      EncodedData source, NeuronLayout layout, float sharpness, float rowLength, long seed) {
+
     int bias = source.scaling().features();
     Matrix weights = uniform(bias + 1, layout.neurons(), JITTER / rowLength, seed);
     long[][] members = sampleByClass(source.data(), layout, seed);
@@ -63,7 +58,7 @@ public final class StartingWeights {
         continue;
       }
       source.load(batch, i -> rows[(int) i], 0, rows.length);
-      Matrix centres = cluster(batch.transform(basis), layout.count(k));
+      Matrix centres = cluster(batch, layout.count(k));
       for (int f = 0; f <= bias; f++) {
         for (int c = 0, at = weights.offset(f) + layout.first(k); c < layout.count(k); c++) {
           weights.array()[at + c] += (float) (factor * centres.get(f, c));

@@ -92,8 +92,7 @@ public final class LvqLearner implements Learner {
     if (settings.is(Setting.INIT, Init.KMEANS)) {
       // With a sharpness of the row length squared the weights are the centres, and with so long
       // a row their jitter is nil.
-      prototypes.moveTo(
-          StartingWeights.kMeans(source, null, design.layout(), 0x1p100f, 0x1p50f, seed));
+      prototypes.moveTo(StartingWeights.kMeans(source, design.layout(), 0x1p100f, 0x1p50f, seed));
     }
     double[] rates = new double[design.layout().neurons()];
     Arrays.fill(rates, olvq1Rate(settings));

@@ -10,12 +10,19 @@ import org.polytron.kernel.NeuronLayout;
  * One network of a model.
  *
  * @param layers each has a row for each input and a last one for the bias, and a column for each
- *     output. For LVQ, prototype m has the weights 2m and the bias -|m|^2.
+ *     output, or two if it {@link #isGated is gated}. For LVQ, prototype m has the weights 2m and
+ *     the bias -|m|^2.
  */
 public record Member(Design design, List<Matrix> layers) {
   /** Copies the list. */
   public Member {
     layers = List.copyOf(layers);
+  }
+
+  /** Whether one of these layers is gated, and so has two columns for each of its outputs. */
+  public static boolean isGated(List<Matrix> layers, int layer) {
+    return layer + 1 < layers.size()
+        && layers.get(layer).columns() == 2 * (layers.get(layer + 1).rows() - 1);
   }
 
   /** The same member with its scores divided by a temperature. */

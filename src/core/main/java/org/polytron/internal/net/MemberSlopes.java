@@ -8,7 +8,6 @@ import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.kernel.Inputs;
-import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.SparseRows;
 
@@ -19,7 +18,7 @@ import org.polytron.kernel.SparseRows;
  * share an instance.
  */
 final class MemberSlopes {
-  private static final Kernels KERNELS = Kernels.fastest();
+
   private static final int STEPS = 5;
 
   /** With its class this far behind, the slope of a row's loss is that of its log odds, negated. */
@@ -59,11 +58,7 @@ final class MemberSlopes {
     }
     for (Matrix layer : member.layers().subList(1, member.layers().size())) {
       Matrix transposed = Matrix.zeros(layer.columns(), layer.rows() - 1);
-      for (int i = 0; i < transposed.columns(); i++) {
-        for (int n = 0; n < transposed.rows(); n++) {
-          transposed.set(n, i, layer.get(i, n));
-        }
-      }
+      transposed.setTransposed(layer);
       backward.add(transposed);
     }
   }
@@ -88,8 +83,7 @@ final class MemberSlopes {
       }
       part.softmax().gradient(way.result(), 1, classes, factors, 0, new float[rows], 0, rows);
       for (int l = backward.size() - 1; l >= 0; l--) {
-        KERNELS.scores(way.scores[l + 1], backward.get(l), way.scores[l], 0, rows);
-        KERNELS.rows().reluGradient(way.outputs[l], way.scores[l], rows, 0);
+        way.back(member.layers(), l, backward.get(l), rows, 0);
       }
       add(way.scores[0].array(), slopes.array());
     }

@@ -44,10 +44,11 @@ public record Model(
         members.size() <= 1 || rule.method().hasProbabilities(), "only probabilities are averaged");
     for (Member member : members) {
       int inputs = member.design().check(labels, encoder, rule).inputs();
-      for (Matrix layer : member.layers()) {
+      for (int l = 0; l < member.layers().size(); l++) {
+        Matrix layer = member.layers().get(l);
         require(layer.rows() == inputs, "a layer lacks a row for each input and the bias");
         require(layer.isFinite(), "a weight is not finite");
-        inputs = layer.columns() + 1;
+        inputs = layer.columns() / (Member.isGated(member.layers(), l) ? 2 : 1) + 1;
       }
       require(
           !member.layers().isEmpty() && inputs - 1 == member.layout().neurons(),

@@ -149,7 +149,7 @@ public final class Scorer {
       return this;
     }
     for (int m = 0; m < parts.length; m++) {
-      parts[m].forward.run(parts[m].batch.encoded(), model.members().get(m).layers(), size(), 0, 0);
+      parts[m].forward.run(parts[m].batch.encoded(), model.members().get(m).layers(), size());
     }
     return this;
   }

@@ -47,7 +47,7 @@ final class Vote {
       Scorer.Part part = parts[m];
       Member member = model.members().get(m);
       Inputs x = count == rows ? part.batch().encoded() : pick(model, member, part, count);
-      part.forward().run(x, member.layers(), count, 0, 0);
+      part.forward().run(x, member.layers(), count);
       left -= part.share();
       count = add(part, count, m == parts.length - 1 ? -1 : (float) left + MARGIN);
     }

@@ -16,9 +16,10 @@ public final class Pacer {
   /** More threads must be this much faster to be worth their cores. */
   private static final double MARGIN = 1.05;
 
+  private final int fewest;
   private final int most;
-  private int chosen = 1;
-  private int current = 1;
+  private int chosen;
+  private int current;
   private int patience = 1;
   private int spellsToTrial = 1;
   private boolean tryMore = true;
@@ -30,8 +31,12 @@ public final class Pacer {
   private long nanos;
   private long work;
 
-  public Pacer(int most) {
+  /** A pacer that chooses among these numbers of threads. */
+  public Pacer(int fewest, int most) {
+    this.fewest = fewest;
     this.most = most;
+    this.chosen = fewest;
+    this.current = fewest;
   }
 
   /** The number of threads for the next step. */
@@ -47,7 +52,7 @@ public final class Pacer {
     }
     work += units;
     nanos += elapsedNanos;
-    if (nanos >= SPELL_NANOS && most > 1) {
+    if (nanos >= SPELL_NANOS && most > fewest) {
       int before = current;
       endSpell((double) nanos / work);
       settling = current != before;
@@ -73,8 +78,8 @@ public final class Pacer {
     // A stall comes in few spells, so the pace of the chosen count is a mean over several.
     chosenPace = Double.isNaN(chosenPace) ? pace : (chosenPace + pace) / 2;
     if (--spellsToTrial <= 0) {
-      tryMore = chosen == 1 || (tryMore && chosen < most);
-      current = tryMore ? Math.min(2 * chosen, most) : Maths.ceilDiv(chosen, 2);
+      tryMore = chosen == fewest || (tryMore && chosen < most);
+      current = tryMore ? Math.min(2 * chosen, most) : Math.max(fewest, Maths.ceilDiv(chosen, 2));
     }
   }
 }

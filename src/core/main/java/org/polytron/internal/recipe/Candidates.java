@@ -5,6 +5,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.polytron.data.Scale;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.setting.Candidate;
@@ -12,22 +13,38 @@ import org.polytron.internal.setting.PerClass;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.model.Method;
-import org.polytron.train.Metric;
 
 /** The default recipe's table: each candidate's settings, sized to the data. */
 final class Candidates {
-  private static final int MOST_METRIC_FEATURES = 200;
+
   private static final int MOST_EPOCHS = 50;
   private static final int MOST_BINS = 32;
 
   /** The bins of all columns together, so that a wide table gets few in each. */
   private static final int ALL_BINS = 600;
 
+  /** Some of a table's columns tell nothing, and centres of fewer rows would follow those. */
+  private static final int TABLE_ROWS_A_CENTRE = 20;
+
   /** The neurons of all classes together, on embeddings. */
   private static final int EMBEDDING_NEURONS = 320;
 
   /** With fewer rows a class, one fold would choose between candidates by chance. */
   private static final int FEW_SHOTS = 50;
+
+  /**
+   * From so many rows on, Muon trains a table's hidden layers better than Adam does in the same
+   * time.
+   */
+  private static final int MUON_ROWS = 8000;
+
+  /**
+   * From so many rows on a table gets {@link Candidate#GATED}, and from the second nothing beside
+   * it.
+   */
+  private static final int GATED_ROWS = 25_000;
+
+  static final int VERY_MANY_ROWS = 250_000;
 
   private static final Settings ADAM =
       settings(Settings.paper(Method.CCE), "recipe default, optimizer adam, schedule linear");
@@ -43,6 +60,10 @@ final class Candidates {
               settings(
                   ADAM,
                   "scale quartiles, hidden 64,64, neurons 4, init-scale 0.1, rate 0.06, bias-rate 0.25, weight-decay 0.04, gain-rate 2, hidden-dropout 0.1, average 2, skip 0.003"),
+              Candidate.GATED,
+              settings(
+                  ADAM,
+                  "scale quartiles, activation gated, neurons 8, init-scale 0.3, optimizer muon, rate 0.18, bias-rate 0.1, gain-rate 0.5"),
               Candidate.SMOOTH,
               settings(
                   ADAM,
@@ -72,7 +93,14 @@ final class Candidates {
   private final Cost cost;
   private final long rows;
 
-  Candidates(Profile profile, Cost cost) {
+  /**
+   * The factor on one member's work. Where there are several members, their number takes the root
+   * of the run's effort.
+   */
+  private final double effort;
+
+  Candidates(Profile profile, Cost cost, double effort) {
+    this.effort = cost.rows() >= VERY_MANY_ROWS ? effort : Math.sqrt(effort);
     this.profile = profile;
     this.cost = cost;
     this.rows = cost.rows();
@@ -93,10 +121,14 @@ final class Candidates {
 
   /** The candidates that suit the data, the likeliest first. */
   List<Candidate> likely() {
+    List<Candidate> networks =
+        rows >= VERY_MANY_ROWS
+            ? List.of(Candidate.GATED)
+            : List.of(rows >= GATED_ROWS ? Candidate.GATED : Candidate.HIDDEN, Candidate.LAYER);
     if (profile.wide()) {
-      return profile.onlyText()
-          ? List.of(Candidate.WIDE)
-          : List.of(Candidate.WIDE, Candidate.HIDDEN, Candidate.LAYER);
+      return Stream.concat(
+              Stream.of(Candidate.WIDE), profile.onlyText() ? Stream.empty() : networks.stream())
+          .toList();
     } else if (profile.embedded() && profile.unitRows()) {
       return rows < (long) FEW_SHOTS * cost.totals().rows().length
           ? List.of(Candidate.EMBEDDING)
@@ -108,7 +140,10 @@ final class Candidates {
         new ArrayList<>(
             profile.oneUnit()
                 ? List.of(Candidate.SMOOTH, Candidate.CENTRES, Candidate.LINEAR, Candidate.LAYER)
-                : List.of(Candidate.HIDDEN, Candidate.LAYER, Candidate.LINEAR, Candidate.SMOOTH));
+                : networks);
+    if (!profile.oneUnit() && rows < VERY_MANY_ROWS) {
+      likely.addAll(List.of(Candidate.LINEAR, Candidate.SMOOTH));
+    }
     if (profile.likeWords()) {
       likely.add(1, Candidate.WORDS);
     } else if (profile.embedded()) {
@@ -128,19 +163,25 @@ final class Candidates {
     return switch (candidate) {
       case LAYER -> batched.with(Setting.BINS, bins(1));
       case HIDDEN ->
-          batched.with(Setting.BINS, bins(2)).with(Setting.EPOCHS, epochs(2 * visits, MOST_EPOCHS));
+          rows >= MUON_ROWS
+              ? byMuon(batched.with(Setting.BINS, bins(2)), 1.25 * visits)
+              : batched
+                  .with(Setting.BINS, bins(2))
+                  .with(Setting.EPOCHS, epochs(2 * visits, MOST_EPOCHS));
+      case GATED -> new GatedSize(settings, cost).at(effort);
       case SMOOTH ->
           profile.oneUnit()
               ? blurred(settings(batched, "gain-rate 0, rate 0.04, weight-decay 0.04, skip 0.02"))
                   .with(Setting.EPOCHS, epochs(1.25 * visits, MOST_EPOCHS))
-              : batched;
+              : rows >= MUON_ROWS ? byMuon(batched, 0.8 * visits) : batched;
       case LINEAR -> batched.with(Setting.EPOCHS, epochs(visits / 2, MOST_EPOCHS));
       case CENTRES ->
           blurred(batched)
-              .with(Setting.METRIC, metric())
               .with(
                   Setting.ROWS_PER_NEURON,
-                  Math.max(4, (int) cost.statistics().nonZerosPerRow() / 16))
+                  Math.max(
+                      profile.oneUnit() ? 4 : TABLE_ROWS_A_CENTRE,
+                      (int) cost.statistics().nonZerosPerRow() / 16))
               .with(Setting.EPOCHS, epochs(profile.oneUnit() ? 1.6 * visits : visits, MOST_EPOCHS));
       case EMBEDDING ->
           batched
@@ -165,15 +206,14 @@ final class Candidates {
     return rows < 1500 ? 32 : rows < 5000 ? 64 : rows < 20_000 ? 128 : rows < 500_000 ? 256 : 512;
   }
 
-  private int epochs(double visits, int most) {
-    return Maths.clamp(Math.round(visits / rows), 3, most);
+  private Settings byMuon(Settings settings, double visits) {
+    return settings(settings, "optimizer muon, rate 0.16, weight-decay 0.12")
+        .with(Setting.BATCH, 4 * batch(rows))
+        .with(Setting.EPOCHS, epochs(visits, MOST_EPOCHS));
   }
 
-  private Metric metric() {
-    boolean narrow = cost.statistics().data().features() <= MOST_METRIC_FEATURES;
-    return narrow && !cost.statistics().isSparse() && !profile.oneUnit()
-        ? Metric.LEARNED
-        : Metric.NONE;
+  private int epochs(double visits, int most) {
+    return (int) Math.max(1, Math.round(effort * Maths.clamp(visits / rows, 3, most)));
   }
 
   /** The candidates differ in fineness, since some tables want more bins and some fewer. */

@@ -9,10 +9,9 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
-import org.polytron.internal.cce.Basis;
-import org.polytron.internal.cce.LayerStart;
 import org.polytron.internal.encode.Background;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.Encoder;
@@ -27,17 +26,17 @@ import org.polytron.internal.net.Design;
 import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Rule;
-import org.polytron.internal.network.NetworkLearner;
-import org.polytron.internal.network.NetworkStart;
 import org.polytron.internal.parallel.Team;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
+import org.polytron.internal.step.Architecture;
+import org.polytron.internal.step.StartingArrays;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Method;
+import org.polytron.train.Activation;
 import org.polytron.train.Init;
 import org.polytron.train.InvalidSettingException;
-import org.polytron.train.Metric;
 import org.polytron.train.Optimizer;
 
 /** Makes the members of a CCE run, and the encodings that they read. */
@@ -108,13 +107,7 @@ final class CceStart {
 
   private MemberState fresh(Design design, Encoding encoding) {
     EncodedData source = data.training(encoding, design);
-    return state(
-        design,
-        source,
-        NetworkLearner.trains(design.settings())
-            ? new NetworkStart(source).fresh(design)
-            : new LayerStart(source, Basis.of(source.data(), source.scaling(), design.settings()))
-                .fresh(design));
+    return state(design, source, new StartingArrays(source, design).fresh());
   }
 
   /**
@@ -132,10 +125,7 @@ final class CceStart {
       }
       check(design.settings());
       EncodedData source = data.training(model.encoding(design), design);
-      NamedArrays arrays =
-          NetworkLearner.trains(design.settings())
-              ? new NetworkStart(source).at(member)
-              : new LayerStart(source, null).at(member.layers().get(0));
+      NamedArrays arrays = new StartingArrays(source, design).at(member.layers());
       if (design.settings().get(Setting.FOLDS) > 0 && design.settings().get(Setting.PATIENCE) > 0) {
         // The member stays as it is unless an epoch does better on its fold.
         arrays.putSeries(EarlyStopping.BEST, member.layers());
@@ -166,24 +156,27 @@ final class CceStart {
 
   /** Refuses settings that do not go with each other. */
   static void check(Settings settings) {
+    String conflict = conflict(settings);
+    if (conflict != null) {
+      throw new InvalidSettingException(conflict);
+    }
+  }
+
+  /** Why some settings do not go with each other; null if they do. */
+  static @Nullable String conflict(Settings settings) {
     boolean passive = settings.is(Setting.OPTIMIZER, Optimizer.PA);
     if (passive && settings.get(Setting.BATCH) > 1) {
-      throw new InvalidSettingException(
-          "batch: expected 1 for the optimizer pa, found " + settings.get(Setting.BATCH));
+      return "batch: expected 1 for the optimizer pa, found " + settings.get(Setting.BATCH);
+    } else if ((passive || settings.is(Setting.INIT, Init.KMEANS))
+        && Architecture.of(settings).ramped()) {
+      return (passive ? "the optimizer pa" : "init kmeans")
+          + " is only for one layer, without bins, hidden layers, a gain rate or muon";
+    } else if (settings.getOrOff(Setting.BINS) > 0 && settings.is(Setting.SCALE, Scale.NONE)) {
+      return "bins: expected a scale other than none, such as quartiles";
+    } else if (settings.is(Setting.ACTIVATION, Activation.GATED)
+        && settings.get(Setting.HIDDEN).isEmpty()) {
+      return "activation: gated is for a hidden layer, and there is none; give its width with hidden";
     }
-    String plain =
-        passive
-            ? "the optimizer pa"
-            : settings.is(Setting.INIT, Init.KMEANS)
-                ? "init kmeans"
-                : settings.getOrOff(Setting.METRIC) != Metric.NONE ? "a metric" : null;
-    if (plain != null && NetworkLearner.trains(settings)) {
-      throw new InvalidSettingException(
-          plain + " is only for one layer, without bins, hidden layers or a gain rate");
-    }
-    if (settings.getOrOff(Setting.BINS) > 0 && settings.is(Setting.SCALE, Scale.NONE)) {
-      throw new InvalidSettingException(
-          "bins: expected a scale other than none, such as quartiles");
-    }
+    return null;
   }
 }

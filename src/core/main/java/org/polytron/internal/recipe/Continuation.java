@@ -15,7 +15,6 @@ import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.model.Method;
 import org.polytron.train.InvalidSettingException;
-import org.polytron.train.Metric;
 import org.polytron.train.Optimizer;
 import org.polytron.train.Recipe;
 
@@ -31,9 +30,7 @@ final class Continuation {
 
   /** Refuses a given setting that the model has fixed otherwise. */
   static void check(Model model, Settings given) {
-    if (given.has(Setting.METRIC) && !given.is(Setting.METRIC, Metric.NONE)) {
-      throw new InvalidSettingException("metric: a run that goes on from a model cannot have one");
-    }
+
     for (Member member : model.members()) {
       Settings own = member.design().settings();
       List<Setting<?>> changed = given.only(Setting::isFixedByModel).unlike(own).list();
@@ -93,10 +90,8 @@ final class Continuation {
 
   /** The given settings over a member's own, less those that belong to one run alone. */
   private static Settings inherited(Settings own, Settings given, RunData data) {
-    Settings kept =
-        own.with(Setting.TEMPERATURE, 1)
-            .with(Setting.METRIC, Metric.NONE)
-            .with(Setting.VALIDATION_SHARE, 0);
+    Settings kept = own.with(Setting.TEMPERATURE, 1).with(Setting.VALIDATION_SHARE, 0);
+
     boolean paper = given.is(Setting.RECIPE, Recipe.PAPER);
     if (paper) {
       kept =

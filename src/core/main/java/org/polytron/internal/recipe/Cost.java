@@ -1,13 +1,11 @@
 package org.polytron.internal.recipe;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.polytron.internal.encode.WideFeatures;
 import org.polytron.internal.fit.ClassTotals;
-import org.polytron.internal.network.NetworkLearner;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
+import org.polytron.internal.step.Architecture;
 import org.polytron.kernel.Matrix;
 import org.polytron.train.Optimizer;
 
@@ -30,11 +28,8 @@ record Cost(
   /** Weights of more floats than this are fetched from beyond the second-level cache. */
   private static final double CACHED_WEIGHTS = 2e5;
 
-  /** Members differ less the more rows they have, so together they need only about this many. */
-  private static final double MEMBER_ROWS = 4e4;
-
-  /** With more rows than this, a second member adds little where there is a second candidate. */
-  private static final long VERY_MANY_ROWS = 250_000;
+  /** A block's part in the products of small matrices that a step of Muon takes. */
+  private static final double MUON_BLOCK = 3e4;
 
   static Cost of(ColumnStatistics statistics, ClassTotals totals, long rows) {
     WideFeatures wide = new WideFeatures(statistics.data().schema());
@@ -64,36 +59,28 @@ record Cost(
     double entries =
         sparse ? statistics.nonZerosPerRow() + 1 + (bins > 0 ? numberEntries : 0) : inputs;
     entries = bins > 0 && unread > 0 ? Math.min(entries, 2 * numberEntries + 40) : entries;
-    List<Integer> widths = new ArrayList<>(settings.get(Setting.HIDDEN));
-    widths.add(totals.layout(settings, statistics.data().labels(), rows).neurons());
-    double perEntry = !sparse ? 2 : inputs * widths.get(0) > CACHED_WEIGHTS ? 10 : 5;
-    double stepped =
-        (NetworkLearner.trains(settings)
-                ? 40 * inputs
-                : 20 * Math.min(inputs, entries * settings.get(Setting.BATCH)))
-            / settings.get(Setting.BATCH);
-    double cost =
-        250
-            + 4 * entries
-            + blocks(widths.get(0))
-                * (entries * perEntry
-                    + (settings.is(Setting.OPTIMIZER, Optimizer.ADAM) ? stepped : 0));
-    for (int l = 1; l < widths.size(); l++) {
-      cost += (3.5 * blocks(widths.get(l)) + 1) * widths.get(l - 1);
+    Architecture shape = Architecture.of(settings);
+    int neurons = totals.layout(settings, statistics.data().labels(), rows).neurons();
+    int width = shape.columns(0, neurons);
+    double perEntry = !sparse ? 2 : inputs * width > CACHED_WEIGHTS ? 10 : 5;
+    int batch = settings.get(Setting.BATCH);
+    double step =
+        shape.ramped()
+            ? 40 * inputs
+            : settings.is(Setting.OPTIMIZER, Optimizer.ADAM)
+                ? 20 * Math.min(inputs, entries * batch)
+                : 0;
+    step += settings.is(Setting.OPTIMIZER, Optimizer.MUON) ? MUON_BLOCK + 50 * inputs : 0;
+    double cost = 250 + 4 * entries + blocks(width) * (entries * perEntry + step / batch);
+    for (int l = 1; l < shape.layers(); l++) {
+      cost += (3.5 * blocks(shape.columns(l, neurons)) + 1) * (shape.rows(l) - 1);
     }
-    return cost
-        + blocks(widths.get(widths.size() - 1)) * (settings.get(Setting.CONTRAST) == 1 ? 25 : 70);
+    return cost + blocks(neurons) * (settings.get(Setting.CONTRAST) == 1 ? 25 : 70);
   }
 
   /** One member's whole run. */
   double ofRun(Settings settings) {
     return ofRow(settings) * rows * settings.get(Setting.EPOCHS);
-  }
-
-  /** The members of each of so many candidates that are worth their work. */
-  int usefulMembers(int candidates) {
-    return Math.max(
-        (int) Math.round(MEMBER_ROWS / rows), rows > VERY_MANY_ROWS && candidates > 1 ? 1 : 2);
   }
 
   private static double blocks(int width) {

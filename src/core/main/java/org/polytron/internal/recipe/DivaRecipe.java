@@ -9,10 +9,10 @@ import org.polytron.internal.fit.NamedArrays;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Design;
 import org.polytron.internal.net.Rule;
-import org.polytron.internal.network.NetworkStart;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
+import org.polytron.internal.step.StartingArrays;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Method;
 import org.polytron.train.InvalidSettingException;
@@ -52,8 +52,8 @@ final class DivaRecipe {
         new Design(settings, NeuronLayout.uniform(data.labels().size(), data.features()));
     double[] classWeights = totals.classWeights(settings, data.labels());
     NamedArrays arrays =
-        new NetworkStart(source)
-            .fresh(design, k -> totals.weights()[k] * classWeights[k] > 0)
+        new StartingArrays(source, design)
+            .fresh(k -> totals.weights()[k] * classWeights[k] > 0)
             .put(ClassTotals.WEIGHTS, classWeights);
     return new Start(source, new Rule(Method.DIVA), MemberState.first(design, data.rows(), arrays));
   }

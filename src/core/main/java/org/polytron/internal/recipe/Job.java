@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.autoassociator.AamseLearner;
-import org.polytron.internal.cce.LayerLearner;
 import org.polytron.internal.encode.ScalingFitter;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.Fit;
@@ -20,13 +19,14 @@ import org.polytron.internal.fit.RunState;
 import org.polytron.internal.lvq.LvqLearner;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Rule;
-import org.polytron.internal.network.NetworkLearner;
 import org.polytron.internal.parallel.Team;
 import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.internal.rows.StoredRows;
 import org.polytron.internal.setting.Candidate;
 import org.polytron.internal.setting.PerClass;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
+import org.polytron.internal.step.Step;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.train.InvalidSettingException;
@@ -77,13 +77,11 @@ public record Job(
 
   /** The learner that goes on from a member's state. */
   public static Learner learner(Model outline, MemberState state, int threads) {
-    if (NetworkLearner.trains(state.design().settings())) {
-      return new NetworkLearner(outline, state);
-    }
+
     return switch (outline.rule().method()) {
       case AAMSE -> new AamseLearner(outline, state, threads);
       case LVQ -> new LvqLearner(outline, state);
-      default -> new LayerLearner(outline, state, threads);
+      default -> Step.of(outline, state, threads);
     };
   }
 
@@ -113,7 +111,7 @@ public record Job(
           "a run is resumed with its own settings, and these differ: " + changed);
     }
     RunData rows = split(data, settings);
-    ColumnStatistics statistics = new ColumnStatistics(rows.training());
+    ColumnStatistics statistics = new ColumnStatistics(rows.training(), threads);
     if (statistics.fingerprint() != state.fingerprint() && !scalesAlike(state, statistics)) {
       throw new InvalidDataException("the data is not the data that this run began with");
     }
@@ -142,13 +140,13 @@ public record Job(
 
   /** The start of a run over {@code rows} rows, from a sample of them that names every class. */
   public RunState prepare(Dataset sample, long rows) {
-    return prepare(new RunData(sample, null), sample, rows, from);
+    return prepare(new RunData(sample, null, threads), sample, rows, from);
   }
 
   /** The data's hash is taken of the rows as they were given, with their own classes. */
   private RunState prepare(RunData data, Dataset asGiven, long rows, @Nullable Model grown) {
-    ClassTotals totals = ClassTotals.ofLearnable(data.training());
-    ColumnStatistics statistics = new ColumnStatistics(asGiven);
+    ClassTotals totals = ClassTotals.ofLearnable(data.training(), threads);
+    ColumnStatistics statistics = new ColumnStatistics(asGiven, threads);
     Start start;
     if (from != null && grown != null) {
       start = Continuation.start(from, grown, given, data, totals);
@@ -211,7 +209,7 @@ public record Job(
   }
 
   private RunData split(Dataset data, Settings settings) {
-    RunData rows = RunData.split(data, validation, settings);
+    RunData rows = RunData.split(data, validation, settings, threads);
     Dataset held = rows.validation();
     if (held != null) {
       if (held.rows() == 0 || !held.isLabelled()) {
@@ -219,19 +217,23 @@ public record Job(
       }
       data.schema().checkAccepts(held.schema());
     }
-    return method.hasProbabilities() ? new RunData(weighted(rows.training()), held) : rows;
+    return method.hasProbabilities() ? new RunData(weighted(rows.training()), held, threads) : rows;
   }
 
   /** The same rows with a model's classes. */
-  private static RunData aligned(RunData rows, Model model) {
+  private RunData aligned(RunData rows, Model model) {
     model.encoder().schema().checkAccepts(rows.training().schema());
-    return new RunData(ClassTotals.align(rows.training(), model.labels()), rows.validation());
+    return new RunData(
+        ClassTotals.align(rows.training(), model.labels()), rows.validation(), threads);
   }
 
   /** Leaves out rows of weight 0, which must shape neither the scaling nor the settings. */
   private static Dataset weighted(Dataset data) {
     LongPredicate counts = row -> data.weightOf(row) > 0;
-    long kept = LongStream.range(0, data.rows()).filter(counts).count();
+    long kept =
+        StoredRows.of(data).hasWeights()
+            ? LongStream.range(0, data.rows()).filter(counts).count()
+            : data.rows();
     return kept == data.rows() || kept == 0
         ? data
         : data.select(LongStream.range(0, data.rows()).filter(counts).toArray());

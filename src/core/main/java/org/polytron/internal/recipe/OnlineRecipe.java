@@ -14,12 +14,12 @@ import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.RunData;
 import org.polytron.internal.fit.RunState;
 import org.polytron.internal.net.Model;
-import org.polytron.internal.network.NetworkLearner;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.rows.Labels;
 import org.polytron.internal.setting.PerClass;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
+import org.polytron.internal.step.Architecture;
 import org.polytron.model.Method;
 import org.polytron.train.Init;
 import org.polytron.train.InvalidSettingException;
@@ -109,14 +109,14 @@ public final class OnlineRecipe {
     ClassTotals totals = ClassTotals.even(model.labels().size());
     return sample -> {
       model.encoder().schema().checkAccepts(sample.schema());
-      RunData rows = new RunData(ClassTotals.align(sample, model.labels()), null);
+      RunData rows = new RunData(ClassTotals.align(sample, model.labels()), null, 1);
       Start start =
           new CceStart(rows, totals, RunState.ENDLESS)
               .from(
                   model,
                   own ->
                       complete(
-                          NetworkLearner.trains(given.over(own)) ? TRAINED_NETWORK : DEFAULTS));
+                          Architecture.of(given.over(own)).ramped() ? TRAINED_NETWORK : DEFAULTS));
       return onward.state(start, model.labels(), RunState.ENDLESS, 0);
     };
   }
@@ -134,14 +134,16 @@ public final class OnlineRecipe {
     Settings usual = statistics.isSparse() ? DEFAULTS.with(Setting.SCALE, Scale.ROBUST) : DEFAULTS;
     Settings settings =
         complete(
-            NetworkLearner.trains(given)
+            Architecture.of(given).ramped()
                 ? NETWORK
                 : Profile.of(statistics).surelyWords() ? FOR_WORDS : usual);
     Scaling scaling =
         keepingAllFeatures(ScalingFitter.fit(settings.get(Setting.SCALE), statistics));
     CceStart start =
         new CceStart(
-            new RunData(sample, null), ClassTotals.even(sample.labels().size()), RunState.ENDLESS);
+            new RunData(sample, null, 1),
+            ClassTotals.even(sample.labels().size()),
+            RunState.ENDLESS);
     return start.fresh(
         List.of(settings),
         (own, seen) -> Encoding.fit(statistics, scaling, own.get(Setting.BINS)),

@@ -67,7 +67,7 @@ record Profile(
     boolean oneUnit =
         varying >= FEWEST_SAMPLES
             && ranges[varying * 9 / 10] <= 1.08 * ranges[varying / 2]
-            && (flags < varying / 2 || flags > varying * 0.98)
+            && (flags < varying / 2 || measured < 0.02 * entries && flags > varying * 0.98)
             && !categories;
     Arrays.sort(spreads, 0, signed);
     boolean embedded =

@@ -132,7 +132,7 @@ public final class Block {
     if (at < 0) {
       return 0;
     }
-    double rounded = form.bytes() ? byteValues.get(at) & 0xff : floatValues.get(at);
+    double rounded = rounded(at);
     if (remainders.limit() == 0 || !(Math.abs(rounded) >= Float.MIN_NORMAL)) {
       return rounded;
     }
@@ -149,6 +149,10 @@ public final class Block {
       columns[p] = form.sparse() ? index(start(row) + p) : p;
     }
     return columns;
+  }
+
+  private float rounded(int entry) {
+    return form.bytes() ? byteValues.get(entry) & 0xff : floatValues.get(entry);
   }
 
   private int index(int entry) {
@@ -209,20 +213,34 @@ public final class Block {
     int count = form.sparse() ? start(row + 1) - from : Math.min(features, form.width());
     int at = out.reserve(Matrix.padded(count) + extra);
     int[] indices = out.indices();
-    readValues(from, count, out.values(), at, scratch);
+    float[] values = out.values();
     if (!form.sparse()) {
-      return out.putNonZeros(at, out.values(), at, count);
+      readValues(from, count, values, at, scratch);
+      return out.putNonZeros(at, values, at, count);
     }
-    if (form.shortIndices()) {
-      scratch.widener.widen(shortIndices, from, count, indices, at);
+    if (count <= Matrix.BLOCK) {
+      // So few entries are read sooner one by one than a bulk copy begins.
+      for (int p = 0; p != count; p++) {
+        values[at + p] = rounded(from + p);
+        indices[at + p] = index(from + p);
+      }
     } else {
-      longIndices.get(from, indices, at, count);
+      readValues(from, count, values, at, scratch);
+      readIndices(from, count, indices, at, scratch);
     }
     int end = at + count;
     while (end > at && indices[end - 1] >= features) {
       end--;
     }
     return end;
+  }
+
+  private void readIndices(int from, int count, int[] out, int at, Scratch scratch) {
+    if (form.shortIndices()) {
+      scratch.widener.widen(shortIndices, from, count, out, at);
+    } else {
+      longIndices.get(from, out, at, count);
+    }
   }
 
   private void readValues(int from, int count, float[] out, int at, Scratch scratch) {

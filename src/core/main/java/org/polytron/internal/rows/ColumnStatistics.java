@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
 import org.polytron.internal.math.Seeds;
+import org.polytron.internal.parallel.Chunks;
 import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.SparseRows;
 
@@ -24,53 +25,104 @@ public final class ColumnStatistics {
   private static final long MIXER = 0x9e3779b97f4a7c15L;
 
   private final StoredRows data;
-  private final double[] figures;
+  private double[] figures = new double[0];
   private final boolean sparse;
   private long nonZeros;
   private long orderHash;
 
   /** Reads all the rows. */
   public ColumnStatistics(Dataset rows) {
+    this(rows, 1);
+  }
+
+  /** The same on so many threads. */
+  public ColumnStatistics(Dataset rows, int threads) {
     this.data = StoredRows.of(rows);
     Limits.checkWeights(data.features(), 1, 2);
-    this.figures = new double[data.features() * FIGURES];
-    for (int at = 0; at < figures.length; at += FIGURES) {
-      figures[at + MIN] = Double.POSITIVE_INFINITY;
-      figures[at + MAX] = Double.NEGATIVE_INFINITY;
-    }
-    SparseRows buffer = new SparseRows(data.features());
-    Block.Scratch scratch = new Block.Scratch();
-    for (long row = 0; row < data.rows(); row++) {
-      Team.checkInterrupt();
-      int count = data.readSparse(row, buffer, scratch);
-      add(buffer.indices(), buffer.values(), count);
-      orderHash += (long) data.classOf(row) << 32 ^ Float.floatToRawIntBits(data.weightOf(row));
-    }
+    // Each chunk has figures of its own, which must cost less than its rows do.
+    Chunks.inOrder(
+        data.rows(),
+        Math.max(Chunks.USUAL_ROWS, 4L * data.features()),
+        threads,
+        Part::new,
+        this::add);
+    figures = figures.length > 0 ? figures : emptyFigures();
     this.sparse = nonZerosPerRow() <= SPARSE_DENSITY * data.features();
   }
 
-  private void add(int[] indices, float[] values, int count) {
-    nonZeros += count;
-    long rowHash = 0;
-    for (int p = 0; p < count; p++) {
-      int at = indices[p] * FIGURES;
-      double value = values[p];
-      rowHash = (rowHash + ((long) indices[p] << 32 ^ Float.floatToRawIntBits(values[p]))) * MIXER;
-      if (Double.isNaN(value)) {
-        figures[at + MISSING]++;
-        continue;
-      }
-      figures[at + COUNT]++;
-      figures[at + SUM] += value;
-      figures[at + SQUARES] += value * value;
-      if (value < figures[at + MIN]) {
-        figures[at + MIN] = value;
-      }
-      if (value > figures[at + MAX]) {
-        figures[at + MAX] = value;
+  private double[] emptyFigures() {
+    double[] empty = new double[data.features() * FIGURES];
+    for (int at = 0; at < empty.length; at += FIGURES) {
+      empty[at + MIN] = Double.POSITIVE_INFINITY;
+      empty[at + MAX] = Double.NEGATIVE_INFINITY;
+    }
+    return empty;
+  }
+
+  private void add(Part part) {
+    nonZeros += part.entries;
+    for (int i = 0; i < part.hashes.length; i += 2) {
+      orderHash = Seeds.derive(orderHash, part.hashes[i]) + part.hashes[i + 1];
+    }
+    for (int at = 0; at < figures.length; at++) {
+      double own = part.own[at];
+      figures[at] =
+          at % FIGURES == MIN
+              ? Math.min(figures[at], own)
+              : at % FIGURES == MAX ? Math.max(figures[at], own) : figures[at] + own;
+    }
+    figures = figures.length > 0 ? figures : part.own;
+  }
+
+  /** The figures of one chunk of the rows. */
+  private final class Part {
+    final double[] own = emptyFigures();
+
+    /** For each row, a hash of its values, and then its label and weight. */
+    final long[] hashes;
+
+    long entries;
+
+    Part(long from, long to) {
+      this.hashes = new long[2 * (int) (to - from)];
+      SparseRows buffer = new SparseRows(data.features());
+      Block.Scratch scratch = new Block.Scratch();
+      for (long row = from; row < to; row++) {
+        add(row, 2 * (int) (row - from), buffer, scratch);
       }
     }
-    orderHash = Seeds.derive(orderHash, rowHash);
+
+    private void add(long row, int place, SparseRows buffer, Block.Scratch scratch) {
+      Team.checkInterrupt();
+      int count = data.readSparse(row, buffer, scratch);
+      int[] indices = buffer.indices();
+      float[] values = buffer.values();
+      long hash = 0;
+      for (int p = 0; p < count; p++) {
+        hash = (hash + ((long) indices[p] << 32 ^ Float.floatToRawIntBits(values[p]))) * MIXER;
+        add(indices[p] * FIGURES, values[p]);
+      }
+      entries += count;
+      hashes[place] = hash;
+      hashes[place + 1] =
+          (long) data.classOf(row) << 32 ^ Float.floatToRawIntBits(data.weightOf(row));
+    }
+
+    private void add(int at, double value) {
+      if (Double.isNaN(value)) {
+        own[at + MISSING]++;
+        return;
+      }
+      own[at + COUNT]++;
+      own[at + SUM] += value;
+      own[at + SQUARES] += value * value;
+      if (value < own[at + MIN]) {
+        own[at + MIN] = value;
+      }
+      if (value > own[at + MAX]) {
+        own[at + MAX] = value;
+      }
+    }
   }
 
   public StoredRows data() {

@@ -22,6 +22,7 @@ public final class RowsBuilder {
   private boolean allowsMissing;
   private boolean hasMissing;
   private boolean labelled = true;
+  private boolean weighted;
   private long rows;
   private int features;
   private int[] allIndices = new int[0];
@@ -127,6 +128,7 @@ public final class RowsBuilder {
     checkWeight(weight);
     int labelIndex = label == null ? -1 : labels.add(label, 1);
     labelled &= label != null;
+    weighted |= weight != 1;
     rows++;
     if (count > 0) {
       features = Math.max(features, indices[count - 1] + 1);
@@ -179,6 +181,7 @@ public final class RowsBuilder {
     features = Math.max(features, fork.features);
     hasMissing |= fork.hasMissing;
     labelled &= fork.labelled;
+    weighted |= fork.weighted;
   }
 
   /** The data, as wide as its longest row. The builder is not to be used again. */
@@ -200,7 +203,9 @@ public final class RowsBuilder {
       sealed[b] = blocks.get(b).open(store);
     }
     return new StoredRows(
-        new Storage(sealed, hasMissing, labelled, lean), schema, labels.classes(mergesCase));
+        new Storage(sealed, hasMissing, labelled, weighted, lean),
+        schema,
+        labels.classes(mergesCase));
   }
 
   static void checkWeight(float weight) {

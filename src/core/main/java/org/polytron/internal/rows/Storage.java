@@ -6,6 +6,7 @@ import java.util.List;
 /** The blocks of a data set, which all its views share, and the way from a row to its block. */
 public final class Storage {
   private static final long CACHE_BYTES = 4 << 20;
+  private static final int SPANS_A_BLOCK = 64;
   public final Block[] blocks;
 
   /** What {@link StoredRows#readSparse} takes from the values, so that they can be measured. */
@@ -23,7 +24,18 @@ public final class Storage {
   /** Each block's first row, and then the number of rows. */
   public final long[] firstRows;
 
-  Storage(Block[] blocks, boolean hasMissing, boolean labelled, boolean lean) {
+  /** Whether any row has another weight than 1. */
+  final boolean weighted;
+
+  /**
+   * For each span of rows, the block that its first row is in. A block has many spans, as a rule.
+   */
+  private final int[] spanBlocks;
+
+  private final int spanBits;
+
+  Storage(Block[] blocks, boolean hasMissing, boolean labelled, boolean weighted, boolean lean) {
+    this.weighted = weighted;
     this.blocks = blocks;
     this.lean = lean;
     this.hasMissing = hasMissing;
@@ -33,6 +45,15 @@ public final class Storage {
     for (int b = 0; b < this.blocks.length; b++) {
       firstRows[b + 1] = firstRows[b] + this.blocks[b].form.rows();
       bytes += this.blocks[b].form.size();
+    }
+    this.spanBits =
+        Long.SIZE - Long.numberOfLeadingZeros(rows() / (SPANS_A_BLOCK * (blocks.length + 1L)));
+    this.spanBlocks = new int[(int) (rows() >> spanBits) + 1];
+    for (int span = 0, b = 0; span < spanBlocks.length; span++) {
+      while (b + 1 < blocks.length && firstRows[b + 1] <= (long) span << spanBits) {
+        b++;
+      }
+      spanBlocks[span] = b;
     }
     this.outgrowsCache = bytes > CACHE_BYTES;
     this.origins = Origins.ofRows(this);
@@ -47,14 +68,13 @@ public final class Storage {
     return firstRows[blocks.length];
   }
 
-  /** A binary search with no branch to mispredict: rows are asked for in shuffled order. */
+  /** Rows are asked for in shuffled order, so a search would cost more than reading one. */
   public int blockOf(long row) {
-    int first = 0;
-    for (int span = blocks.length; span > 1; span -= span >>> 1) {
-      int half = span >>> 1;
-      first += half & (int) ((firstRows[first + half] - row - 1) >> 63);
+    int block = spanBlocks[(int) (row >> spanBits)];
+    while (firstRows[block + 1] <= row) {
+      block++;
     }
-    return first;
+    return block;
   }
 
   /** For each block, the class of each of its labels. Blocks that share labels share a map. */

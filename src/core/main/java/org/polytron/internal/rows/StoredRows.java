@@ -107,6 +107,11 @@ public final class StoredRows implements Dataset {
     return weightOf(row, block, (int) (stored - storage.firstRows[block]));
   }
 
+  /** Whether a row may have another weight than 1. */
+  public boolean hasWeights() {
+    return weights != null || storage.weighted;
+  }
+
   /** Whether the rows have groups, whose members belong in one fold. */
   public boolean hasGroups() {
     return groups != null || (storage.blocks.length > 0 && storage.blocks[0].groups.limit() > 0);

@@ -17,5 +17,7 @@ public enum Candidate {
   /** Two hidden layers on the scaled features. */
   SMOOTH,
   /** Two hidden layers on bins. */
-  HIDDEN
+  HIDDEN,
+  /** A gated layer and a second one on fine bins, trained by Muon in large batches. */
+  GATED
 }

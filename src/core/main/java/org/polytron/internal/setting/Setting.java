@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 import org.polytron.data.Scale;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Method;
+import org.polytron.train.Activation;
 import org.polytron.train.FineTuning;
 import org.polytron.train.Init;
 import org.polytron.train.InvalidSettingException;
-import org.polytron.train.Metric;
 import org.polytron.train.Optimizer;
 import org.polytron.train.Outputs;
 import org.polytron.train.Recipe;
@@ -48,6 +48,12 @@ public final class Setting<T> {
       declare("recipe", Kind.choice(Recipe.class), Recipe.PAPER)
           .help(
               "Whether the settings that you leave open come from the data (the default) or from the CCE paper.");
+  public static final Setting<Double> EFFORT =
+      declare("effort", Kind.number(0.01, 1000), 1.0)
+          .of(CCE, CE)
+          .fixed()
+          .help(
+              "Spend about this many times the default recipe's work, on more epochs, members, width and candidates.");
   public static final Setting<List<Candidate>> CANDIDATES =
       declare("candidates", Kind.list(Kind.choice(Candidate.class), 16), List.of())
           .of(CCE, CE)
@@ -79,7 +85,7 @@ public final class Setting<T> {
       declare("bins", Kind.count(0, 1024), 0)
           .of(CCE, CE)
           .fixed()
-          .searched(2, 2, 2, 128)
+          .searched(2, 2, 2, 512)
           .help(
               "Give each numeric column a free curve over N quantile bins, and a flag for missing cells; 0 gives neither.");
   public static final Setting<List<Integer>> HIDDEN =
@@ -88,12 +94,13 @@ public final class Setting<T> {
           .paper(DIVA, List.of(64))
           .fixed()
           .searched(1, 2, 8, 512)
-          .help("The widths of hidden ReLU layers, such as 64,64.");
-  public static final Setting<Metric> METRIC =
-      declare("metric", Kind.choice(Metric.class), Metric.NONE)
+          .help("The widths of hidden layers, such as 64,64.");
+  public static final Setting<Activation> ACTIVATION =
+      declare("activation", Kind.choice(Activation.class), Activation.RELU)
           .of(CCE, CE)
-          .help(
-              "The coordinates to train dense data in: whitened within each class, then stretched once or twice along what a pilot model uses.");
+          .fixed()
+          .help("The first hidden layer's. A gated unit multiplies its ReLU by a second score.");
+
   public static final Setting<PerClass> NEURONS =
       declare("neurons", Kind.countPerClass(NeuronLayout.MAX_NEURONS), PerClass.of(6))
           .of(CCE, CE, LVQ)
@@ -135,7 +142,7 @@ public final class Setting<T> {
   public static final Setting<Integer> BATCH =
       declare("batch", Kind.count(1, Integer.MAX_VALUE), 1)
           .of(CCE, CE, AAMSE, DIVA)
-          .searched(7, 0.5, 1, 4096)
+          .searched(7, 0.5, 1, 16384)
           .help("Rows in one step.");
   public static final Setting<Double> RATE =
       declare("rate", Kind.number(1e-30, Float.MAX_VALUE), 0.1)

@@ -58,7 +58,7 @@ class FoldPlanTest {
   }
 
   private static FoldPlan plan(Dataset data, long seed) {
-    return new RunData(data, null)
+    return new RunData(data, null, 1)
         .plan(
             Settings.paper(Method.CCE)
                 .with(Setting.FOLDS, 5)

@@ -13,8 +13,6 @@ import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.setting.Setting;
-import org.polytron.internal.setting.Settings;
-import org.polytron.model.Method;
 
 /** What noise and dropout do to a batch of rows whose values are all 1. */
 class PerturbationTest {
@@ -57,7 +55,10 @@ class PerturbationTest {
     Batch batch = new Batch(scaling, ROWS);
     new EncodedData(Dataset.of(ones, new int[ROWS]), scaling).load(batch, 0, ROWS);
     new Perturbation(
-            Settings.paper(Method.CCE).with(setting, value), scaling, (float) Math.sqrt(FEATURES))
+            setting == Setting.NOISE ? value : 0,
+            setting == Setting.DROPOUT ? value : 0,
+            scaling,
+            (float) Math.sqrt(FEATURES))
         .apply(batch, seed);
     double[] values = new double[ROWS * FEATURES];
     float[] row = new float[FEATURES + 1];

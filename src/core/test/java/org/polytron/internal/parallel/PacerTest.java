@@ -11,27 +11,27 @@ class PacerTest {
 
   @Test
   void usesEveryThreadThatPays() {
-    assertThat(meanCost(new Pacer(2), threads -> 1.0 / threads)).isLessThan(1.05 / 2);
-    assertThat(meanCost(new Pacer(24), threads -> 4.0 / threads)).isLessThan(1.1 * 4 / 24);
+    assertThat(meanCost(new Pacer(1, 2), threads -> 1.0 / threads)).isLessThan(1.05 / 2);
+    assertThat(meanCost(new Pacer(1, 24), threads -> 4.0 / threads)).isLessThan(1.1 * 4 / 24);
   }
 
   @Test
   void losesUnder5PercentWhereThreadsOnlyCost() {
     for (double penalty : new double[] {1.02, 1.5, 3, 10}) {
-      assertThat(meanCost(new Pacer(8), threads -> threads == 1 ? 0.2 : 0.2 * penalty))
+      assertThat(meanCost(new Pacer(1, 8), threads -> threads == 1 ? 0.2 : 0.2 * penalty))
           .isLessThan(0.2 * 1.05);
     }
   }
 
   @Test
   void settlesBetweenTheExtremes() {
-    assertThat(meanCost(new Pacer(64), threads -> 1.0 / threads + threads / 64.0))
+    assertThat(meanCost(new Pacer(1, 64), threads -> 1.0 / threads + threads / 64.0))
         .isLessThan(0.25 * 1.05);
   }
 
   @Test
   void followsAMachineThatTurnsBusyAndFreeAgain() {
-    Pacer pacer = new Pacer(4);
+    Pacer pacer = new Pacer(1, 4);
     meanCost(pacer, threads -> 1.0 / threads);
     assertThat(meanCost(pacer, threads -> threads)).isLessThan(1.05);
     assertThat(meanCost(pacer, threads -> 1.0 / threads)).isLessThan(1.1 / 4);
@@ -42,7 +42,7 @@ class PacerTest {
     for (int most : new int[] {1, 3}) {
       assertThat(
               meanCost(
-                  new Pacer(most),
+                  new Pacer(1, most),
                   threads -> threads >= 1 && threads <= most ? 1.0 / threads : Double.NaN))
           .isFinite();
     }

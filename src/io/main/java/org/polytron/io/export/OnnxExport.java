@@ -122,11 +122,23 @@ public final class OnnxExport {
       values =
           graph.apply(
               "Gemm",
-              l == 0 ? values : graph.apply("Relu", values),
+              l == 0 ? values : activated(values, layers, l - 1),
               weights,
               graph.floats(layer.row(rows)));
     }
     return values;
+  }
+
+  /** A hidden layer's outputs. */
+  private String activated(String scores, List<Matrix> layers, int layer) {
+    if (!Member.isGated(layers, layer)) {
+      return graph.apply("Relu", scores);
+    }
+    long units = layers.get(layer).columns() / 2;
+    String gates = graph.apply("Slice", scores, graph.longs(0), graph.longs(units), graph.longs(1));
+    String passed =
+        graph.apply("Slice", scores, graph.longs(units), graph.longs(2 * units), graph.longs(1));
+    return graph.apply("Mul", graph.apply("Relu", gates), passed);
   }
 
   /** A member's part of each class's score. */

@@ -76,6 +76,7 @@ class OnnxExportTest {
   @CsvSource({
     "CCE, candidates, layer",
     "CCE, candidates, hidden",
+    "CCE, candidates, gated",
     "CCE, candidates, 'layer,linear,smooth,centres'",
     "DIVA, hidden, '8,4'"
   })

@@ -49,7 +49,7 @@ public final class CheckpointCodec {
     CheckpointCodec codec = new CheckpointCodec();
     in.getSections(tag -> codec.read(tag, in));
     Model outline = codec.outline.model();
-    Settings plan = Settings.parse(outline.rule().method(), ModelCodec.present(codec.plan));
+    Settings plan = ModelCodec.known(ModelCodec.present(codec.plan), outline.rule().method());
     return new Checkpoint(
         new RunState(outline, plan, codec.members, codec.fingerprint, codec.history),
         codec.request);
@@ -57,7 +57,7 @@ public final class CheckpointCodec {
 
   private boolean read(String tag, BinaryReader in) throws IOException {
     switch (tag) {
-      case "Request" -> request = in.getMap();
+      case "Request" -> request = readRequest(in);
       case "Plan" -> {
         plan = in.getMap();
         fingerprint = in.getLong();
@@ -76,6 +76,13 @@ public final class CheckpointCodec {
       }
     }
     return true;
+  }
+
+  /** Leaves out what no run can be asked for now. The state has all that came of it. */
+  static Map<String, String> readRequest(BinaryReader in) throws IOException {
+    Map<String, String> request = in.getMap();
+    request.keySet().removeAll(List.of("the version of Polytron", "--metric"));
+    return request;
   }
 
   private static void writeMember(BinaryWriter out, MemberState member) throws IOException {

@@ -34,7 +34,7 @@ public record Container(String kind, String magic) {
   public static final Container CHECKPOINT = new Container("checkpoint", "\u0089PLYCKP\n");
 
   /** The format version that is written. Every earlier one is read. */
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
 
   private static final int HEADER = 20;
   private static final int PIECE = 1 << 22;

@@ -165,10 +165,14 @@ public final class ModelCodec {
 
   /** A setting that did not exist when the file was written was off, as it is in the paper. */
   static Settings complete(Map<String, String> stored, Method method) {
-    Settings paper = Settings.paper(method);
+    return known(stored, method).over(Settings.paper(method));
+  }
+
+  /** Those of a file's settings that still exist. */
+  static Settings known(Map<String, String> stored, Method method) {
     Map<String, String> known = new LinkedHashMap<>(stored);
-    known.keySet().retainAll(paper.flags().keySet());
-    return Settings.parse(method, known).over(paper);
+    known.keySet().retainAll(Settings.paper(method).flags().keySet());
+    return Settings.parse(method, known);
   }
 
   static NeuronLayout readLayout(BinaryReader in) throws IOException {

@@ -7,8 +7,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.polytron.internal.cce.Layer;
-import org.polytron.internal.cce.LayerLearner;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.EarlyStopping;
@@ -22,6 +20,8 @@ import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Rule;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
+import org.polytron.internal.step.Parameter;
+import org.polytron.internal.step.Step;
 import org.polytron.io.Checkpoint;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
@@ -50,18 +50,21 @@ final class VersionOne {
   }
 
   static Checkpoint readCheckpoint(BinaryReader in) throws IOException {
-    Map<String, String> request = in.getMap();
-    request.remove("the version of Polytron");
+    Map<String, String> request = CheckpointCodec.readRequest(in);
     Model held = readModel(in);
     require(held.rule().method().hasProbabilities(), "only CCE and CE have checkpoints");
+    double scale = in.getDouble();
+    List<Matrix> moments = in.getMatrices();
+    require(moments.isEmpty() || moments.size() == 2, "there are too many matrices");
     NamedArrays arrays =
-        new NamedArrays().put(RunState.VERSION_ONE).put(Layer.SCALE, in.getDouble());
-    arrays.put(Layer.PLANES.get(0), held.lead().layers().get(0));
-    put(arrays, Layer.PLANES.subList(1, 3), in.getMatrices());
+        new Parameter(Parameter.Role.PLAIN, 0, held.lead().layers().get(0), moments)
+            .save(new NamedArrays())
+            .put(Parameter.SCALE, scale)
+            .put(RunState.VERSION_ONE);
     put(arrays, List.of(EarlyStopping.BEST + ".0"), in.getMatrices());
     long steps = in.getLong();
-    put(arrays, List.of(LayerLearner.BASIS), in.getMatrices());
-    arrays.put(LayerLearner.ROW_LENGTH, in.getFloat());
+    put(arrays, List.of(Step.BASIS), in.getMatrices());
+    arrays.put(Step.ROW_LENGTH, in.getFloat());
     long fingerprint = in.getLong();
     float[] weights = in.getFloats();
     arrays.put(

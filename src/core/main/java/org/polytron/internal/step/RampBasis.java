@@ -1,4 +1,4 @@
-package org.polytron.internal.network;
+package org.polytron.internal.step;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +23,6 @@ import org.polytron.kernel.RowKernels;
 record RampBasis(RowKernels.Ramps ramps, float[] heights) {
   /** In a state: the mean of each of the layer's inputs. */
   static final String MEANS = "input-means";
-
-  /** In a state: the root mean square length of a row of centred ramps and slopes. */
-  static final String LENGTH = "row-length";
 
   /** A column's only input, a flag, rises by 1. Its ramps are many, so each rises by less. */
   private static final float RAMP_HEIGHT = 0.5f;
@@ -69,7 +66,10 @@ record RampBasis(RowKernels.Ramps ramps, float[] heights) {
     return rows;
   }
 
-  /** Measures the means and the length on a sample. */
+  /**
+   * Measures, on a sample, the means and the root mean square length of a row of centred ramps and
+   * slopes.
+   */
   static NamedArrays measure(EncodedData source) {
     EncodedData.Moments moments = source.moments(MEASURED_ROWS);
     double[] means = moments.means();
@@ -82,7 +82,7 @@ record RampBasis(RowKernels.Ramps ramps, float[] heights) {
     return new NamedArrays()
         .put(MEANS, means)
         .put(
-            LENGTH,
+            Step.ROW_LENGTH,
             variance > 1e-6 * squares && variance > 0
                 ? Maths.clamp(Math.sqrt(variance), 1e-10, 1e30)
                 : 1);

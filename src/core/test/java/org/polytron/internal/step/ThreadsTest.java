@@ -1,8 +1,9 @@
-package org.polytron.internal.cce;
+package org.polytron.internal.step;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,9 +13,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.polytron.Blobs;
 import org.polytron.Parts;
 import org.polytron.data.Dataset;
-import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.EncodedData;
+import org.polytron.internal.fit.Learner;
+import org.polytron.internal.fit.MemberState;
 import org.polytron.internal.fit.RunState;
+import org.polytron.internal.parallel.Pacer;
 import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.Matrix;
 import org.polytron.train.CceTrainer;
@@ -22,7 +25,7 @@ import org.polytron.train.Optimizer;
 import org.polytron.train.TrainingListener;
 
 class ThreadsTest {
-  /** The pacer may keep a whole run on one thread, so this hands each step its threads itself. */
+  /** The pacer may keep a whole run on one thread, so these give it no choice. */
   @ParameterizedTest
   @CsvSource({
     "SGD, 5, 1, 70", "SGD, 70, 1, 70", "SGD, 70, 0.1, 70", "SGD, 70, 1, 3",
@@ -30,7 +33,7 @@ class ThreadsTest {
   })
   void everyWayToDivideAStepGivesTheSameBits(
       Optimizer optimizer, int features, double density, int neurons) {
-    Dataset data = Blobs.of(250, features, density).data();
+    Dataset data = Blobs.of(213, features, density).data();
     RunState start =
         Parts.start(
             Blobs.trainer()
@@ -48,22 +51,45 @@ class ThreadsTest {
     }
   }
 
-  /** The losses, the weights and the moments, from steps on fewer and fewer of a team's threads. */
+  /** The losses, the weights and the moments, after two epochs that end on a short step. */
   private static List<Object> steps(RunState start, Dataset data, int threads) {
-    List<Object> results = new ArrayList<>();
-    Batch batch = new Batch(start.outline().encoder().encodings().get(0).scaling(), 50);
-    try (Team team = new Team(threads)) {
-      LayerStep learner = new LayerStep(start.members().get(0), team, batch);
-      for (int step = 0; step < 5; step++) {
-        int rows = step == 3 ? 13 : 50;
-        new EncodedData(data, start.outline().encoder().encodings().get(0).scaling())
-            .load(batch, 50L * step, rows);
-        results.add(learner.step(batch, 0, rows, 0.3, step, Math.max(1, threads - step / 2)));
+    MemberState state = start.members().get(0);
+    EncodedData source = new EncodedData(data, start.outline().encoding(state.design()));
+    Learner.Position position = new Learner.Position();
+    try (Step step =
+        new Step(
+            StepSpec.of(start.outline(), state),
+            state.arrays(),
+            new Team(threads),
+            new Pacer(threads, threads))) {
+      for (int epoch = 0; epoch < 2; epoch++) {
+        step.learn(source, row -> row, 0, data.rows(), epoch, position);
       }
-      results.add(learner.layer().modelWeights(1));
-      results.add(learner.layer().arrays().matrices());
+      return List.of(position.loss, step.layers(), step.arrays().matrices());
     }
-    return results;
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "gated, 1100, 1, 'hidden=40,70 hidden-dropout=0.2 bins=8'",
+    "gated, 1025, 1, 'hidden=16 bins=0 skip=0.9'",
+    "gated, 300, 0.1, 'hidden=70,8 skip=0.9 optimizer=sgd'",
+    "hidden, 2048, 0.1, 'optimizer=adam'",
+    "smooth, 50, 1, 'noise=0.3'",
+    "layer, 1100, 1, 'neurons=50 optimizer=muon'"
+  })
+  void everyWayToDivideANetworksStepGivesTheSameBits(
+      String candidate, int batch, double density, String flags) {
+    Dataset data = Blobs.of(2 * batch + 130, 20, density).data();
+    CceTrainer.Builder trainer =
+        CceTrainer.builder().candidates(candidate).members(1).folds(0).epochs(2).batch(batch);
+    Arrays.stream(flags.split(" "))
+        .forEach(flag -> trainer.set(flag.split("=")[0], flag.split("=")[1]));
+    RunState start = Parts.start(trainer.build(), data);
+    List<Object> expected = steps(start, data, 1);
+    for (int threads : new int[] {2, 3, 16}) {
+      assertThat(steps(start, data, threads)).as("%d threads", threads).isEqualTo(expected);
+    }
   }
 
   @Test

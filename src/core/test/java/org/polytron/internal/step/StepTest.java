@@ -1,4 +1,4 @@
-package org.polytron.internal.cce;
+package org.polytron.internal.step;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -81,11 +81,7 @@ class StepTest {
     Matrix found =
         Parts.weights(
             Fit.toEnd(
-                Parts.start(trainer, data),
-                LayerLearner::new,
-                new RunData(data, null),
-                epochs::add,
-                1));
+                Parts.start(trainer, data), Step::of, new RunData(data, null, 1), epochs::add, 1));
 
     // Up to 69 steps round weights near 1, and each step passes on the errors before it.
     for (int epoch = 0; epoch < EPOCHS; epoch++) {
@@ -179,7 +175,7 @@ class StepTest {
         double factor =
             switch (optimizer) {
               case SGD -> rate * weights[i] / rows.length;
-              case ADAM -> weights[i] / batch / rowLength;
+              case ADAM, MUON -> weights[i] / batch / rowLength;
               case PA ->
                   Math.min(rate * weights[i], oracle.loss() / (squares(x[i]) * squares(delta)));
             };
