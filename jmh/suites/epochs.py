@@ -98,14 +98,14 @@ def _shapes(bench: Bench, sizes: list[tuple[int, int, int, int]]) -> None:
 def candidates(bench: Bench) -> None:
     """An epoch of one member of each of the default's candidates on one core, against the same network in JAX.
 
-    JAX gets its inputs ready encoded, and trains no gains and no running mean.
+    Both use Adam. JAX gets its inputs ready encoded, and trains no gains and no running mean.
     """
     model = bench.inputs.scratch / "candidate.model"
     for name in ("adult", "magic"):
         train = bench.inputs.pairs("tables", "csv.xz")[name][0]
         for candidate in ("linear", "layer", "smooth", "hidden"):
             if bench.wants(row := f"{name}, {candidate}"):
-                alone = ("--candidates", candidate, "--members", 1, "--folds", 0, "--threads", 1)
+                alone = ("--candidates", candidate, "--optimizer", "adam", "--members", 1, "--folds", 0, "--threads", 1)
                 ours = median(warm_epochs(train, *alone, "--epochs", 400 if candidate == "linear" else 150, "-o", model, one_core=True))
                 settings = json.dumps(polytron("info", model, "--json").json["trained_with"])
                 theirs = bench.peer(row, lambda: python_peer("same_network.py", train, settings, one_core=True).json)

@@ -13,6 +13,7 @@ DENSE_SHAPES = [*GRID, "128x785x320", "128x17x832", "37x131x77"]
 OTHER_SHAPES = ["256x785x60", "32x17x156"]
 OTHER_KERNELS = ["sparse-scores", "sparse-update", "class-softmax", "adam", "scaling", "noise", "residual"]
 OTHER_KERNELS += ["input-gradient", "relu", "relu-gradient", "running-sums", "sum-back", "dots"]
+OTHER_KERNELS += ["gate", "gate-gradient", "combine", "muon"]
 # The JIT compiler shares the one core, so vector code gets this long in all, however few its cases.
 COMPILING_MS = 4000
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import accuracy
 import epochs
 import kernels
+import large_tables
 import library
 import process
 import size
@@ -34,6 +35,9 @@ SUITES = {
     "process": process.process,
     "short": process.short,
     "million": process.million,
+    "large-tables": large_tables.large_tables,
+    "cores": large_tables.cores,
+    "effort": large_tables.effort,
     "warm": library.warm,
     "plain": library.plain,
     "serving": library.serving,

@@ -98,7 +98,10 @@ public class OtherKernels {
         Matrix x = w.copy();
         yield new Call(w, () -> kernels.rows().combine(0.5f, x, 0.5f, w, 0, w.rows()));
       }
-      case "muon" -> muon(kernels.muon(w.columns()), w);
+      case "muon" ->
+          muon(
+              kernels.muon(Math.min(64, w.columns())),
+              w.columnView(0, Math.min(64, w.columns())).copy());
       case "running-sums", "sum-back", "dots" -> onRamps(kernels.rows(), w);
       default -> onInputs(kernels.rows(), s.inputs(1));
     };
@@ -149,7 +152,10 @@ public class OtherKernels {
         : new Call(z, () -> kernels.gateGradient(h, delta, z, z.rows(), 0));
   }
 
-  /** All four stages. The direction that a step leaves is the next one's gradient. */
+  /**
+   * All four stages, on one block of the columns. The direction that a step leaves is the next
+   * one's gradient.
+   */
   private static Call muon(Muon muon, Matrix w) {
     Matrix x = w.copy();
     Matrix m = w.copy();

@@ -3,6 +3,7 @@ package org.polytron.search;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.math.Maths;
@@ -47,6 +49,24 @@ final class Search {
   /** After an interrupt, the best candidate has this long to be trained. */
   private static final double GRACE_SECONDS = 10;
 
+  /** The settings that decide how much work a run is. */
+  private static final List<Setting<?>> WORK =
+      List.of(Setting.EFFORT, Setting.EPOCHS, Setting.MEMBERS);
+
+  /**
+   * The share of the budget that is left for the larger fit, unless that would be over the most
+   * effort.
+   */
+  private static final double EFFORT_SHARE = 2.0 / 3;
+
+  private static final double MOST_EFFORT = 64;
+
+  /**
+   * The larger fit plans for this share of the time that is left, since its work is only about what
+   * the effort says.
+   */
+  private static final double SAFETY = 0.7;
+
   /** A fit on all rows. */
   private record Fitted(
       Classifier model,
@@ -67,6 +87,9 @@ final class Search {
   private double budget;
   private Settings plan;
 
+  /** Whether the observer has asked for an end. */
+  private boolean stopped;
+
   Search(
       Job job,
       Comparator<Score> bestFirst,
@@ -82,14 +105,20 @@ final class Search {
   }
 
   Tuner.Result toEnd() {
-    Fitted first = fit(Map.of(), data, job.threads(), () -> true);
+    Fitted first = fit(Map.of(), plan, data, job.threads(), () -> true);
     plan = Settings.parse(job.method(), first.outcome.flags());
     Settings lead = Model.of(first.model).lead().design().settings();
+    boolean scales =
+        lead.getOrOff(Setting.FOLDS) > 0
+            && plan.has(Setting.CANDIDATES)
+            && WORK.stream().noneMatch(job.given()::has);
+    // What the effort decides is not searched.
+    Settings fixed = scales ? job.given().over(lead.only(WORK::contains)) : job.given();
     Neighbourhood neighbourhood =
-        new Neighbourhood(Model.of(first.model), job.given(), lead.get(Setting.SEED));
+        new Neighbourhood(Model.of(first.model), fixed, lead.get(Setting.SEED));
     if (lead.getOrOff(Setting.FOLDS) > 0) {
       return result(
-          searchOutOfFold(first, neighbourhood),
+          searchOutOfFold(first, neighbourhood, scales),
           Math.min(lead.get(Setting.FOLDS), lead.get(Setting.MEMBERS)));
     }
     double affordable = secondsLeft() / first.seconds / ENOUGH_CANDIDATES;
@@ -119,31 +148,64 @@ final class Search {
         best.model, best.outcome.flags(), best.changes, List.copyOf(candidates), folds);
   }
 
-  private Fitted searchOutOfFold(Fitted first, Neighbourhood neighbourhood) {
+  /**
+   * If the run {@code scales}, the search leaves most of the time for one larger fit of its best
+   * settings.
+   */
+  private Fitted searchOutOfFold(Fitted first, Neighbourhood neighbourhood, boolean scales) {
     Fitted best = first;
-    BooleanSupplier inTime =
-        () -> secondsLeft() > SPARE * budget && !Thread.currentThread().isInterrupted();
-    boolean goOn = report(Map.of(), first.score());
-    for (Optional<Settings> next;
-        goOn && inTime.getAsBoolean() && (next = neighbourhood.next()).isPresent(); ) {
-      Map<String, String> changes = next.get().flags();
-      Score score;
-      try {
-        Fitted fitted = fit(changes, data, job.threads(), inTime);
-        score = fitted.score();
-        if (bestFirst.compare(score, best.score()) < 0) {
-          best = fitted;
-          neighbourhood.centreOn(next.get());
-        }
-      } catch (DivergenceException
-          | CancellationException
-          | InvalidDataException
-          | InvalidSettingException fault) {
-        score = Score.of(fault);
+    report(Map.of(), first.score());
+    while (!stopped && isInTime() && !(scales && isTimeToEnlarge(best))) {
+      Optional<Settings> next = neighbourhood.next();
+      if (next.isEmpty()) {
+        break;
       }
-      goOn = report(changes, score);
+      Fitted fitted = attempt(next.get().flags(), plan);
+      if (fitted != null && bestFirst.compare(fitted.score(), best.score()) < 0) {
+        best = fitted;
+        neighbourhood.centreOn(next.get());
+      }
     }
-    return best;
+    return scales && !stopped ? enlarged(best) : best;
+  }
+
+  private boolean isTimeToEnlarge(Fitted best) {
+    return secondsLeft() - best.seconds
+        < Math.min(EFFORT_SHARE * budget, MOST_EFFORT * best.seconds / SAFETY);
+  }
+
+  private boolean isInTime() {
+    return secondsLeft() > SPARE * budget && !Thread.currentThread().isInterrupted();
+  }
+
+  /**
+   * The best settings at the effort that the time allows, if that is 2 or more. Its score is from
+   * other folds, and cannot show what more members gain, so it need not rank first.
+   */
+  private Fitted enlarged(Fitted best) {
+    long effort = (long) Math.min(MOST_EFFORT, SAFETY * secondsLeft() / best.seconds);
+    if (effort < 2 || !isInTime()) {
+      return best;
+    }
+    Map<String, String> changes = new LinkedHashMap<>(best.changes);
+    changes.put(Setting.EFFORT.name(), Long.toString(effort));
+    Fitted larger = attempt(changes, plan.only(setting -> !setting.equals(Setting.MEMBERS)));
+    return larger != null ? larger : best;
+  }
+
+  /** Lists a fit on all rows as a candidate, and returns it unless it failed. */
+  private @Nullable Fitted attempt(Map<String, String> changes, Settings others) {
+    try {
+      Fitted fitted = fit(changes, others, data, job.threads(), this::isInTime);
+      report(changes, fitted.score());
+      return fitted;
+    } catch (DivergenceException
+        | CancellationException
+        | InvalidDataException
+        | InvalidSettingException fault) {
+      report(changes, Score.of(fault));
+      return null;
+    }
   }
 
   /** Scores the default settings and then their neighbours, while the best can still be trained. */
@@ -156,7 +218,7 @@ final class Search {
             : Maths.ceilDiv(threads, folds.count());
     List<Settings> round = new ArrayList<>(List.of(Settings.NONE));
     Score best = null;
-    for (boolean goOn = true; goOn; round.clear()) {
+    for (; !stopped; round.clear()) {
       double reserve = SPARE * budget + (best == null ? fitSeconds : FINAL_FIT * best.seconds());
       for (int i = round.size(); i < atOnce; i++) {
         neighbourhood.next().ifPresent(round::add);
@@ -166,12 +228,13 @@ final class Search {
       }
       List<Trainer> trainers = new ArrayList<>();
       for (Settings changes : round) {
-        trainers.add(rows -> fit(changes.flags(), rows, 1, () -> secondsLeft() > reserve).model);
+        trainers.add(
+            rows -> fit(changes.flags(), plan, rows, 1, () -> secondsLeft() > reserve).model);
       }
       List<Score> scores = validation.score(trainers);
       for (int i = 0; i < round.size(); i++) {
         Score score = scores.get(i);
-        goOn &= report(round.get(i).flags(), score);
+        report(round.get(i).flags(), score);
         if (best == null
             || (bestFirst.compare(score, best) < 0
                 && FINAL_FIT * score.seconds() < secondsLeft())) {
@@ -179,7 +242,7 @@ final class Search {
           neighbourhood.centreOn(round.get(i));
         }
       }
-      goOn &= candidates.get(0).score().isScored();
+      stopped |= !candidates.get(0).score().isScored();
     }
   }
 
@@ -194,7 +257,7 @@ final class Search {
     for (Tuner.Candidate candidate : better) {
       try {
         if (candidate.score().seconds() <= secondsLeft()) {
-          return fit(candidate.changes(), data, job.threads(), () -> secondsLeft() > 0);
+          return fit(candidate.changes(), plan, data, job.threads(), () -> secondsLeft() > 0);
         }
       } catch (DivergenceException | CancellationException | InvalidDataException ignored) {
         // The next best takes its place.
@@ -203,14 +266,18 @@ final class Search {
     return fallback;
   }
 
-  private boolean report(Map<String, String> changes, Score score) {
+  private void report(Map<String, String> changes, Score score) {
     candidates.add(new Tuner.Candidate(changes, score));
-    return observer.test(candidates.get(candidates.size() - 1));
+    stopped |= !observer.test(candidates.get(candidates.size() - 1));
   }
 
   /** A fit that gives up once it is no longer in time. */
   private Fitted fit(
-      Map<String, String> changes, Dataset rows, int threads, BooleanSupplier inTime) {
+      Map<String, String> changes,
+      Settings others,
+      Dataset rows,
+      int threads,
+      BooleanSupplier inTime) {
     long start = System.nanoTime();
     List<TrainingListener.Outcome> outcomes = new ArrayList<>();
     TrainingListener watch =
@@ -234,7 +301,7 @@ final class Search {
           }
         };
     Classifier model =
-        new Job(job.method(), Settings.parse(job.method(), changes).over(plan), threads, watch)
+        new Job(job.method(), Settings.parse(job.method(), changes).over(others), threads, watch)
             .fit(rows);
     return new Fitted(model, outcomes.get(0), changes, (System.nanoTime() - start) / 1e9);
   }

@@ -18,8 +18,9 @@ import org.polytron.train.TrainingListener;
 
 /**
  * Searches for better settings than the default recipe's, within a time budget. The default model
- * is trained first, whatever the budget, and is the result unless a candidate validates better. How
- * far the search gets depends on the clock; the result's flags repeat its model exactly.
+ * is trained first, whatever the budget, and is the result unless a candidate validates better or
+ * there is time to train the best with more effort. How far the search gets depends on the clock;
+ * the result's flags repeat its model exactly.
  *
  * <p>Interrupting the thread ends the search with the best model so far.
  */

@@ -3,11 +3,14 @@ package org.polytron.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.polytron.Parts;
 import org.polytron.data.Dataset;
+import org.polytron.internal.net.Model;
 import org.polytron.model.Method;
 import org.polytron.search.Tuner.Candidate;
 import org.polytron.train.Trainer;
@@ -57,5 +60,37 @@ class TunerTest {
     assertThat(Parts.weights(result.model()))
         .isEqualTo(
             Parts.weights(Trainer.of(Method.LVQ, Map.of(), 1, TrainingListener.NONE).fit(DATA)));
+  }
+
+  @Test
+  void theLastFitSpendsWhatIsLeftAsEffort() {
+    // So much is fixed that the search soon has nothing left to try.
+    Map<String, String> fixed =
+        new HashMap<>(
+            Map.of(
+                "candidates",
+                "linear",
+                "scale",
+                "standard",
+                "neurons",
+                "2",
+                "hidden",
+                "none",
+                "bins",
+                "0",
+                "rate",
+                "0.2",
+                "batch",
+                "64",
+                "init-scale",
+                "0.5"));
+    List.of("noise", "dropout", "weight-decay", "gain-rate", "average")
+        .forEach(flag -> fixed.put(flag, "0"));
+    Tuner.Result result = new Tuner(Method.CCE, fixed, 2).tune(DATA, Duration.ofHours(1));
+    assertThat(result.changes()).isEqualTo(Map.of("effort", "64"));
+    assertThat(Model.of(result.model()).members()).hasSize(40);
+    assertThat(
+            Parts.hash(Trainer.of(Method.CCE, result.flags(), 1, TrainingListener.NONE).fit(DATA)))
+        .isEqualTo(Parts.hash(result.model()));
   }
 }

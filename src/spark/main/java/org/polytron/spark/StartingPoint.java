@@ -17,6 +17,7 @@ import org.polytron.internal.net.Model;
 import org.polytron.internal.recipe.Job;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
+import org.polytron.train.Optimizer;
 
 /**
  * Chooses the settings, the scaling and the one set of weights that every shard starts from.
@@ -123,8 +124,12 @@ final class StartingPoint {
         Math.max(
             Math.round(settings.get(Setting.EPOCHS) * Math.min(Math.sqrt(width), MAX_EPOCH_FACTOR)),
             Math.min(single.steps(), FEWEST_STEPS) / Maths.ceilDiv(rows, batch));
+    // Muon's large batches leave little noise for a mean to take out.
     double rate =
-        settings.get(Setting.RATE) * Math.min(Math.sqrt(Math.sqrt(width)), MAX_RATE_FACTOR);
+        settings.get(Setting.RATE)
+            * (settings.is(Setting.OPTIMIZER, Optimizer.MUON)
+                ? 1
+                : Math.min(Math.sqrt(Math.sqrt(width)), MAX_RATE_FACTOR));
     Settings raised =
         given.over(
             settings

@@ -114,6 +114,7 @@ public final class NumpyExport {
     int hidden = layers.size() - 1;
     array(prefix + "share", "<f4", Bytes.of(new float[] {member.design().share()}));
     array(prefix + "hidden", "<i8", Bytes.of(new long[] {hidden}));
+    longs(prefix + "gated", IntStream.range(0, hidden).map(l -> Member.isGated(layers, l) ? 1 : 0));
     for (int l = 0; l <= hidden; l++) {
       Matrix layer = layers.get(l);
       String suffix = l < hidden ? "_" + l : "";

@@ -15,12 +15,14 @@ import java.nio.file.Path;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.polytron.data.Dataset;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Rule.LogisticRange;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
+import org.polytron.train.CceTrainer;
 
 class NumpyExportTest {
   private static final Charset UTF_32LE = Charset.forName("UTF-32LE");
@@ -61,6 +63,25 @@ class NumpyExportTest {
       assertFloats(zip, "gains", new float[5]);
       assertThat(array(zip, "fills", "<f8", "5,").getDouble()).isNaN();
       assertFloats(zip, "logistic_range", new float[] {-1, 2});
+    }
+  }
+
+  @Test
+  void saysWhichHiddenLayerIsGated() throws IOException {
+    Dataset data = Dataset.of(new float[][] {{0, 1}, {1, 0}, {1, 1}}, new int[] {0, 1, 0});
+    try (ZipFile zip =
+        export(
+            CceTrainer.builder()
+                .candidates("gated")
+                .hidden(3, 2)
+                .bins(0)
+                .members(1)
+                .build()
+                .fit(data))) {
+      assertThat(array(zip, "0.gated", "<i8", "2,").asLongBuffer())
+          .isEqualTo(LongBuffer.wrap(new long[] {1, 0}));
+      assertThat(array(zip, "0.weights_0", "<f4", "2,6,").remaining()).isEqualTo(48);
+      assertThat(array(zip, "0.weights_1", "<f4", "3,2,").remaining()).isEqualTo(24);
     }
   }
 
