@@ -15,11 +15,11 @@ from jax.scipy.special import logsumexp
 
 jax.config.update("jax_enable_x64", True)
 
-STEPS, FEATURES, SCORED_ROWS, ROW_LENGTH = 3, 3, 12, 2
+STEPS, SCORED_ROWS, ROW_LENGTH = 3, 12, 2
 OWNERS, CLASS_WEIGHTS = np.array([0, 0, 1, 1, 1, 2]), np.array([1, 0.5, 2])
-# For each feature, its runs of knots from 0 outwards.
+# For each feature, its runs of knots from 0 outwards. Further features repeat them.
 KNOTS = [[[-0.5, -1.25], [0.25, 0.75, 1.5]], [[1]], [[-1], [0.5, 1.25]]]
-USUAL = {"hidden": "", "activation": "relu", "bins": 0, "gain-rate": 0, "weight-decay": 0, "bias-rate": 1, "skip": 0}
+USUAL = {"features": 3, "hidden": "", "activation": "relu", "bins": 0, "gain-rate": 0, "weight-decay": 0, "bias-rate": 1, "skip": 0}
 
 CASES = [
     "optimizer=sgd batch=40 rate=0.5 weight-decay=0.1 bias-rate=0.5",
@@ -30,6 +30,7 @@ CASES = [
     "optimizer=adam batch=300 rate=0.05 hidden=70,17 bins=4 gain-rate=1 bias-rate=0.25 weight-decay=0.2 skip=0.8",
     "optimizer=adam batch=50 rate=0.05 hidden=5 activation=gated",
     "optimizer=muon batch=1030 rate=0.2 hidden=37,70 activation=gated bins=4 gain-rate=0.5 bias-rate=0.1 weight-decay=0.1",
+    "features=102 optimizer=muon batch=60 rate=0.05 hidden=8 activation=gated bins=4 gain-rate=0.5 weight-decay=0.1",
 ]
 
 
@@ -40,11 +41,11 @@ def values(stream: int, rows: int, columns: int) -> np.ndarray:
 
 def centred_inputs(x: np.ndarray, binned: bool) -> tuple[np.ndarray, int]:
     """What each row of the first parameter multiplies, and which row is the bias's."""
-    means = (1 + values(8, 9, 1)[:, 0]) / 8
+    means = (1 + values(8, 3 * x.shape[1], 1)[:, 0]) / 8
     if not binned:
-        return np.c_[(x - means[:FEATURES]) / ROW_LENGTH, np.ones(len(x))], FEATURES
+        return np.c_[(x - means[:x.shape[1]]) / ROW_LENGTH, np.ones(len(x))], x.shape[1]
     clipped, ramps, slopes = x / np.sqrt(1 + (x / 3) ** 2), [], []
-    for feature, runs in enumerate(KNOTS):
+    for feature, runs in enumerate(KNOTS * (x.shape[1] // 3)):
         several, slope = sum(map(len, runs)) > 1, 0
         for run in runs:
             beyond = np.cumsum(means[len(ramps):len(ramps) + len(run)][::-1])[::-1]
@@ -72,9 +73,9 @@ def run(case: str) -> tuple[list[float], np.ndarray]:
     optimizer, batch, gated = given["optimizer"], int(given["batch"]), given["activation"] == "gated"
     hidden = [int(width) for width in given["hidden"].split(",") if width]
     plain = not (hidden or given["bins"] or gain_rate or optimizer == "muon")
-    x = 2 * values(9, STEPS * batch, FEATURES)
+    x = 2 * values(9, STEPS * batch, int(given["features"]))
     classes = (x[:, 0] * x[:, 2] > 0).astype(int) + (x[:, 1] > 0)
-    inputs, bias = (np.c_[x, np.ones(len(x))], FEATURES) if plain else centred_inputs(x, bool(given["bins"]))
+    inputs, bias = (np.c_[x, np.ones(len(x))], x.shape[1]) if plain else centred_inputs(x, bool(given["bins"]))
     rows = [inputs.shape[1], *(width + 1 for width in hidden)]
     columns = [width * (2 if gated and not at else 1) for at, width in enumerate(hidden)] + [len(OWNERS)]
     layers = [values(at, *shape) * (0.5 if plain else 0.25 if at else 1) for at, shape in enumerate(zip(rows, columns))]

@@ -100,7 +100,7 @@ public class OtherKernels {
       }
       case "muon" ->
           muon(
-              kernels.muon(Math.min(64, w.columns())),
+              kernels.muon(Math.min(64, w.columns()), 1),
               w.columnView(0, Math.min(64, w.columns())).copy());
       case "running-sums", "sum-back", "dots" -> onRamps(kernels.rows(), w);
       default -> onInputs(kernels.rows(), s.inputs(1));
@@ -164,7 +164,7 @@ public class OtherKernels {
         w,
         () -> {
           muon.look(0.9f, factors, x, w, m, 0, w.rows());
-          muon.correlate(x, 0, w.columns());
+          muon.correlate(0, x, 0, w.rows());
           muon.solve(0.01f);
           muon.move(x, w, 0, w.rows());
         });
@@ -180,7 +180,8 @@ public class OtherKernels {
       ramps.slopes()[k] = n + 1;
     }
     Matrix t = Matrix.zeros(n + 1, p.columns());
-    Call sums = new Call(t, () -> kernels.runningSums(ramps, small, small, p, t));
+    Matrix bias = t.rowView(n, n + 1);
+Call sums = new Call(t, () -> { bias.clear(0, 1); kernels.runningSums(ramps, small, small, p, t, bias, 0, n); });
     sums.once();
     Matrix dots = Matrix.zeros(1, p.rows());
     float[] scratch = new float[p.rows() * Matrix.BLOCK];
@@ -188,9 +189,9 @@ public class OtherKernels {
       case "running-sums" -> sums;
       case "sum-back" -> {
         Matrix e = p.copy();
-        yield new Call(e, () -> kernels.sumBack(ramps, t, p, e, scratch, dots.array(), 0, n));
+        yield new Call(e, () -> { kernels.beginBack(ramps, t, e); kernels.sumBack(ramps, t, p, e, scratch, dots.array(), 0, n); });
       }
-      default -> new Call(dots, () -> kernels.dots(p, p, scratch, dots.array()));
+      default -> new Call(dots, () -> kernels.dots(p, p, scratch, dots.array(), 0, p.rows()));
     };
   }
 

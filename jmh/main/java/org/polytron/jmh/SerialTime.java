@@ -20,9 +20,8 @@ public final class SerialTime {
       List.of(
           "Step.tile",
           "Step.fetch",
-          "RampInput.update",
-          "RampInput.correlate",
-          "RampInput.move",
+          
+          "RampInput.down", "RampInput.up",
           "Chunks.lambda",
           "Scorer.lambda$scan",
           "Pipeline.parseNext");

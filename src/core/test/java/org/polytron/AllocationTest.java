@@ -64,7 +64,10 @@ class AllocationTest {
     RowKernels.Ramps ramps = new RowKernels.Ramps(new float[5], new int[5], perColumn, perColumn);
     calls.put("relu", () -> kernels.rows().relu(z, h, 5, 1, 9));
     calls.put("relu's gradient", () -> kernels.rows().reluGradient(h, z, 5, 0));
-    calls.put("running sums", () -> kernels.rows().runningSums(ramps, perColumn, perColumn, w, g));
+    Matrix bias = g.rowView(5, 6);
+    calls.put(
+        "running sums",
+        () -> kernels.rows().runningSums(ramps, perColumn, perColumn, w, g, bias, 0, 5));
     float[] scratch = new float[5 * Matrix.BLOCK];
     float[] dots = new float[6];
     calls.put(
@@ -80,7 +83,7 @@ class AllocationTest {
     Matrix pairs = Matrix.zeros(5, 2 * neurons);
     calls.put("gate", () -> kernels.rows().gate(pairs, h, 5, 1, 9));
     calls.put("gate's gradient", () -> kernels.rows().gateGradient(h, z, pairs, 5, 0));
-    Muon muon = kernels.muon(20);
+    Muon muon = kernels.muon(20, 1);
     Matrix direction = Matrix.of(Blobs.of(6, 20, 1).rows());
     Matrix momentum = direction.copy();
     Matrix moved = direction.copy();
@@ -88,11 +91,11 @@ class AllocationTest {
         "muon",
         () -> {
           muon.look(0.5f, factors, direction, moved, momentum, 0, 5);
-          muon.correlate(direction, 0, 20);
+          muon.correlate(0, direction, 0, direction.rows());
           muon.solve(0.1f);
           muon.move(direction, moved, 0, 6);
         });
-    calls.put("dots", () -> kernels.rows().dots(z, z, scratch, out));
+    calls.put("dots", () -> kernels.rows().dots(z, z, scratch, out, 0, 5));
     for (Inputs source : List.of(x, SparseRows.of(x))) {
       Inputs target = source == x ? x.copy() : new SparseRows(6);
       calls.put(source + ": fetching", () -> target.setRows(source, classes, 5));

@@ -82,7 +82,7 @@ final class WarmUp {
     Matrix mean = z.copy();
     Matrix h = Matrix.zeros(count, HIDDEN / 2 + 1);
     Matrix delta = Matrix.zeros(count, HIDDEN / 2);
-    Muon muon = kernels.muon(HIDDEN);
+    Muon muon = kernels.muon(HIDDEN, 1);
     repeat(
         () -> {
           rows.gate(z, h, count, 0, 0);
@@ -132,18 +132,16 @@ final class WarmUp {
     int count = 4;
     Matrix w = Matrix.zeros(count + 1, HIDDEN);
     Matrix g = w.copy();
-    Matrix mean = w.copy();
-    Matrix square = w.copy();
+    Matrix bias = g.rowView(count, count + 1); Matrix mean = w.copy(); Matrix square = w.copy();
     Matrix h = Matrix.zeros(count, HIDDEN + 1);
     RowKernels.Ramps ramps = new RowKernels.Ramps(new float[count], firsts, zeros, zeros);
     Adam adam = new Adam(0.9f, 0.99f, 1e-8f);
     repeat(
         () -> {
-          rows.runningSums(ramps, zeros, zeros, w, g);
+          rows.runningSums(ramps, zeros, zeros, w, g, bias, 0, count);
           rows.relu(g, h, count, 0, 0);
           rows.reluGradient(h, g, count, 0);
-          rows.sumBack(ramps, w, mean, g, zeros, zeros, 0, count);
-          rows.dots(w, g, zeros, zeros);
+          rows.sumBack(ramps, w, mean, g, zeros, zeros, 1, count); rows.sumBack(ramps, w, mean, g, zeros, zeros, 0, 1); rows.dots(w, g, zeros, zeros, 0, count);
           rows.combine(0, w, 0, g, 0, count);
           rows.adam(adam, 0, 1, zeros, g, w, mean, square, 0, count);
         });

@@ -162,16 +162,30 @@ interface Backend {
   /** See {@link Muon#look}. */
   void look(float keep, float[] factors, Matrix g, Matrix w, Matrix m, int from, int to);
 
-  /** See {@link RowKernels#runningSums}. Row n of t already holds that of p. */
-  void runningSums(RowKernels.Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t);
+  /** See {@link RowKernels#runningSums}. */
+  void runningSums(
+      RowKernels.Ramps ramps,
+      float[] own,
+      float[] shared,
+      Matrix p,
+      Matrix t,
+      Matrix bias,
+      int from,
+      int to);
 
   /**
-   * See {@link RowKernels#sumBack}, for k in [from, to). Row {@code to} of e is done, and so are
-   * the slopes as far as it. The sums from 16 (k - from) on are {@link #partialDots}' for e[k] and
-   * p[k].
+   * See {@link RowKernels#sumBack}, with row {@code next} of e in place of row {@code to}. The sums
+   * from 16 (k - from) on are {@link #partialDots}' for e[k] and p[k].
    */
   void sumBack(
-      RowKernels.Ramps ramps, Matrix g, Matrix p, Matrix e, float[] sums, int from, int to);
+      RowKernels.Ramps ramps,
+      Matrix g,
+      Matrix p,
+      Matrix e,
+      float[] sums,
+      int from,
+      int to,
+      int next);
 
   /**
    * For r in [from, to): sums[16 (r - from) + i] = one chain of a[r,j] b[r,j] from 0, over the j

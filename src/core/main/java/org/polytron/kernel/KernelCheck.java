@@ -235,7 +235,7 @@ public final class KernelCheck {
     RowKernels.Ramps ramps =
         new RowKernels.Ramps(
             new float[] {0, 1, 0, 0},
-            new int[] {5, 5, 5, 4},
+            new int[] {5, 5, 5, 3},
             new float[] {0.5f, 1, -2, 0},
             factors);
     Matrix terms = values(6, columns, 1);
@@ -243,13 +243,17 @@ public final class KernelCheck {
     add(
         "running sums",
         sums,
-        (k, out) -> k.rows().runningSums(ramps, factors, ramps.spans(), terms, out));
+        (k, out) ->
+            k.rows()
+                .runningSums(ramps, factors, ramps.spans(), terms, out, out.rowView(4, 5), 0, 4));
     add(
         "running sums",
         terms,
         (k, out) -> {
           float[] dots = new float[6];
-          k.rows().sumBack(ramps, sums.copy(), terms, out, new float[4 * Matrix.BLOCK], dots, 0, 4);
+          Matrix gradient = sums.copy();
+          k.rows().beginBack(ramps, gradient, out);
+          k.rows().sumBack(ramps, gradient, terms, out, new float[4 * Matrix.BLOCK], dots, 0, 4);
           for (int row = 0; row < dots.length; row++) {
             out.set(row, 0, out.get(row, 0) + dots[row]);
           }
@@ -259,7 +263,7 @@ public final class KernelCheck {
         Matrix.zeros(1, rows),
         (k, out) -> {
           float[] dots = new float[rows];
-          k.rows().dots(z, z, new float[rows * Matrix.BLOCK], dots);
+          k.rows().dots(z, z, new float[rows * Matrix.BLOCK], dots, 0, rows);
           out.setRow(0, dots);
         });
   }
@@ -280,10 +284,10 @@ public final class KernelCheck {
         "muon",
         values(rows, columns, 1),
         (k, w) -> {
-          Muon muon = k.muon(columns);
+          Muon muon = k.muon(columns, 1);
           Matrix x = g.copy();
           muon.look(0.9f, factors, x, w, m.copy(), 0, rows);
-          muon.correlate(x, 0, columns);
+          muon.correlate(0, x, 0, x.rows());
           muon.solve(0.1f);
           muon.move(x, w, 0, rows);
         });

@@ -41,9 +41,12 @@ public final class Kernels {
     return new ClassSoftmax(backend, layout);
   }
 
-  /** The Muon optimiser for a matrix of so many columns, with scratch space of its own. */
-  public Muon muon(int columns) {
-    return new Muon(this, columns);
+  /**
+   * The Muon optimiser for a matrix of so many columns, whose rows are cut into so many parts. It
+   * has scratch space of its own.
+   */
+  public Muon muon(int columns, int parts) {
+    return new Muon(this, columns, parts);
   }
 
   /** The kernels that work on one row, element by element. */

@@ -162,29 +162,46 @@ final class LayerLoops {
   }
 
   /** One vector of columns at a time, so that its sums stay in registers. */
-  static void runningSums(RowKernels.Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t) {
+  static void runningSums(
+      RowKernels.Ramps ramps,
+      float[] own,
+      float[] shared,
+      Matrix p,
+      Matrix t,
+      Matrix bias,
+      int from,
+      int to) {
     for (int j = 0; j != t.width; j += LANES) {
-      int biasAt = t.offset(ramps.size()) + j;
-      var bias = fromArray(FLOATS, t.data, biasAt);
+      var rest = fromArray(FLOATS, bias.data, bias.start + j);
       var zero = broadcast(FLOATS, 0f);
       var sum = zero;
-      for (int k = 0, at = t.start + j; at != biasAt; k++, at += t.stride) {
+      for (int k = from, at = t.start + from * t.stride + j, end = t.start + to * t.stride + j;
+          at != end;
+          k++, at += t.stride) {
         var slope = fromArray(FLOATS, p.data, p.start + ramps.slopes()[k] * p.stride + j);
         var rise =
             fromArray(FLOATS, p.data, p.start + k * p.stride + j)
                 .fma(broadcast(FLOATS, own[k]), slope.fma(broadcast(FLOATS, shared[k]), zero));
         sum = broadcast(FLOATS, ramps.carries()[k]).fma(sum, rise);
         sum.intoArray(t.data, at);
-        bias = broadcast(FLOATS, -ramps.means()[k]).fma(sum, bias);
+        rest = broadcast(FLOATS, -ramps.means()[k]).fma(sum, rest);
       }
-      bias.intoArray(t.data, biasAt);
+      rest.intoArray(bias.data, bias.start + j);
     }
   }
 
   static void sumBack(
-      RowKernels.Ramps ramps, Matrix g, Matrix p, Matrix e, float[] sums, int from, int to) {
+      RowKernels.Ramps ramps,
+      Matrix g,
+      Matrix p,
+      Matrix e,
+      float[] sums,
+      int from,
+      int to,
+      int next) {
     var zero = broadcast(FLOATS, 0f);
-    int biasAt = g.offset(ramps.size());
+    int biasAt = e.offset(ramps.size());
+    int nextAt = e.offset(next);
     float carry = to < ramps.size() ? ramps.carries()[to] : 0;
     for (int k = to - 1, gAt = g.start + k * g.stride, last = g.start + (from - 1) * g.stride;
         gAt != last;
@@ -198,9 +215,8 @@ final class LayerLoops {
         var dot = zero;
         for (int j = lane, end = lane + g.width; j != end; j += BLOCK) {
           var centred =
-              fromArray(FLOATS, g.data, biasAt + j).fma(mean, fromArray(FLOATS, g.data, gAt + j));
-          var sum =
-              fromArray(FLOATS, e.data, at + e.stride + j).fma(broadcast(FLOATS, carry), centred);
+              fromArray(FLOATS, e.data, biasAt + j).fma(mean, fromArray(FLOATS, g.data, gAt + j));
+          var sum = fromArray(FLOATS, e.data, nextAt + j).fma(broadcast(FLOATS, carry), centred);
           sum.intoArray(e.data, at + j);
           sum.fma(span, fromArray(FLOATS, e.data, slopeAt + j)).intoArray(e.data, slopeAt + j);
           zero.intoArray(g.data, gAt + j);
@@ -209,6 +225,7 @@ final class LayerLoops {
         dot.intoArray(sums, (k - from) * BLOCK + lane);
       }
       carry = ramps.carries()[k];
+      nextAt = at;
     }
   }
 

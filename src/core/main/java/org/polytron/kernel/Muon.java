@@ -1,5 +1,7 @@
 package org.polytron.kernel;
 
+import java.util.Arrays;
+
 /**
  * The Muon optimiser (K. Jordan and others, 2024), which moves a matrix w by the orthogonal matrix
  * nearest to its momentum. So rare directions move as far as common ones. A step has four stages:
@@ -36,6 +38,10 @@ public final class Muon {
 
   private final Kernels kernels;
   private final int size;
+
+  /** Each part's. The first becomes the sum. */
+  private final Matrix[] grams;
+
   private final Matrix gram;
   private final Matrix polynomial;
   private final Matrix scratch;
@@ -43,10 +49,12 @@ public final class Muon {
   private final float[] partialSums;
   private final float[] squares;
 
-  Muon(Kernels kernels, int columns) {
+  Muon(Kernels kernels, int columns, int parts) {
     this.kernels = kernels;
     this.size = columns;
-    this.gram = Matrix.zeros(size, size);
+    this.grams = new Matrix[parts];
+    Arrays.setAll(grams, part -> Matrix.zeros(columns, columns));
+    this.gram = grams[0];
     this.polynomial = gram.copy();
     this.scratch = gram.copy();
     this.factor = gram.copy();
@@ -68,9 +76,9 @@ public final class Muon {
     }
   }
 
-  /** Forms a range of the rows of x'x, of which there is one for each column of x. */
-  public void correlate(Matrix x, int from, int to) {
-    kernels.gradient(x, x, gram, 0, x.rows(), from, to);
+  /** Forms one part's term of x'x, from its range of the rows. Every part must have its turn. */
+  public void correlate(int part, Matrix x, int rowFrom, int rowTo) {
+    kernels.gradient(x, x, grams[part], rowFrom, rowTo, 0, size);
   }
 
   /**
@@ -78,29 +86,24 @@ public final class Muon {
    * p and so x'x to p x'x p: only small matrices take part.
    */
   public void solve(float step) {
-    double trace = 0;
-    for (int i = 0; i < size; i++) {
-      trace += gram.get(i, i);
+    for (int part = 1; part < grams.length; part++) {
+      kernels.backend.combine(1, grams[part], 1, gram, 0, size);
     }
+    double trace = trace(gram);
     if (trace == 0) {
       factor.clear(0, size);
       return;
     }
     scale(gram, 1 / trace);
-    // The products of an idle column's entries would be subnormal.
-    for (int at = 0; at < gram.data.length; at++) {
-      gram.data[at] = (gram.data[at] + GRAM_FLUSH) - GRAM_FLUSH;
-    }
+    flush(gram.data);
     // No singular value may start above 1. The norm of x'x bounds them more tightly than its trace.
-    kernels.rows().dots(gram, gram, partialSums, squares);
+    kernels.rows().dots(gram, gram, partialSums, squares, 0, size);
     double norm = Math.sqrt(RowKernels.drain(squares));
     scale(gram, 1 / norm);
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {
       multiply(gram, gram, polynomial);
       kernels.backend.combine(B, gram, C, polynomial, 0, size);
-      for (int i = 0; i < size; i++) {
-        polynomial.data[polynomial.offset(i) + i] += A;
-      }
+      addToDiagonal(polynomial, A);
       if (iteration > 0) {
         multiply(factor, polynomial, scratch);
       }
@@ -116,6 +119,27 @@ public final class Muon {
   /** Takes the step times x q from a range of the rows of w. */
   public void move(Matrix x, Matrix w, int rowFrom, int rowTo) {
     kernels.addScores(x, factor, w, rowFrom, rowTo, 0, size);
+  }
+
+  /** The products of an idle column's entries would be subnormal. */
+  private static void flush(float[] entries) {
+    for (int at = 0; at < entries.length; at++) {
+      entries[at] = (entries[at] + GRAM_FLUSH) - GRAM_FLUSH;
+    }
+  }
+
+  private static double trace(Matrix square) {
+    double sum = 0;
+    for (int i = 0; i < square.rows(); i++) {
+      sum += square.get(i, i);
+    }
+    return sum;
+  }
+
+  private static void addToDiagonal(Matrix square, float value) {
+    for (int i = 0; i < square.rows(); i++) {
+      square.data[square.offset(i) + i] += value;
+    }
   }
 
   private void multiply(Matrix left, Matrix right, Matrix product) {

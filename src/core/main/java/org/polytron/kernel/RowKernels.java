@@ -12,7 +12,8 @@ public final class RowKernels {
    * value for each row.
    *
    * @param carries 1 if the row goes on from the one before it, and 0 if it begins a run
-   * @param slopes a row, from n on, that all the ramps of a column share; n where the span is 0
+   * @param slopes a row, after n, that all the ramps of a column share; where the span is 0, the
+   *     ramp's own
    * @param spans how far the shared row's input rises along the ramp
    * @param means the mean of the row's input, which the bias takes out
    */
@@ -154,27 +155,38 @@ public final class RowKernels {
   }
 
   /**
-   * Overwrites the n + 1 rows of t with running sums of the rows of p. For k ascending, t[k] =
-   * shared[k] p[slopes[k]] + own[k] p[k] + carries[k] t[k - 1]; and t[n] = p[n] - the sum of
-   * means[k] t[k].
+   * Overwrites a range of the rows of t, which begins a run, with running sums of the rows of p.
+   * For k ascending, t[k] = shared[k] p[slopes[k]] + own[k] p[k] + carries[k] t[k - 1], and
+   * means[k] t[k] is taken from the one row of {@code bias}. That may be row n of t.
    */
-  public void runningSums(Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t) {
+  public void runningSums(
+      Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t, Matrix bias, int from, int to) {
     check(ramps, t, p);
-    Checks.range("factors", 0, ramps.size(), Math.min(own.length, shared.length));
-    t.setRow(ramps.size(), p, ramps.size());
-    backend.runningSums(ramps, own, shared, p, t);
+    Checks.range("ramps", from, to, Math.min(ramps.size(), Math.min(own.length, shared.length)));
+    Checks.equal("rows of the bias", 1, bias.rows());
+    Checks.equal("columns of the bias", t.columns(), bias.columns());
+    backend.runningSums(ramps, own, shared, p, t, bias, from, to);
+  }
+
+  /** Comes before {@link #sumBack}: moves row n of g to e, and sets the slopes' rows of e to 0. */
+  public void beginBack(Ramps ramps, Matrix g, Matrix e) {
+    int n = ramps.size();
+    check(ramps, g, e);
+    e.setRow(n, g, n);
+    e.clear(n + 1, e.rows());
+    g.clear(n, n + 1);
   }
 
   /**
-   * Takes a gradient g for {@link #runningSums}' t back to e, the one for the rows of p times their
-   * factors, and sets g to 0. For k descending, e[k] = g[k] - means[k] g[n] + carries[k + 1] e[k +
-   * 1]; e[n] = g[n]; and a slope's row is the sum of spans[k] e[k] over its ramps. The gradient for
+   * Takes a range of a gradient g for {@link #runningSums}' t back to e, the one for the rows of p
+   * times their factors, and sets that range of g to 0. For k descending, e[k] = g[k] - means[k]
+   * e[n] + carries[k + 1] e[k + 1], and spans[k] e[k] is added to its slope's row. The gradient for
    * a row's factor is its {@link #dots dot product} of e and p.
    *
-   * <p>A call takes k in [from, to), so that the caller can use those rows while they are in cache.
-   * The ranges descend from n to 0, and the last one finishes the rows from n on.
+   * <p>Within a run the ranges must descend. Threads may take ranges that share no run and no
+   * slope.
    *
-   * @param scratch room for 16 values for each row of the range, and for one at least
+   * @param scratch room for 16 values for each row of the range
    */
   public void sumBack(
       Ramps ramps, Matrix g, Matrix p, Matrix e, float[] scratch, float[] dots, int from, int to) {
@@ -182,22 +194,11 @@ public final class RowKernels {
     check(ramps, g, e);
     check(ramps, g, p);
     Checks.equal("rows of e", p.rows(), e.rows());
-    Checks.range("ramps", from, to, n);
-    Checks.range("rows of scratch", 0, Math.max(1, to - from), scratch.length / Matrix.BLOCK);
-    Checks.range("dots", 0, p.rows(), dots.length);
-    if (to == n) {
-      e.setRow(n, g, n);
-      e.clear(n + 1, e.rows());
-    }
-    backend.sumBack(ramps, g, p, e, scratch, from, to);
+    Checks.range("ramps", from, to, Math.min(n, dots.length));
+    Checks.range("rows of scratch", 0, to - from, scratch.length / Matrix.BLOCK);
+    // A row that is not carried may be another thread's, so the bias's stands in, times 0.
+    backend.sumBack(ramps, g, p, e, scratch, from, to, to < n && ramps.carries()[to] != 0 ? to : n);
     addUp(scratch, dots, from, to);
-    if (from == 0) {
-      g.clear(n, n + 1);
-      for (int row = n; row < p.rows(); row++) {
-        backend.partialDots(e, p, scratch, row, row + 1);
-        addUp(scratch, dots, row, row + 1);
-      }
-    }
   }
 
   private static void addUp(float[] partialSums, float[] out, int from, int to) {
@@ -214,17 +215,18 @@ public final class RowKernels {
   }
 
   /**
-   * Overwrites out[r] with the dot product of row r of a and of b. Column j goes into partial sum j
-   * mod 16, and those are added as a balanced tree.
+   * For a range of rows, overwrites out[r] with the dot product of row r of a and of b. Column j
+   * goes into partial sum j mod 16, and those are added as a balanced tree.
    *
-   * @param scratch room for 16 values a row
+   * @param scratch room for 16 values for each row of the range
    */
-  public void dots(Matrix a, Matrix b, float[] scratch, float[] out) {
+  public void dots(Matrix a, Matrix b, float[] scratch, float[] out, int from, int to) {
     Checks.equal("rows of b", a.rows(), b.rows());
     Checks.equal("columns of b", a.columns(), b.columns());
-    Checks.range("rows", 0, a.rows(), Math.min(scratch.length / Matrix.BLOCK, out.length));
-    backend.partialDots(a, b, scratch, 0, a.rows());
-    addUp(scratch, out, 0, a.rows());
+    Checks.range("rows", from, to, Math.min(a.rows(), out.length));
+    Checks.range("rows of scratch", 0, to - from, scratch.length / Matrix.BLOCK);
+    backend.partialDots(a, b, scratch, from, to);
+    addUp(scratch, out, from, to);
   }
 
   /**

@@ -318,9 +318,16 @@ final class ScalarBackend implements Backend {
   }
 
   @Override
-  public void runningSums(RowKernels.Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t) {
-    int biasAt = t.offset(ramps.size());
-    for (int k = 0; k < ramps.size(); k++) {
+  public void runningSums(
+      RowKernels.Ramps ramps,
+      float[] own,
+      float[] shared,
+      Matrix p,
+      Matrix t,
+      Matrix bias,
+      int from,
+      int to) {
+    for (int k = from; k < to; k++) {
       int at = t.offset(k);
       int ownAt = p.offset(k);
       int slopeAt = p.offset(ramps.slopes()[k]);
@@ -330,18 +337,26 @@ final class ScalarBackend implements Backend {
       float mean = ramps.means()[k];
       for (int j = 0; j < t.columns(); j++) {
         float rise = fma(ownFactor, p.data[ownAt + j], fma(slopeFactor, p.data[slopeAt + j], 0));
-        float sum = fma(carry, k == 0 ? 0 : t.data[at - t.stride + j], rise);
+        float sum = fma(carry, k == from ? 0 : t.data[at - t.stride + j], rise);
         t.data[at + j] = sum;
-        t.data[biasAt + j] = fma(-mean, sum, t.data[biasAt + j]);
+        bias.data[bias.start + j] = fma(-mean, sum, bias.data[bias.start + j]);
       }
     }
   }
 
   @Override
   public void sumBack(
-      RowKernels.Ramps ramps, Matrix g, Matrix p, Matrix e, float[] sums, int from, int to) {
-    int biasAt = g.offset(ramps.size());
+      RowKernels.Ramps ramps,
+      Matrix g,
+      Matrix p,
+      Matrix e,
+      float[] sums,
+      int from,
+      int to,
+      int next) {
+    int biasAt = e.offset(ramps.size());
     for (int k = to - 1; k >= from; k--) {
+      int nextAt = e.offset(k == to - 1 ? next : k + 1);
       int gAt = g.offset(k);
       int at = e.offset(k);
       int slopeAt = e.offset(ramps.slopes()[k]);
@@ -349,8 +364,7 @@ final class ScalarBackend implements Backend {
       float mean = ramps.means()[k];
       float span = ramps.spans()[k];
       for (int j = 0; j < g.columns(); j++) {
-        float sum =
-            fma(carry, e.data[at + e.stride + j], fma(-mean, g.data[biasAt + j], g.data[gAt + j]));
+        float sum = fma(carry, e.data[nextAt + j], fma(-mean, e.data[biasAt + j], g.data[gAt + j]));
         e.data[at + j] = sum;
         e.data[slopeAt + j] = fma(span, sum, e.data[slopeAt + j]);
         g.data[gAt + j] = 0;

@@ -233,14 +233,29 @@ final class VectorBackend implements Backend {
   }
 
   @Override
-  public void runningSums(RowKernels.Ramps ramps, float[] own, float[] shared, Matrix p, Matrix t) {
-    LayerLoops.runningSums(ramps, own, shared, p, t);
+  public void runningSums(
+      RowKernels.Ramps ramps,
+      float[] own,
+      float[] shared,
+      Matrix p,
+      Matrix t,
+      Matrix bias,
+      int from,
+      int to) {
+    LayerLoops.runningSums(ramps, own, shared, p, t, bias, from, to);
   }
 
   @Override
   public void sumBack(
-      RowKernels.Ramps ramps, Matrix g, Matrix p, Matrix e, float[] sums, int from, int to) {
-    LayerLoops.sumBack(ramps, g, p, e, sums, from, to);
+      RowKernels.Ramps ramps,
+      Matrix g,
+      Matrix p,
+      Matrix e,
+      float[] sums,
+      int from,
+      int to,
+      int next) {
+    LayerLoops.sumBack(ramps, g, p, e, sums, from, to, next);
   }
 
   /**

@@ -99,7 +99,9 @@ class GoldenTest {
       Matrix z = Matrix.zeros(rows, width);
       Matrix h = Matrix.zeros(rows, width + 1);
       Matrix out = Matrix.zeros(rows, layout.neurons());
-      kernels.rows().runningSums(ramps, gains, shared, p, t);
+      int n = slopes.length;
+      t.setRow(n, p, n);
+      kernels.rows().runningSums(ramps, gains, shared, p, t, t.rowView(n, n + 1), 0, n);
       kernels.scores(x, t, z, 0, rows);
       kernels.rows().relu(z, h, rows, 0, 0);
       kernels.scores(h, w, out, 0, rows);
@@ -110,9 +112,10 @@ class GoldenTest {
       Matrix e = Matrix.zeros(p.rows(), width);
       float[] dots = new float[p.rows()];
       kernels.gradient(x, z, g, 0, rows, 0, g.rows());
-      kernels
-          .rows()
-          .sumBack(ramps, g, p, e, new float[p.rows() * Matrix.BLOCK], dots, 0, slopes.length);
+      float[] scratch = new float[p.rows() * Matrix.BLOCK];
+      kernels.rows().beginBack(ramps, g, e);
+      kernels.rows().sumBack(ramps, g, p, e, scratch, dots, 0, n);
+      kernels.rows().dots(e, p, scratch, dots, n, p.rows());
       // Scores of up to 30 are rounded here, and sums of such terms may cancel.
       assertMatches(golden, "weights", t, Samples.ULP);
       assertMatches(golden, "hidden-gradient", z, 1e-5);

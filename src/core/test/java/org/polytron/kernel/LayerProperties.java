@@ -90,7 +90,7 @@ class LayerProperties {
             Matrix.zeros(1, 5),
             (k, out) -> {
               float[] dots = new float[5];
-              k.rows().dots(a, b, new float[5 * Matrix.BLOCK], dots);
+              k.rows().dots(a, b, new float[5 * Matrix.BLOCK], dots, 0, a.rows());
               out.setRow(0, dots);
             });
     for (int row = 0; row < 5; row++) {
@@ -116,7 +116,23 @@ class LayerProperties {
     Matrix t =
         agreed(
             Samples.nans(n + 1, p.columns()),
-            (k, out) -> k.rows().runningSums(ramps, Samples.ones(n), ramps.spans(), p, out));
+            (k, out) -> {
+              out.setRow(n, p, n);
+              // In two ranges, where a run begins in the middle.
+              int cut = ramps.carries()[n / 2] == 0 ? n / 2 : 0;
+              for (int[] range : new int[][] {{cut, n}, {0, cut}}) {
+                k.rows()
+                    .runningSums(
+                        ramps,
+                        Samples.ones(n),
+                        ramps.spans(),
+                        p,
+                        out,
+                        out.rowView(n, n + 1),
+                        range[0],
+                        range[1]);
+              }
+            });
     Matrix e =
         agreed(
             Samples.nans(n + 3, p.columns()),
@@ -125,12 +141,16 @@ class LayerProperties {
               float[] scratch = new float[(n + 3) * Matrix.BLOCK];
               float[] found = new float[n + 3];
               float[] expected = new float[n + 3];
-              // In two ranges, where there are the rows for it.
-              k.rows().sumBack(ramps, spent, p, out, scratch, found, n / 2, n);
-              if (n / 2 > 0) {
-                k.rows().sumBack(ramps, spent, p, out, scratch, found, 0, n / 2);
+              k.rows().beginBack(ramps, spent, out);
+              // Where no run crosses the middle, the first half needs nothing of the second.
+              int[][] halves = {{n / 2, n}, {0, n / 2}};
+              for (int half : ramps.carries()[n / 2] == 0 ? new int[] {1, 0} : new int[] {0, 1}) {
+                k.rows()
+                    .sumBack(
+                        ramps, spent, p, out, scratch, found, halves[half][0], halves[half][1]);
               }
-              k.rows().dots(out, p, scratch, expected);
+              k.rows().dots(out, p, scratch, found, n, n + 3);
+              k.rows().dots(out, p, scratch, expected, 0, n + 3);
               assertThat(found).isEqualTo(expected);
               assertThat(spent.array()).containsOnly(0);
             });

@@ -24,18 +24,18 @@ class MuonProperties {
     Matrix m = samples.matrix(rows, columns, size, 1);
     Matrix w = samples.matrix(rows, columns, 1, 1);
     float[] factors = samples.matrix(1, rows, 2, 1).row(0);
-    int cut = samples.random.nextInt(Math.min(rows, columns) + 1);
+    int cut = samples.random.nextInt(rows + 1);
     Matrix found =
         LayerProperties.agreed(
             w,
             (k, out) -> {
-              Muon muon = k.muon(columns);
+              Muon muon = k.muon(columns, 2);
               Matrix x = g.copy();
               Matrix momentum = m.copy();
               muon.look(0.5f, factors, x, out, momentum, cut, rows);
               muon.look(0.5f, factors, x, out, momentum, 0, cut);
-              muon.correlate(x, 0, cut);
-              muon.correlate(x, cut, columns);
+              muon.correlate(1, x, cut, rows);
+              muon.correlate(0, x, 0, cut);
               muon.solve(0.25f);
               muon.move(x, out, 0, cut);
               muon.move(x, out, cut, rows);
@@ -76,8 +76,8 @@ class MuonProperties {
 
   private static Matrix stepped(Matrix x) {
     Matrix w = Matrix.zeros(x.rows(), x.columns());
-    Muon muon = Kernels.fastest().muon(x.columns());
-    muon.correlate(x, 0, x.columns());
+    Muon muon = Kernels.fastest().muon(x.columns(), 1);
+    muon.correlate(0, x, 0, x.rows());
     muon.solve(1);
     muon.move(x, w, 0, x.rows());
     return w;

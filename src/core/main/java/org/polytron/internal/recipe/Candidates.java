@@ -63,7 +63,7 @@ final class Candidates {
               Candidate.GATED,
               settings(
                   ADAM,
-                  "scale quartiles, activation gated, neurons 8, init-scale 0.3, optimizer muon, rate 0.18, bias-rate 0.1, gain-rate 0.5"),
+                  "scale quartiles, activation gated, init-scale 0.3, optimizer muon, rate 0.18, bias-rate 0.1, gain-rate 0.5"),
               Candidate.SMOOTH,
               settings(
                   ADAM,

@@ -2,10 +2,12 @@ package org.polytron.internal.recipe;
 
 import java.util.List;
 import org.polytron.internal.math.Maths;
+import org.polytron.internal.setting.PerClass;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
+import org.polytron.kernel.Matrix;
 
-/** Sizes {@link Candidate#GATED} to the rows and the effort. */
+/** Sizes {@link Candidate#GATED} to the rows, the classes and the effort. */
 final class GatedSize {
   /**
    * On a million rows: the epochs of the narrowest layer at an effort of 1, and those that it gains
@@ -23,6 +25,11 @@ final class GatedSize {
 
   private static final int WIDEST = 256;
 
+  /** The units of the second layer, and the neurons of the last: for each class, and for all. */
+  private static final int FOR_A_CLASS = 8;
+
+  private static final int FOR_ALL_CLASSES = 128;
+
   private static final int MOST_BINS = 256;
 
   /** The bins of all columns together. Each costs a row of every step's update. */
@@ -37,14 +44,23 @@ final class GatedSize {
   private final Settings base;
   private final Cost cost;
 
+  /** Those after the narrowest gated layer. */
+  private final int secondUnits;
+
   /** The cube root of the rows, in millions. */
   private final double size;
 
   GatedSize(Settings table, Cost cost) {
+    int classes = cost.totals().rows().length;
     this.cost = cost;
+
+    this.secondUnits = Math.min(Matrix.padded(FOR_A_CLASS * classes), FOR_ALL_CLASSES);
     this.size = StrictMath.cbrt(cost.rows() / 1e6);
     this.base =
         table
+            .with(
+                Setting.NEURONS,
+                PerClass.of(Maths.clamp(FOR_ALL_CLASSES / classes, 2, FOR_A_CLASS)))
             .with(
                 Setting.BINS,
                 Math.min(
@@ -70,13 +86,15 @@ final class GatedSize {
    * against.
    */
   private Settings of(int units, double passes) {
+
     int epochs = (int) Math.max(1, Math.round(passes));
     long batch =
         Long.highestOneBit(
             Math.min(
                 cost.rows() / EPOCH_STEPS,
                 cost.rows() * Math.max(epochs, FEWEST_EPOCHS) / RUN_STEPS));
-    return base.with(Setting.HIDDEN, List.of(units, Math.max(NARROWEST, units / 2)))
+    return base.with(
+            Setting.HIDDEN, List.of(units, Math.min(WIDEST, secondUnits * units / NARROWEST)))
         .with(Setting.EPOCHS, epochs)
         .with(Setting.BATCH, Maths.clamp(batch, 64, LARGEST_BATCH))
         .with(Setting.AVERAGE, epochs >= 8 ? epochs / 10.0 : 0)

@@ -124,9 +124,7 @@ final class BlockEncoder {
         new Block.Form(rows, width, entries, sparse, areBytes(staged.values(), nonZeros));
     ByteBuffer buffer = ByteBuffer.allocate(form.size());
     Block block = new Block(form, labels, buffer, NOTHING, NOTHING);
-    for (int row = 0; row <= rows; row++) {
-      headers[row * Block.HEADER_INTS] = sparse ? staged.start(row) : row * width;
-    }
+    setStarts(sparse);
     block.headers.put(0, headers, 0, (rows + 1) * Block.HEADER_INTS);
     float[] values = sparse || entries == nonZeros ? staged.values() : spread(entries);
     if (form.bytes()) {
@@ -147,6 +145,12 @@ final class BlockEncoder {
     width = 0;
     anyRemainder = 0;
     return new Sealed(form, labels, kept, rest, grouped);
+  }
+
+  private void setStarts(boolean sparse) {
+    for (int row = 0; row <= staged.rows(); row++) {
+      headers[row * Block.HEADER_INTS] = sparse ? staged.start(row) : row * width;
+    }
   }
 
   /** Whether three rows far apart have nearly the same value in a column, and one that rounds. */

@@ -61,7 +61,7 @@ final class DenseLayer {
                   ones,
                   bias,
                   rateFactor,
-                  hidden,
+                  hidden ? 1 : 0,
                   spec.optimisation(),
                   pace),
               views,
@@ -84,11 +84,9 @@ final class DenseLayer {
       KERNELS.rows().combine(1, block.gradients[tile], 1, rule.gradient, 0, rows);
     }
     rule.descend(0, rows);
-    if (rule.isMuon()) {
-      rule.correlate(0, 1);
-      rule.solve();
-      rule.move(0, 1);
-    }
+    rule.correlate(0, 0, rows);
+    rule.solve();
+    rule.move(0, rows);
     block.transposed.setTransposed(rule.values);
   }
 }

@@ -36,7 +36,7 @@ record RampBasis(RowKernels.Ramps ramps, float[] heights) {
             new float[inputs], new int[inputs], new float[inputs], new float[inputs]);
     float[] heights = new float[2 * inputs + 1];
     Arrays.fill(heights, (float) (1 / length));
-    Arrays.fill(ramps.slopes(), inputs);
+    Arrays.setAll(ramps.slopes(), k -> k);
     for (int k = 0; k < inputs; k++) {
       ramps.means()[k] = (float) means[k];
     }
@@ -102,6 +102,22 @@ record RampBasis(RowKernels.Ramps ramps, float[] heights) {
       }
     }
     return total - Arrays.stream(means).map(mean -> mean * mean).sum();
+  }
+
+  /**
+   * Cuts the inputs into pieces that share no column, of at least so many rows but for the last.
+   * Returns where each begins, and then their end.
+   */
+  int[] pieces(int least) {
+    int[] starts = new int[ramps.size() / least + 2];
+    int count = 1;
+    for (int k = least; k < ramps.size(); k++) {
+      if (k - starts[count - 1] >= least && ramps.slopes()[k] != ramps.slopes()[k - 1]) {
+        starts[count++] = k;
+      }
+    }
+    starts[count] = ramps.size();
+    return Arrays.copyOf(starts, count + 1);
   }
 
   int rows() {

@@ -17,6 +17,8 @@ import org.polytron.kernel.Matrix;
  *
  * <p>An update passes over the layer twice. On the way down, a few rows at a time, it sums the
  * gradient back to the ramps, finds the gains' and descends. On the way up it makes the weights.
+ * Threads share both ways, by blocks of the columns and pieces of the rows; between the two, each
+ * block is on one thread.
  */
 final class RampInput implements InputLayer {
   private static final Kernels KERNELS = Kernels.fastest();
@@ -26,6 +28,11 @@ final class RampInput implements InputLayer {
 
   /** The rows that stay in the first-level cache between the kernels of the way down. */
   private static final int CACHED_ROWS = 24;
+
+  /** Each piece adds a little to the work between the two ways. */
+  private static final int FEWEST_PIECE_ROWS = 128;
+
+  private static final int MOST_PIECES = 16;
 
   private final Optimisation optimisation;
   private final RowGroup[] groups;
@@ -48,26 +55,34 @@ final class RampInput implements InputLayer {
   /** Cut by the shape alone, since sums run across a block's columns. */
   private final Block[] blocks;
 
+  /** Likewise: the first row of each piece, and then the bias's. */
+  private final int[] starts;
+
+  /** Each thread's. */
+  private final float[][] scratch;
+
   /** For each group, the deltas of each strip. */
   private final Matrix[][] deltas;
 
   private final List<Strip> strips = new ArrayList<>();
 
-  /** The parts into which a phase cuts each block or strip. */
+  /** The parts into which each strip is cut. */
   private int parts;
 
-  private final Team.Task descend = (block, member) -> descend(block);
-  private final Team.Task correlate = this::correlate;
-  private final Team.Task solve = this::solve;
-  private final Team.Task move = this::move;
-  private final Team.Task makeWeights = (block, member) -> makeWeights(block);
+  private final Team.Task down = this::down;
+  private final Team.Task turn = this::turn;
+  private final Team.Task up = this::up;
 
-  /** The gradient for the weights is added to, and is 0 again after a step. */
+  /**
+   * The gradient for the weights is added to, and is 0 again after a step.
+   *
+   * @param biases each piece's term of the weights' last row; the first is that row itself
+   */
   private record Block(
       UpdateRule rule,
       Matrix weights,
       Matrix gradient,
-      float[] scratch,
+      Matrix[] biases,
       float[] dots,
       List<Strip> added) {}
 
@@ -97,16 +112,12 @@ final class RampInput implements InputLayer {
         Parameter.read(arrays, Parameter.Role.GAINS, 0, 1, basis.rows(), optimisation.hasMoments());
     this.gainRule =
         new UpdateRule(
-            gains,
-            Matrix.zeros(1, basis.rows()),
-            new float[] {1},
-            -1,
-            1,
-            false,
-            optimisation,
-            pace);
+            gains, Matrix.zeros(1, basis.rows()), new float[] {1}, -1, 1, 0, optimisation, pace);
     this.factors = new float[basis.rows()];
     this.shared = new float[bias];
+    this.starts = basis.pieces(Math.max(FEWEST_PIECE_ROWS, Maths.ceilDiv(bias, MOST_PIECES)));
+    this.scratch =
+        new float[team.size()][Math.max(CACHED_ROWS, basis.rows() - bias) * Matrix.BLOCK];
     // During an update the weights are not needed, so the ramps' gradient has their place in the
     // cache.
     Matrix[] summed = cut.zeros(basis.rows());
@@ -116,10 +127,11 @@ final class RampInput implements InputLayer {
         blocks,
         b ->
             new Block(
-                new UpdateRule(ramps[b], summed[b], factors, bias, 1, true, optimisation, pace),
+                new UpdateRule(
+                    ramps[b], summed[b], factors, bias, 1, pieces() + 1, optimisation, pace),
                 summed[b].rowView(0, bias + 1),
                 gradients[b],
-                new float[CACHED_ROWS * Matrix.BLOCK],
+                biases(summed[b]),
                 new float[basis.rows()],
                 new ArrayList<>()));
     int perBlock =
@@ -153,7 +165,22 @@ final class RampInput implements InputLayer {
       }
     }
     setFactors();
-    team.run(1, blocks.length, makeWeights);
+    for (int task = 0; task < blocks.length * pieces(); task++) {
+      makeWeights(task % blocks.length, task / blocks.length);
+    }
+    addBiases();
+  }
+
+  private int pieces() {
+    return starts.length - 1;
+  }
+
+  private Matrix[] biases(Matrix weights) {
+    Matrix[] biases = new Matrix[pieces()];
+    Arrays.setAll(
+        biases,
+        piece -> piece == 0 ? weights.rowView(bias, bias + 1) : Matrix.zeros(1, weights.columns()));
+    return biases;
   }
 
   @Override
@@ -217,39 +244,39 @@ final class RampInput implements InputLayer {
 
   @Override
   public void endUpdate() {
-    team.run(pace.threads, blocks.length, descend);
-    if (blocks[0].rule.isMuon()) {
-      parts = Maths.ceilDiv(pace.threads, blocks.length);
-      team.run(pace.threads, blocks.length * parts, correlate);
-      team.run(pace.threads, blocks.length, solve);
-      team.run(pace.threads, blocks.length * parts, move);
+    for (Block block : blocks) {
+      addStrips(block, bias, bias + 1);
+      KERNELS.rows().beginBack(basis.ramps(), block.gradient, block.rule.gradient);
     }
+    team.run(pace.threads, blocks.length * pieces(), down);
+    team.run(pace.threads, blocks.length, turn);
     if (optimisation.gainRate() > 0) {
       descendGains();
     }
-    team.run(pace.threads, blocks.length, makeWeights);
+    team.run(pace.threads, blocks.length * pieces(), up);
+    addBiases();
+  }
+
+  private static void addStrips(Block block, int from, int to) {
+    for (Strip strip : block.added) {
+      KERNELS.rows().combine(1, strip.gradient, 1, Objects.requireNonNull(strip.inBlock), from, to);
+    }
   }
 
   /**
    * The rule may spoil a row of the gradient, so it keeps one behind the sums, which carry on from
    * their last.
    */
-  private void descend(int b) {
-    Block block = blocks[b];
+  private void down(int task, int member) {
+    Block block = blocks[task % blocks.length];
     UpdateRule rule = block.rule;
-    for (int to = bias, done = bias; ; to -= CACHED_ROWS) {
-      int from = Math.max(0, to - CACHED_ROWS);
-      for (Strip strip : block.added) {
-        KERNELS
-            .rows()
-            .combine(
-                1,
-                strip.gradient,
-                1,
-                Objects.requireNonNull(strip.inBlock),
-                from,
-                to == bias ? bias + 1 : to);
-      }
+    int piece = task / blocks.length;
+    int first = starts[piece];
+    int end = starts[piece + 1];
+    for (int to = end, done = end; to > first; to -= CACHED_ROWS) {
+      int from = Math.max(first, to - CACHED_ROWS);
+      int spent = from == first ? from : from + 1;
+      addStrips(block, from, to);
       KERNELS
           .rows()
           .sumBack(
@@ -257,30 +284,32 @@ final class RampInput implements InputLayer {
               block.gradient,
               rule.values,
               rule.gradient,
-              block.scratch,
+              scratch[member],
               block.dots,
               from,
               to);
-      if (from == 0) {
-        rule.descend(0, done);
-        rule.descend(bias, basis.rows());
-        return;
-      }
-      rule.descend(from + 1, done);
-      done = from + 1;
+      rule.descend(spent, done);
+      done = spent;
     }
+    rule.correlate(piece, first, end);
   }
 
-  private void correlate(int task, int member) {
-    blocks[task % blocks.length].rule.correlate(task / blocks.length, parts);
+  /** The bias and the slopes go all the way here, since they belong to no piece. */
+  private void turn(int b, int member) {
+    UpdateRule rule = blocks[b].rule;
+    KERNELS
+        .rows()
+        .dots(rule.gradient, rule.values, scratch[member], blocks[b].dots, bias, basis.rows());
+    rule.descend(bias, basis.rows());
+    rule.correlate(pieces(), bias, basis.rows());
+    rule.solve();
+    rule.move(bias, basis.rows());
   }
 
-  private void solve(int block, int member) {
-    blocks[block].rule.solve();
-  }
-
-  private void move(int task, int member) {
-    blocks[task % blocks.length].rule.move(task / blocks.length, parts);
+  private void up(int task, int member) {
+    int piece = task / blocks.length;
+    blocks[task % blocks.length].rule.move(starts[piece], starts[piece + 1]);
+    makeWeights(task % blocks.length, piece);
   }
 
   private void descendGains() {
@@ -304,10 +333,32 @@ final class RampInput implements InputLayer {
     }
   }
 
-  private void makeWeights(int b) {
+  private void makeWeights(int b, int piece) {
+    Matrix term = blocks[b].biases[piece];
+    if (piece == 0) {
+      term.setRow(0, ramps[b].values(), bias);
+    } else {
+      term.clear(0, 1);
+    }
     KERNELS
         .rows()
-        .runningSums(basis.ramps(), factors, shared, ramps[b].values(), blocks[b].weights);
+        .runningSums(
+            basis.ramps(),
+            factors,
+            shared,
+            ramps[b].values(),
+            blocks[b].weights,
+            term,
+            starts[piece],
+            starts[piece + 1]);
+  }
+
+  private void addBiases() {
+    for (Block block : blocks) {
+      for (int piece = 1; piece < pieces(); piece++) {
+        KERNELS.rows().combine(1, block.biases[piece], 1, block.biases[0], 0, 1);
+      }
+    }
   }
 
   private static void add(float[] values, float[] sums) {

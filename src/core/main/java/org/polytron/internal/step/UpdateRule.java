@@ -1,7 +1,6 @@
 package org.polytron.internal.step;
 
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.fit.Rates;
 import org.polytron.kernel.Kernels;
@@ -38,7 +37,8 @@ final class UpdateRule {
    *
    * @param factors what each row's gradient is multiplied by
    * @param rateFactor a factor on the steps of the weights
-   * @param suitsMuon false where Adam stands in for Muon
+   * @param muonParts the ranges of rows that are {@link #correlate correlated}; 0 where Adam stands
+   *     in for Muon
    */
   UpdateRule(
       Parameter slice,
@@ -46,7 +46,7 @@ final class UpdateRule {
       float[] factors,
       int bias,
       double rateFactor,
-      boolean suitsMuon,
+      int muonParts,
       Optimisation optimisation,
       Pace pace) {
     this.values = slice.values();
@@ -58,8 +58,8 @@ final class UpdateRule {
     this.optimisation = optimisation;
     this.pace = pace;
     this.muon =
-        suitsMuon && optimisation.optimizer() == Optimizer.MUON
-            ? Kernels.fastest().muon(values.columns())
+        muonParts > 0 && optimisation.optimizer() == Optimizer.MUON
+            ? Kernels.fastest().muon(values.columns(), muonParts)
             : null;
   }
 
@@ -108,37 +108,29 @@ final class UpdateRule {
     }
   }
 
-  /** Whether {@link #correlate}, {@link #solve} and {@link #move} must follow a descent. */
-  boolean isMuon() {
-    return muon != null;
-  }
-
-  void correlate(int part, int parts) {
-    int share = Slices.share(values.columns(), parts);
-    Objects.requireNonNull(muon)
-        .correlate(
-            gradient,
-            Math.min(values.columns(), part * share),
-            Math.min(values.columns(), (part + 1) * share));
+  /**
+   * The stages of {@link Muon} that follow a descent. Under any other optimizer they do nothing.
+   */
+  void correlate(int part, int from, int to) {
+    if (muon != null) {
+      muon.correlate(part, gradient, from, to);
+    }
   }
 
   void solve() {
-    Objects.requireNonNull(muon)
-        .solve(
-            (float)
-                (pace.rate
-                    * rateFactor
-                    * MUON_SIZE
-                    * Math.sqrt(Math.max(values.rows() - 1, values.columns()))));
+    if (muon != null) {
+      muon.solve(
+          (float)
+              (pace.rate
+                  * rateFactor
+                  * MUON_SIZE
+                  * Math.sqrt(Math.max(values.rows() - 1, values.columns()))));
+    }
   }
 
-  void move(int part, int parts) {
-    int share = Slices.share(values.rows(), parts);
-    Objects.requireNonNull(muon)
-        .move(
-            gradient,
-            values,
-            Math.min(values.rows(), part * share),
-            Math.min(values.rows(), (part + 1) * share));
+  void move(int from, int to) {
+    if (muon != null) {
+      muon.move(gradient, values, from, to);
+    }
   }
 }

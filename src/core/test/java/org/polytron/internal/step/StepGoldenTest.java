@@ -40,12 +40,14 @@ import org.polytron.model.Method;
  */
 class StepGoldenTest {
   private static final int STEPS = 3;
-  private static final int FEATURES = 3;
+
   private static final int SCORED_ROWS = 12;
   private static final NeuronLayout LAYOUT = NeuronLayout.of(2, 3, 1);
-  private static final Bins BINS =
-      new Bins(
-          new int[] {5, 1, 3}, new float[] {-0.5f, -1.25f, 0.25f, 0.75f, 1.5f, 1, -1, 0.5f, 1.25f});
+
+  /** Of three features. Further features repeat them. */
+  private static final int[] KNOT_COUNTS = {5, 1, 3};
+
+  private static final float[] KNOTS = {-0.5f, -1.25f, 0.25f, 0.75f, 1.5f, 1, -1, 0.5f, 1.25f};
 
   /**
    * The steps move the scores by 0.1 and more. Adam and Muon both magnify the rounding of a small
@@ -66,12 +68,15 @@ class StepGoldenTest {
     Map<String, String> flags = new HashMap<>();
     Arrays.stream(fields[0].split(" "))
         .forEach(flag -> flags.put(flag.split("=")[0], flag.split("=")[1]));
+    int features = Integer.parseInt(flags.getOrDefault("features", "3"));
+    flags.remove("features");
     Settings settings = Settings.parse(Method.CCE, flags).over(Settings.paper(Method.CCE));
     int batch = settings.get(Setting.BATCH);
-    Dataset data = rows(STEPS * batch);
+    Dataset data = rows(STEPS * batch, features);
     Encoding encoding =
         new Encoding(
-            Scaling.identity(FEATURES, false), settings.get(Setting.BINS) > 0 ? BINS : null);
+            Scaling.identity(features, false),
+            settings.get(Setting.BINS) > 0 ? bins(features) : null);
     Model outline =
         new Model(
             data.labels(),
@@ -129,8 +134,14 @@ class StepGoldenTest {
     return matrix;
   }
 
-  private static Dataset rows(int count) {
-    Matrix x = matrix(9, count, FEATURES, 2);
+  private static Bins bins(int features) {
+    float[] knots = new float[3 * features];
+    IntStream.range(0, knots.length).forEach(k -> knots[k] = KNOTS[k % KNOTS.length]);
+    return new Bins(IntStream.range(0, features).map(j -> KNOT_COUNTS[j % 3]).toArray(), knots);
+  }
+
+  private static Dataset rows(int count, int features) {
+    Matrix x = matrix(9, count, features, 2);
     int[] classes =
         IntStream.range(0, count)
             .map(i -> (x.get(i, 0) * x.get(i, 2) > 0 ? 1 : 0) + (x.get(i, 1) > 0 ? 1 : 0))

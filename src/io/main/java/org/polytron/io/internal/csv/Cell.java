@@ -17,7 +17,7 @@ final class Cell {
   long group;
   @Nullable InvalidDataException fault;
 
-  /** How often it has been met. */
+  /** How often it has been met in the chunk at hand. */
   long count;
 
   private byte[] bytes = new byte[0];

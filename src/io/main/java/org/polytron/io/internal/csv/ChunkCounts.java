@@ -2,7 +2,6 @@ package org.polytron.io.internal.csv;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.cells.CellDecoder;
@@ -46,9 +45,10 @@ final class ChunkCounts {
     }
   }
 
-  /** Each cell says how often it was met. */
-  void addCells(Collection<Cell> met) {
-    cells.addAll(met);
+  void addCell(Cell cell) {
+    if (cell.count++ == 0) {
+      cells.add(cell);
+    }
   }
 
   void handOver() {
@@ -59,6 +59,7 @@ final class ChunkCounts {
       if (survey != null && survey.depths[cell.column] != Survey.Depth.NONE) {
         survey.tallies[cell.column].add(cell.text, cell.quoted, cell.count);
       }
+      cell.count = 0;
     }
     cells.clear();
     if (survey != null) {

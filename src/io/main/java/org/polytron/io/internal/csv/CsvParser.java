@@ -315,7 +315,7 @@ final class CsvParser extends RowParser {
     Cell cell = known.get(probe.point(column, bytes, cells));
     if (cell == null) {
       if (known.size() == KNOWN_CELLS) {
-        forget();
+        known.clear();
       }
       cell = probe.detach();
       probe = new Cell();
@@ -336,7 +336,7 @@ final class CsvParser extends RowParser {
       decimals =
           decimals.mark == reader.quickMark() ? decimals : new FileDecimals(reader.quickMark());
     }
-    cell.count++;
+    counts.addCell(cell);
     return cell;
   }
 
@@ -376,14 +376,8 @@ final class CsvParser extends RowParser {
     rows.addAscending(features.indices, features.values, features.count, label, weight);
   }
 
-  private void forget() {
-    counts.addCells(known.keySet());
-    known.clear();
-  }
-
   @Override
   protected void commit(long linesBefore) {
-    forget();
     counts.handOver();
     kept.forEach(reader.options::keep);
     kept.clear();
