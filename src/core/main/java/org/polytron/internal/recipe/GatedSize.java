@@ -75,7 +75,7 @@ final class GatedSize {
     double useful = Maths.clamp(USEFUL_EPOCHS / size, 2.0 * FEWEST_EPOCHS, MOST_EPOCHS);
     double work = effort * usual * cost.ofRow(of(NARROWEST, usual));
     int units = NARROWEST;
-    while (units < WIDEST && work / cost.ofRow(of(2 * units, useful)) >= 0.85 * useful) {
+    while (units < WIDEST && work / cost.ofRow(of(2 * units, useful)) >= 0.75 * useful) {
       units *= 2;
     }
     return of(units, Math.min(work / cost.ofRow(of(units, useful)), 2 * useful));
