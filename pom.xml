@@ -43,7 +43,7 @@
   </modules>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
     <root>${maven.multiModuleProjectDirectory}</root>
@@ -60,7 +60,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -71,7 +71,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
+      <version>1.0.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -82,6 +82,7 @@
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
+      <!-- Later releases print a message of their own into the tests' output. -->
       <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
@@ -117,12 +118,33 @@
 
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>25</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-resources-plugin</artifactId>
-        <version>3.3.1</version>
+        <version>3.5.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.14.0</version>
+        <version>3.16.0</version>
         <configuration>
           <compilerArgs>
             <!-- Otherwise each kind of concatenation generates a class when it first runs. -->
@@ -141,7 +163,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.4</version>
+        <version>3.7.0</version>
         <configuration>
           <useModulePath>false</useModulePath>
           <includes>
@@ -162,7 +184,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.4.2</version>
+        <version>3.5.1</version>
         <configuration>
           <archive>
             <manifest>
@@ -175,11 +197,10 @@
   </build>
 
   <profiles>
-    <!-- The formatter runs inside Maven, and needs a newer JDK than the source does. -->
+    <!-- The formatter, Checkstyle, and Error Prone with NullAway. -Dquick leaves them out. -->
     <profile>
-      <id>format</id>
+      <id>lint</id>
       <activation>
-        <jdk>[25,)</jdk>
         <property>
           <name>!quick</name>
         </property>
@@ -189,7 +210,7 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.5.0</version>
+            <version>3.12.0</version>
             <configuration>
               <java>
                 <includes>
@@ -197,7 +218,7 @@
                   <include>test/java/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
-                  <version>1.30.0</version>
+                  <version>2.0.0</version>
                 </googleJavaFormat>
               </java>
             </configuration>
@@ -210,20 +231,6 @@
               </execution>
             </executions>
           </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- Checkstyle, on any JDK. -Dquick leaves it out, with the formatter and Error Prone. -->
-    <profile>
-      <id>checkstyle</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
           <plugin>
             <artifactId>maven-checkstyle-plugin</artifactId>
             <version>3.6.0</version>
@@ -237,7 +244,7 @@
               <dependency>
                 <groupId>com.puppycrawl.tools</groupId>
                 <artifactId>checkstyle</artifactId>
-                <version>12.3.1</version>
+                <version>14.6.0</version>
               </dependency>
             </dependencies>
             <executions>
@@ -249,21 +256,6 @@
               </execution>
             </executions>
           </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- Error Prone with NullAway, which need a newer compiler than the source does. -->
-    <profile>
-      <id>error-prone</id>
-      <activation>
-        <jdk>[25,)</jdk>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
@@ -293,12 +285,12 @@
                     <path>
                       <groupId>com.google.errorprone</groupId>
                       <artifactId>error_prone_core</artifactId>
-                      <version>2.46.0</version>
+                      <version>2.54.0</version>
                     </path>
                     <path>
                       <groupId>com.uber.nullaway</groupId>
                       <artifactId>nullaway</artifactId>
-                      <version>0.13.2</version>
+                      <version>0.14.4</version>
                     </path>
                   </annotationProcessorPaths>
                 </configuration>
@@ -316,7 +308,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
-            <version>3.3.1</version>
+            <version>3.5.0</version>
             <executions>
               <execution>
                 <goals>
@@ -327,7 +319,7 @@
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.11.2</version>
+            <version>3.12.0</version>
             <configuration>
               <doclint>all,-missing</doclint>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>

@@ -18,8 +18,8 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <jmh.version>1.37</jmh.version>
-    <javacpp.version>1.5.13</javacpp.version>
-    <openblas.version>0.3.31-${javacpp.version}</openblas.version>
+    <javacpp.version>1.5.14</javacpp.version>
+    <openblas.version>0.3.34-${javacpp.version}</openblas.version>
     <native.platform>linux-x86_64</native.platform>
   </properties>
 
@@ -56,12 +56,12 @@
     <dependency>
       <groupId>dev.ludovic.netlib</groupId>
       <artifactId>blas</artifactId>
-      <version>3.0.4</version>
+      <version>3.2.0</version>
     </dependency>
     <dependency>
       <groupId>com.microsoft.onnxruntime</groupId>
       <artifactId>onnxruntime</artifactId>
-      <version>1.22.0</version>
+      <version>1.32.0</version>
     </dependency>
     <dependency>
       <groupId>ml.dmlc</groupId>

@@ -32,7 +32,7 @@ def java(module: str) -> list:
         module,
         "--also-make",
         "test-compile",
-        "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath",
+        "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath",
         f"-Dmdep.outputFile={TARGET}/classpath",
         env={"JAVA_HOME": str(_jdk())},
         cwd=ROOT,

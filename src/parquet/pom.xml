@@ -23,7 +23,7 @@
     <dependency>
       <groupId>blue.strategic.parquet</groupId>
       <artifactId>parquet-floor</artifactId>
-      <version>2.3</version>
+      <version>2.4</version>
       <!-- These two are native code. -->
       <exclusions>
         <exclusion>
@@ -40,6 +40,7 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Its successor, aircompressor-v3, carries native libraries. -->
     <dependency>
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>

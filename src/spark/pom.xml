@@ -15,8 +15,8 @@
   <description>A spark.ml estimator that trains across a cluster, and its model.</description>
 
   <properties>
-    <!-- The oldest that we run on. -Dspark.version tests on another. -->
-    <spark.version>4.0.5</spark.version>
+    <!-- -Dspark.version tests on another. -->
+    <spark.version>4.3.0</spark.version>
     <!-- Javadoc must not look for modules among Spark's jars. -->
     <legacyMode>true</legacyMode>
   </properties>

@@ -45,7 +45,7 @@
     <dependency>
       <groupId>com.microsoft.onnxruntime</groupId>
       <artifactId>onnxruntime</artifactId>
-      <version>1.22.0</version>
+      <version>1.32.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

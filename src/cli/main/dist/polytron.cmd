@@ -1,17 +1,17 @@
 @echo off
-rem Runs Polytron on Java 17 or later. JAVA_OPTS adds JVM options, and overrides those in jvm.options.
+rem Runs Polytron on Java 25 or later. JAVA_OPTS adds JVM options, and overrides those in jvm.options.
 setlocal DisableDelayedExpansion
 set "APP=%~dp0.."
 
 rem JAVA_HOME wins if it will do. Otherwise the newest does.
 set "JAVA="
-set "MAJOR=16"
+set "MAJOR=24"
 if defined JAVA_HOME call :consider "%JAVA_HOME%\bin\java.exe"
 if defined JAVA goto found
 for %%j in (java.exe) do call :consider "%%~$PATH:j"
 for /d %%d in ("%ProgramFiles%\Eclipse Adoptium\*" "%ProgramFiles%\Java\*" "%ProgramFiles%\Microsoft\jdk*" "%USERPROFILE%\.jdks\*") do call :consider "%%~d\bin\java.exe"
 if defined JAVA goto found
-echo polytron: found no JDK 17 or later. Install one from https://adoptium.net, or set JAVA_HOME 1>&2
+echo polytron: found no JDK 25 or later. Install one from https://adoptium.net, or set JAVA_HOME 1>&2
 exit /b 1
 
 :found
@@ -20,9 +20,6 @@ set "SKIP=^$"
 set | findstr /b /i "JAVA_OPTS= JDK_JAVA_OPTIONS= JAVA_TOOL_OPTIONS= _JAVA_OPTIONS=" | findstr /r /c:"-XX:+Use[A-Za-z0-9]*GC" >nul && set "SKIP=+Use.*GC"
 set "FLAGS="
 for /f "eol=# delims=" %%f in ('findstr /v /r /c:"%SKIP%" "%APP%\jvm.options"') do call set "FLAGS=%%FLAGS%% %%f"
-
-rem From Java 25 on, class sharing also reports under a tag that earlier JVMs refuse.
-if %MAJOR% geq 25 set "FLAGS=%FLAGS% -Xlog:aot*=off:stderr"
 
 "%JAVA%" %FLAGS% %JAVA_OPTS% -jar "%APP%\polytron.jar" %*
 exit /b %ERRORLEVEL%

@@ -1,6 +1,6 @@
 /** The command line. It has no API. */
 module org.polytron.cli {
-  requires com.fasterxml.jackson.core;
+  requires tools.jackson.core;
   requires info.picocli;
   requires java.desktop;
   requires java.management;

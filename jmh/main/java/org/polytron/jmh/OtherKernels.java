@@ -181,7 +181,13 @@ public class OtherKernels {
     }
     Matrix t = Matrix.zeros(n + 1, p.columns());
     Matrix bias = t.rowView(n, n + 1);
-Call sums = new Call(t, () -> { bias.clear(0, 1); kernels.runningSums(ramps, small, small, p, t, bias, 0, n); });
+    Call sums =
+        new Call(
+            t,
+            () -> {
+              bias.clear(0, 1);
+              kernels.runningSums(ramps, small, small, p, t, bias, 0, n);
+            });
     sums.once();
     Matrix dots = Matrix.zeros(1, p.rows());
     float[] scratch = new float[p.rows() * Matrix.BLOCK];
@@ -189,7 +195,12 @@ Call sums = new Call(t, () -> { bias.clear(0, 1); kernels.runningSums(ramps, sma
       case "running-sums" -> sums;
       case "sum-back" -> {
         Matrix e = p.copy();
-        yield new Call(e, () -> { kernels.beginBack(ramps, t, e); kernels.sumBack(ramps, t, p, e, scratch, dots.array(), 0, n); });
+        yield new Call(
+            e,
+            () -> {
+              kernels.beginBack(ramps, t, e);
+              kernels.sumBack(ramps, t, p, e, scratch, dots.array(), 0, n);
+            });
       }
       default -> new Call(dots, () -> kernels.dots(p, p, scratch, dots.array(), 0, p.rows()));
     };

@@ -20,8 +20,8 @@ public final class SerialTime {
       List.of(
           "Step.tile",
           "Step.fetch",
-          
-          "RampInput.down", "RampInput.up",
+          "RampInput.down",
+          "RampInput.up",
           "Chunks.lambda",
           "Scorer.lambda$scan",
           "Pipeline.parseNext");

@@ -119,14 +119,13 @@ final class CompareCommand extends Subcommand {
     } else {
       List<List<String>> rows =
           new ArrayList<>(List.of(List.of("method", "accuracy %", "setting", "seconds")));
-      cells.forEach(
-          (contender, cell) ->
-              rows.add(
-                  List.of(
-                      contender.title(),
-                      cell.summary(),
-                      cell.failed() ? "none" : cell.choice(),
-                      Text.decimal(cell.seconds(), 1))));
+      cells.forEach((contender, cell) ->
+          rows.add(
+              List.of(
+                  contender.title(),
+                  cell.summary(),
+                  cell.failed() ? "none" : cell.choice(),
+                  Text.decimal(cell.seconds(), 1))));
       terminal.print(Text.table(rows));
     }
   }
@@ -134,17 +133,16 @@ final class CompareCommand extends Subcommand {
   /** The cells by method, as {@code compare} and {@code reproduce} print them. */
   static Map<String, Object> asJson(Map<Contender, Cell> cells) {
     Map<String, Object> methods = new LinkedHashMap<>();
-    cells.forEach(
-        (contender, cell) -> {
-          Map<String, @Nullable Object> object = new LinkedHashMap<>();
-          object.put("accuracy", cell.mean());
-          object.put("deviation", cell.deviation());
-          object.put("accuracies", cell.accuracies());
-          object.put(cell.failed() ? "failure" : "setting", cell.setting());
-          object.put("search_rows", cell.searchRows() == 0 ? null : cell.searchRows());
-          object.put("seconds", cell.seconds());
-          methods.put(contender.key(), object);
-        });
+    cells.forEach((contender, cell) -> {
+      Map<String, @Nullable Object> object = new LinkedHashMap<>();
+      object.put("accuracy", cell.mean());
+      object.put("deviation", cell.deviation());
+      object.put("accuracies", cell.accuracies());
+      object.put(cell.failed() ? "failure" : "setting", cell.setting());
+      object.put("search_rows", cell.searchRows() == 0 ? null : cell.searchRows());
+      object.put("seconds", cell.seconds());
+      methods.put(contender.key(), object);
+    });
     return methods;
   }
 }

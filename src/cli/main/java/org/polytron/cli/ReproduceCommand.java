@@ -153,7 +153,7 @@ final class ReproduceCommand extends Subcommand {
                     OutputFiles.write(modelFile, file -> ModelFiles.save(model, file));
                   }
                 });
-        OutputFiles.write(folder, unused -> store.save(contender, fresh));
+        OutputFiles.write(folder, _ -> store.save(contender, fresh));
         cell = fresh;
       }
       if (drawn && !cell.failed()) {
@@ -207,18 +207,16 @@ final class ReproduceCommand extends Subcommand {
     List<String> header = new ArrayList<>(List.of("accuracy % (published)"));
     List.of(Contender.values()).forEach(contender -> header.add(contender.title()));
     List<List<String>> rows = new ArrayList<>(List.of(header));
-    table.forEach(
-        (benchmark, cells) -> {
-          List<String> row = new ArrayList<>(List.of(benchmark.title()));
-          cells.forEach(
-              (contender, cell) ->
-                  row.add(
-                      cell.summary()
-                          + (benchmark.comparable()
-                              ? " (" + Text.decimal(benchmark.published(contender), 2) + ")"
-                              : "")));
-          rows.add(row);
-        });
+    table.forEach((benchmark, cells) -> {
+      List<String> row = new ArrayList<>(List.of(benchmark.title()));
+      cells.forEach((contender, cell) ->
+          row.add(
+              cell.summary()
+                  + (benchmark.comparable()
+                      ? " (" + Text.decimal(benchmark.published(contender), 2) + ")"
+                      : "")));
+      rows.add(row);
+    });
     return Text.table(rows);
   }
 }

@@ -79,7 +79,7 @@ final class TrainingMonitor implements TrainingListener, AutoCloseable {
     if (epochs.isEmpty()) {
       return "";
     }
-    Epoch last = epochs.get(epochs.size() - 1);
+    Epoch last = epochs.getLast();
     return "epoch "
         + last.number()
         + (last.validationAccuracy().isPresent()

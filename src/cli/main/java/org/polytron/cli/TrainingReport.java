@@ -107,11 +107,10 @@ final class TrainingReport {
     monitor
         .outcome()
         .evaluation()
-        .ifPresent(
-            held ->
-                new EvaluationReport(held)
-                    .summary()
-                    .forEach((key, value) -> json.put("validation_" + key, value)));
+        .ifPresent(held ->
+            new EvaluationReport(held)
+                .summary()
+                .forEach((key, value) -> json.put("validation_" + key, value)));
     json.put("candidates", monitor.outcome().shares());
     json.put("test_rows", test == null ? null : test.result().rows());
     json.put("accuracy", null);

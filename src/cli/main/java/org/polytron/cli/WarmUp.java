@@ -83,12 +83,11 @@ final class WarmUp {
     Matrix h = Matrix.zeros(count, HIDDEN / 2 + 1);
     Matrix delta = Matrix.zeros(count, HIDDEN / 2);
     Muon muon = kernels.muon(HIDDEN, 1);
-    repeat(
-        () -> {
-          rows.gate(z, h, count, 0, 0);
-          rows.gateGradient(h, delta, z, count, 0);
-          muon.look(1, zeros, z, w, mean, 0, count);
-        });
+    repeat(() -> {
+      rows.gate(z, h, count, 0, 0);
+      rows.gateGradient(h, delta, z, count, 0);
+      muon.look(1, zeros, z, w, mean, 0, count);
+    });
   }
 
   private void fetching() {
@@ -97,28 +96,26 @@ final class WarmUp {
     Arrays.fill(lengths, SIZE + 1);
     Matrix values = dense.copy();
     float[] perColumn = new float[SIZE];
-    repeat(
-        () -> {
-          rows.affine(values, 0, perColumn, perColumn);
-          values.setRows(dense, firsts, SIZE);
-          entries.setRows(sparse, firsts, SIZE);
-          rows.unpack(sparse.indices(), firsts, lengths, 0, SIZE, entries);
-        });
+    repeat(() -> {
+      rows.affine(values, 0, perColumn, perColumn);
+      values.setRows(dense, firsts, SIZE);
+      entries.setRows(sparse, firsts, SIZE);
+      rows.unpack(sparse.indices(), firsts, lengths, 0, SIZE, entries);
+    });
   }
 
   /** One tile of so many rows, without and with what it adds to. */
   private void products(Inputs x, int height, int neurons) {
     Matrix w = Matrix.zeros(SIZE, neurons);
     Matrix z = Matrix.zeros(SIZE, neurons);
-    repeat(
-        () -> {
-          kernels.scores(x, w, z, 0, height);
-          if (x instanceof SparseRows) {
-            kernels.update(x, z, w, 0, height, 0, SIZE);
-          } else {
-            kernels.update(x, z, w, 0, SIZE, 0, height);
-          }
-        });
+    repeat(() -> {
+      kernels.scores(x, w, z, 0, height);
+      if (x instanceof SparseRows) {
+        kernels.update(x, z, w, 0, height, 0, SIZE);
+      } else {
+        kernels.update(x, z, w, 0, SIZE, 0, height);
+      }
+    });
   }
 
   private void softmax() {
@@ -132,19 +129,22 @@ final class WarmUp {
     int count = 4;
     Matrix w = Matrix.zeros(count + 1, HIDDEN);
     Matrix g = w.copy();
-    Matrix bias = g.rowView(count, count + 1); Matrix mean = w.copy(); Matrix square = w.copy();
+    Matrix bias = g.rowView(count, count + 1);
+    Matrix mean = w.copy();
+    Matrix square = w.copy();
     Matrix h = Matrix.zeros(count, HIDDEN + 1);
     RowKernels.Ramps ramps = new RowKernels.Ramps(new float[count], firsts, zeros, zeros);
     Adam adam = new Adam(0.9f, 0.99f, 1e-8f);
-    repeat(
-        () -> {
-          rows.runningSums(ramps, zeros, zeros, w, g, bias, 0, count);
-          rows.relu(g, h, count, 0, 0);
-          rows.reluGradient(h, g, count, 0);
-          rows.sumBack(ramps, w, mean, g, zeros, zeros, 1, count); rows.sumBack(ramps, w, mean, g, zeros, zeros, 0, 1); rows.dots(w, g, zeros, zeros, 0, count);
-          rows.combine(0, w, 0, g, 0, count);
-          rows.adam(adam, 0, 1, zeros, g, w, mean, square, 0, count);
-        });
+    repeat(() -> {
+      rows.runningSums(ramps, zeros, zeros, w, g, bias, 0, count);
+      rows.relu(g, h, count, 0, 0);
+      rows.reluGradient(h, g, count, 0);
+      rows.sumBack(ramps, w, mean, g, zeros, zeros, 1, count);
+      rows.sumBack(ramps, w, mean, g, zeros, zeros, 0, 1);
+      rows.dots(w, g, zeros, zeros, 0, count);
+      rows.combine(0, w, 0, g, 0, count);
+      rows.adam(adam, 0, 1, zeros, g, w, mean, square, 0, count);
+    });
   }
 
   private static void repeat(Runnable calls) {

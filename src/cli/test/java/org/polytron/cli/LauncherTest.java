@@ -38,7 +38,7 @@ class LauncherTest {
     write(checkout.resolve(OPTIONS), Files.readString(Run.ROOT.resolve(OPTIONS)));
     write(checkout.resolve("polytron"), Files.readString(Run.ROOT.resolve("polytron")));
     Files.createSymbolicLink(folder.resolve("link"), Path.of("my checkout/polytron"));
-    jdk("jdk", "17.0.1");
+    jdk("jdk", "25.0.1");
     write(
         folder.resolve("jdk/bin/mvn"),
         """
@@ -148,8 +148,8 @@ class LauncherTest {
     jdk(".jdks/b", "99.0.10");
     jdk(".jdks/c", "98");
     assertThat(started("JAVA_HOME", "")).startsWith("99.0.10");
-    assertThat(started("JAVA_HOME", folder.resolve("jdk"))).startsWith("17.0.1");
-    assertThat(started("JAVA_HOME", jdk("old", "16.0.2"))).startsWith("99.0.10");
+    assertThat(started("JAVA_HOME", folder.resolve("jdk"))).startsWith("25.0.1");
+    assertThat(started("JAVA_HOME", jdk("old", "24.0.2"))).startsWith("99.0.10");
     assertThat(started("JAVA_HOME", jdk("older", "1.8.0_402"))).startsWith("99.0.10");
   }
 
@@ -166,18 +166,18 @@ class LauncherTest {
   void givesWayToTheUsersCollector(String variable) throws Exception {
     List<String> flags = started(variable, "-XX:+UseG1GC");
     assertThat(flags).doesNotContain("-XX:+UseSerialGC");
-    assertThat(archive(flags)).as("made without the user's options").hasContent("17.0.1");
+    assertThat(archive(flags)).as("made without the user's options").hasContent("25.0.1");
     assertThat(started(variable, "-Xmx1g")).contains("-XX:+UseSerialGC");
   }
 
   @Test
   void keepsAClassArchiveForEachJdk() throws Exception {
-    Path first = archive(started("JAVA_HOME", jdk("jdk", "17.0.1")));
-    Path other = archive(started("JAVA_HOME", jdk("other", "25")));
-    assertThat(first).hasContent("17.0.1");
-    assertThat(archive(started("JAVA_HOME", jdk("jdk", "17.0.2")))).hasContent("17.0.2");
+    Path first = archive(started("JAVA_HOME", jdk("jdk", "25.0.1")));
+    Path other = archive(started("JAVA_HOME", jdk("other", "26")));
+    assertThat(first).hasContent("25.0.1");
+    assertThat(archive(started("JAVA_HOME", jdk("jdk", "25.0.2")))).hasContent("25.0.2");
     assertThat(first).doesNotExist();
-    assertThat(other).hasContent("25");
+    assertThat(other).hasContent("26");
   }
 
   @Test

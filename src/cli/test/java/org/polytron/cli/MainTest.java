@@ -3,7 +3,6 @@ package org.polytron.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.polytron.cli.console.Terminal;
 import org.polytron.kernel.Kernels;
+import tools.jackson.databind.JsonNode;
 
 class MainTest {
   @Test

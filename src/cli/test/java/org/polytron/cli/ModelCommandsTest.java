@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.within;
 import static org.polytron.cli.Run.TEST;
 import static org.polytron.cli.Run.TRAIN;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,6 +34,7 @@ import org.polytron.io.export.OnnxExport;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Method;
+import tools.jackson.databind.JsonNode;
 
 /** predict, evaluate, info and export, on a model whose answers can be worked out by hand. */
 class ModelCommandsTest {

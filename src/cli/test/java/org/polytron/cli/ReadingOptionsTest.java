@@ -3,7 +3,6 @@ package org.polytron.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.polytron.data.Schema;
 import org.polytron.io.ModelFiles;
+import tools.jackson.databind.JsonNode;
 
 /** The flags that overrule the readers' guesses, and the one that goes on past bad rows. */
 class ReadingOptionsTest {

@@ -3,15 +3,15 @@ package org.polytron.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.polytron.cli.console.Terminal;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** What a command did. */
 record Run(int exit, String out, String err) {
@@ -89,8 +89,9 @@ record Run(int exit, String out, String err) {
   }
 
   JsonNode json() throws IOException {
-    return new ObjectMapper()
+    return JsonMapper.builder()
         .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+        .build()
         .readTree(succeeded().out);
   }
 }

@@ -2,7 +2,6 @@ package org.polytron.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** {@code compare}, {@code reproduce}, {@code inspect} and {@code tune}. */
 class StudyCommandsTest {
@@ -42,7 +42,7 @@ class StudyCommandsTest {
     }
     assertThat(methods.at("/svm/accuracy").asDouble()).isBetween(0.2, 0.8);
     assertThat(methods.at("/ce/accuracy").asDouble()).isBetween(0.2, 0.8);
-    assertThat(methods.at("/svm/setting").asText()).startsWith("C 2^");
+    assertThat(methods.at("/svm/setting").asString()).startsWith("C 2^");
   }
 
   @Test
@@ -52,7 +52,7 @@ class StudyCommandsTest {
             folder.resolve("wide.libsvm"),
             "a 1:1\na 1:2\na 1:3\nb 90000:1\nb 90000:2\nb 90000:3\n");
     Run run = Run.of("compare", wide, "--test", wide, "--methods aamse,lvq --json");
-    assertThat(run.json().at("/methods/aamse/failure").asText())
+    assertThat(run.json().at("/methods/aamse/failure").asString())
         .contains("a neuron for each feature");
     assertThat(run.json().at("/methods/lvq/accuracy").asDouble()).isEqualTo(1);
   }
@@ -129,7 +129,7 @@ class StudyCommandsTest {
         Run.of("tune", data, "--recipe paper --rate 1 --time 3 --json --test", data, "-o", model)
             .json();
     assertThat(result.get("accuracy").asDouble()).isEqualTo(1);
-    assertThat(result.get("candidates").findValuesAsText("outcome"))
+    assertThat(result.get("candidates").findValuesAsString("outcome"))
         .filteredOn("scored"::equals)
         .hasSizeGreaterThan(2);
     assertThat(Run.of("evaluate", model, data, "--json").json().get("accuracy").asDouble())

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.polytron.cli.Run.TEST;
 import static org.polytron.cli.Run.TRAIN;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +26,7 @@ import org.polytron.kernel.Matrix;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.train.CceTrainer;
+import tools.jackson.databind.JsonNode;
 
 class TrainCommandTest {
   private static final String QUICK = "--recipe paper --epochs 2 --batch 8";

@@ -245,7 +245,7 @@ interface Backend {
         try {
           return new VectorBackend();
         } catch (LinkageError changed) {
-          obstacle = "this JDK's Vector API has changed (" + changed + "); use JDK 17, 21 or 25";
+          obstacle = "this JDK's Vector API has changed (" + changed + "); use JDK 25";
         }
       }
       System.err.println("polytron: using the slow scalar kernels, because " + obstacle);

@@ -2,7 +2,6 @@ package org.polytron.kernel;
 
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.math.Elementary;
-import org.polytron.internal.math.Maths;
 
 /**
  * The masked class-softmax. For a row of scores z and its class, y is the softmax over all neurons,
@@ -49,7 +48,7 @@ public final class ClassSoftmax {
   ClassSoftmax(Backend backend, NeuronLayout layout) {
     this.backend = backend;
     this.layout = layout;
-    this.group = Maths.clamp(SCRATCH / Matrix.padded(layout.neurons()), 1, MOST_SLOTS);
+    this.group = Math.clamp(SCRATCH / Matrix.padded(layout.neurons()), 1, MOST_SLOTS);
     this.contrast = layout.contrast() == 1 ? null : new Contrast(backend, layout, group);
     this.slots = new Slots(layout, group);
     this.gaps = new float[group];

@@ -2,7 +2,6 @@ package org.polytron.kernel;
 
 import java.util.Arrays;
 import org.polytron.internal.math.Elementary;
-import org.polytron.internal.math.Maths;
 
 /**
  * A step of gradient descent on a narrow dense layer, with the rows across the vector lanes. Each
@@ -70,14 +69,14 @@ public final class LaneLayer {
               + " neurons");
     }
     this.inputs = inputs;
-    this.lines = Maths.ceilDiv(layout.neurons(), TILE_NEURONS) * TILE_NEURONS;
+    this.lines = Math.ceilDiv(layout.neurons(), TILE_NEURONS) * TILE_NEURONS;
     this.neurons = layout.neurons();
     this.owners = Arrays.copyOf(layout.owners, (neurons + 3) & -4);
     // No class owns the padding. The factor inside a class can be infinite, and would leave a NaN
     // there for good.
     Arrays.fill(owners, neurons, owners.length, -2);
     this.softmax = Kernels.fastest().softmax(layout);
-    this.weights = Matrix.zeros(Maths.ceilDiv(inputs, ROWS) * lines, ROWS);
+    this.weights = Matrix.zeros(Math.ceilDiv(inputs, ROWS) * lines, ROWS);
     this.updated = weights.copy();
     this.columns = Matrix.zeros((inputs + 3) & -4, ROWS);
     this.scores = Matrix.zeros(lines, ROWS);

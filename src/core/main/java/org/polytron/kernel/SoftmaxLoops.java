@@ -68,7 +68,7 @@ final class SoftmaxLoops {
    */
   static void exponentiate(Slots slots, int count, float sharpness) {
     float[] data = slots.data;
-    var zero = broadcast(FLOATS, 0f); // Here, Java 17 may put FloatVector.zero on the heap.
+    var zero = broadcast(FLOATS, 0f);
     var rounder = broadcast(FLOATS, Elementary.ROUNDER);
     for (int lane = 0, neurons = slots.layout.neurons();
         lane != Math.min(BLOCK, inWholeVectors(neurons));

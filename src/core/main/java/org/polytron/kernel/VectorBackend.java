@@ -25,9 +25,6 @@ final class VectorBackend implements Backend {
   /** 6x4 needs 29 registers. Machines with 16 stop at 6x2, which needs 15. */
   private static final boolean MANY_REGISTERS = LANES == 16 || Platform.IS_ARM;
 
-  /** Java 17 puts some of the vectors of 6x4 on the stack, which can triple its time. */
-  private static final int MOST_VECTORS_IN_SIX_ROWS = Runtime.version().feature() > 17 ? 4 : 2;
-
   /** A panel of b this deep and four vectors wide stays in the first-level cache. */
   private static final int DEPTH = 128;
 
@@ -86,12 +83,8 @@ final class VectorBackend implements Backend {
           int cAt = c.start + i * c.stride + j;
           int last = iTo - 1 - i;
           // Tiles of six and four rows cover any even number of them exactly.
-          boolean six =
-              vectors != 3
-                  && vectors <= MOST_VECTORS_IN_SIX_ROWS
-                  && last >= 4
-                  && last != 6
-                  && last != 7;
+          boolean six = vectors != 3 && last >= 4 && last != 6 && last != 7;
+
           height = vectors == 1 ? 8 : six ? 6 : 4;
           switch (10 * height + vectors) {
             case 64 ->

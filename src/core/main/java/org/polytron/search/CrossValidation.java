@@ -57,9 +57,9 @@ public final class CrossValidation {
                 seconds[task] = (System.nanoTime() - began) / 1e9;
                 results[task] = evaluate(model, task % count);
               }
-            } catch (DivergenceException | Overflow ignored) {
+            } catch (DivergenceException | Overflow _) {
               outcomes.set(c, Outcome.DIVERGED);
-            } catch (CancellationException ignored) {
+            } catch (CancellationException _) {
               Team.checkInterrupt();
               outcomes.compareAndSet(c, Outcome.SCORED, Outcome.CANCELLED);
             } catch (InvalidDataException | InvalidSettingException refusal) {

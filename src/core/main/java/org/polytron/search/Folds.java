@@ -4,7 +4,6 @@ import java.util.Objects;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.fit.FoldPlan;
-import org.polytron.internal.math.Maths;
 import org.polytron.train.InvalidSettingException;
 
 /**
@@ -44,7 +43,7 @@ public final class Folds {
 
   /** Only the first few of these folds, where a fit for each would cost too much. */
   public Folds first(int folds) {
-    return new Folds(data, plan, Maths.clamp(folds, 1, count));
+    return new Folds(data, plan, Math.clamp(folds, 1, count));
   }
 
   public int count() {

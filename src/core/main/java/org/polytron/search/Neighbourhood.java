@@ -41,11 +41,10 @@ final class Neighbourhood {
     boolean folded = start.getOrOff(Setting.FOLDS) > 0;
     // With folds the temperature is fitted, and without them there is nothing to gain from members.
     Settings open =
-        start.only(
-            setting ->
-                !fixed.has(setting)
-                    && !setting.equals(folded ? Setting.TEMPERATURE : Setting.MEMBERS)
-                    && (layered || !setting.equals(Setting.HIDDEN_DROPOUT)));
+        start.only(setting ->
+            !fixed.has(setting)
+                && !setting.equals(folded ? Setting.TEMPERATURE : Setting.MEMBERS)
+                && (layered || !setting.equals(Setting.HIDDEN_DROPOUT)));
     Scaling scaling = model.encoding(model.lead().design()).scaling();
 
     addChoices(

@@ -14,7 +14,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.recipe.Job;
 import org.polytron.internal.setting.Setting;
@@ -215,7 +214,7 @@ final class Search {
     int atOnce =
         threads <= folds.count()
             ? (folds.count() % threads == 0 ? 1 : threads)
-            : Maths.ceilDiv(threads, folds.count());
+            : Math.ceilDiv(threads, folds.count());
     List<Settings> round = new ArrayList<>(List.of(Settings.NONE));
     Score best = null;
     for (; !stopped; round.clear()) {
@@ -249,17 +248,16 @@ final class Search {
   /** The best candidate that ranks above the default and is trained on all rows in time. */
   private Fitted trainBest(Fitted fallback) {
     List<Tuner.Candidate> better = new ArrayList<>(candidates);
-    better.removeIf(
-        candidate ->
-            !candidates.get(0).score().isScored()
-                || bestFirst.compare(candidate.score(), candidates.get(0).score()) >= 0);
+    better.removeIf(candidate ->
+        !candidates.get(0).score().isScored()
+            || bestFirst.compare(candidate.score(), candidates.get(0).score()) >= 0);
     better.sort(Comparator.comparing(Tuner.Candidate::score, bestFirst));
     for (Tuner.Candidate candidate : better) {
       try {
         if (candidate.score().seconds() <= secondsLeft()) {
           return fit(candidate.changes(), plan, data, job.threads(), () -> secondsLeft() > 0);
         }
-      } catch (DivergenceException | CancellationException | InvalidDataException ignored) {
+      } catch (DivergenceException | CancellationException | InvalidDataException _) {
         // The next best takes its place.
       }
     }
@@ -268,7 +266,7 @@ final class Search {
 
   private void report(Map<String, String> changes, Score score) {
     candidates.add(new Tuner.Candidate(changes, score));
-    stopped |= !observer.test(candidates.get(candidates.size() - 1));
+    stopped |= !observer.test(candidates.getLast());
   }
 
   /** A fit that gives up once it is no longer in time. */

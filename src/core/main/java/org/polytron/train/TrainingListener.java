@@ -13,7 +13,7 @@ import org.polytron.model.Evaluation;
 @FunctionalInterface
 public interface TrainingListener {
   /** A listener that does nothing. */
-  TrainingListener NONE = unused -> true;
+  TrainingListener NONE = _ -> true;
 
   /**
    * How a run ended.

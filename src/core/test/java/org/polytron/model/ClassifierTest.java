@@ -60,14 +60,13 @@ class ClassifierTest {
             "expected 2 features, found 3", new float[3],
             "feature 2 is missing", new float[] {1, Float.NaN},
             "infinite", new float[] {Float.NEGATIVE_INFINITY, 1})
-        .forEach(
-            (message, row) -> {
-              assertThatThrownBy(() -> model.predict(row))
-                  .isInstanceOf(InvalidDataException.class)
-                  .hasMessageContaining(message);
-              assertThat(model.neuronScores(new float[] {1, 0})).containsExactly(1.5f, 0, 0);
-              assertThat(model.predict(new float[] {1, 0})).isEqualTo("a");
-            });
+        .forEach((message, row) -> {
+          assertThatThrownBy(() -> model.predict(row))
+              .isInstanceOf(InvalidDataException.class)
+              .hasMessageContaining(message);
+          assertThat(model.neuronScores(new float[] {1, 0})).containsExactly(1.5f, 0, 0);
+          assertThat(model.predict(new float[] {1, 0})).isEqualTo("a");
+        });
   }
 
   @Test

@@ -81,12 +81,11 @@ class ExplanationTest {
         CceTrainer.builder().candidates("gated").members(1).bins(0).epochs(8).build().fit(data);
     double[] centre =
         IntStream.range(0, 3)
-            .mapToDouble(
-                j ->
-                    LongStream.range(0, data.rows())
-                        .mapToDouble(i -> data.row(i)[j])
-                        .average()
-                        .orElseThrow())
+            .mapToDouble(j ->
+                LongStream.range(0, data.rows())
+                    .mapToDouble(i -> data.row(i)[j])
+                    .average()
+                    .orElseThrow())
             .toArray();
     double[] row = {1, 1.2, 0.5};
     Explanation explanation = model.explain(row, 3);

@@ -118,7 +118,7 @@ class CrossValidationTest {
         .extracting(Score::outcome)
         .containsExactly(Outcome.DIVERGED, Outcome.SCORED, Outcome.SCORED);
     assertThat(scores).isSortedAccordingTo(Score.BEST_FIRST.reversed());
-    assertThat(scores.get(scores.size() - 1).accuracy()).isGreaterThan(0.9);
+    assertThat(scores.getLast().accuracy()).isGreaterThan(0.9);
     assertThat(new CrossValidation(folds, 1).score(candidates))
         .usingRecursiveFieldByFieldElementComparatorIgnoringFields("seconds")
         .isEqualTo(scores);

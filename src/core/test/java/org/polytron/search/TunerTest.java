@@ -29,7 +29,7 @@ class TunerTest {
     AtomicInteger seen = new AtomicInteger();
     Tuner.Result result =
         new Tuner(Method.CCE, FIXED, 2)
-            .tune(DATA, Duration.ofHours(1), unused -> seen.incrementAndGet() < 40);
+            .tune(DATA, Duration.ofHours(1), _ -> seen.incrementAndGet() < 40);
 
     assertThat(result.candidates())
         .hasSize(40)

@@ -42,10 +42,9 @@ class MembersTest {
         Parts.hash(trainer().listener(Listeners.ofStates(states::add)).build().fit(DATA));
     assertThat(states)
         .hasSizeGreaterThan(4)
-        .allSatisfy(
-            state ->
-                assertThat(Parts.hash(CceTrainer.builder().build().resume(state, DATA)))
-                    .isEqualTo(expected));
+        .allSatisfy(state ->
+            assertThat(Parts.hash(CceTrainer.builder().build().resume(state, DATA)))
+                .isEqualTo(expected));
   }
 
   @Test

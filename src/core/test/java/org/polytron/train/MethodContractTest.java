@@ -127,10 +127,9 @@ class MethodContractTest {
                 epoch -> epochs.add(epoch) && epoch.number() < 2)
             .fit(TRAIN);
     assertThat(epochs).extracting(Epoch::number).containsExactly(1, 2);
-    assertThat(epochs.get(epochs.size() - 1).millis()).isPositive();
-    assertThat(epochs.get(epochs.size() - 1).validationAccuracy().orElseThrow()).isGreaterThan(0.9);
-    assertThat(epochs.get(epochs.size() - 1).validationLoss().isPresent())
-        .isEqualTo(method.hasProbabilities());
+    assertThat(epochs.getLast().millis()).isPositive();
+    assertThat(epochs.getLast().validationAccuracy().orElseThrow()).isGreaterThan(0.9);
+    assertThat(epochs.getLast().validationLoss().isPresent()).isEqualTo(method.hasProbabilities());
     assertThat(model.evaluate(TEST).accuracy()).isGreaterThan(0.9);
   }
 

@@ -81,11 +81,10 @@ class OnlineTrainerTest {
             CceTrainer.builder().validation(data),
             "epochs",
             CceTrainer.builder().epochs(3))
-        .forEach(
-            (name, builder) ->
-                assertThatThrownBy(() -> builder.build().online(LABELS))
-                    .isInstanceOf(InvalidSettingException.class)
-                    .hasMessageStartingWith(name));
+        .forEach((name, builder) ->
+            assertThatThrownBy(() -> builder.build().online(LABELS))
+                .isInstanceOf(InvalidSettingException.class)
+                .hasMessageStartingWith(name));
     assertThatThrownBy(() -> CceTrainer.builder().contrast(4).build().online(model))
         .hasMessageContaining("contrast cannot be changed");
   }

@@ -60,7 +60,7 @@ class ResumeTest {
                 .listener(Listeners.ofStates(states::add))
                 .build()
                 .fit(data));
-    assertThat(states.get(states.size() - 1).history()).hasSizeBetween(3, 49);
+    assertThat(states.getLast().history()).hasSizeBetween(3, 49);
     assertThat(states).allSatisfy(state -> assertThat(resume(state, data)).isEqualTo(expected));
   }
 

@@ -98,7 +98,7 @@ public final class AtomicFiles {
         }
         link = link.resolveSibling(Files.readSymbolicLink(link));
       }
-    } catch (IOException ignored) {
+    } catch (IOException _) {
       // Not every system has such names.
     }
     return null;
@@ -109,7 +109,7 @@ public final class AtomicFiles {
     for (Path temporary : UNFINISHED) {
       try {
         Files.deleteIfExists(temporary);
-      } catch (IOException ignored) {
+      } catch (IOException _) {
         // The JVM is ending, and the output itself is whole.
       }
     }
@@ -205,7 +205,7 @@ public final class AtomicFiles {
       view.setPermissions(old.permissions());
       view.setGroup(old.group());
       view.setOwner(old.owner());
-    } catch (FileSystemException ignored) {
+    } catch (FileSystemException _) {
       // Only some users may give a file away, and some file systems have no owners.
     }
     return channel;
@@ -218,7 +218,7 @@ public final class AtomicFiles {
   private static void forceFolder(Path folder) {
     try (FileChannel channel = FileChannel.open(folder, READ)) {
       channel.force(true);
-    } catch (IOException ignored) {
+    } catch (IOException _) {
       // Not every system can open a folder. The file is whole either way.
     }
   }

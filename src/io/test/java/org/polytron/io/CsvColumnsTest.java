@@ -163,7 +163,7 @@ class CsvColumnsTest extends ReadingFixture {
     String test = "x,y,c,label\n0,0,5,a\n1e20,1e-40,5,b\n0,0,5,new\n";
     Evaluation evaluation = model.evaluate(read(test, training.withSchema(model.schema())));
     assertThat(evaluation.accuracy()).isEqualTo(2 / 3.0);
-    assertThat(evaluation.classes().get(evaluation.classes().size() - 1))
+    assertThat(evaluation.classes().getLast())
         .isEqualTo(new Evaluation.ClassResult("new", false, 1, 0, 0));
   }
 

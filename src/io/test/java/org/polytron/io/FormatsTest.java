@@ -144,14 +144,12 @@ class FormatsTest extends ReadingFixture {
             file("b.csv", "0,it's blue,b\n"),
             file("c.csv", "A title\nLabel;x;colour\nb;;red\n"));
     assertThat(rows(Datasets.read(parts, training))).isEqualTo(rows(read(TABLE)));
-    assertThatThrownBy(
-            () ->
-                Datasets.read(List.of(first, file("d.csv", "x,shade,label\n1,red,b\n")), training))
+    assertThatThrownBy(() ->
+            Datasets.read(List.of(first, file("d.csv", "x,shade,label\n1,red,b\n")), training))
         .hasMessageContainingAll("d.csv", "lacks 'colour'", "adds 'shade'");
-    assertThatThrownBy(
-            () ->
-                Datasets.read(
-                    List.of(first, file("e.csv", "x,colour,label\n1,red,b\n2,red\n")), training))
+    assertThatThrownBy(() ->
+            Datasets.read(
+                List.of(first, file("e.csv", "x,colour,label\n1,red,b\n2,red\n")), training))
         .hasMessageContaining("e.csv, line 3");
     Path sparse = file("f.libsvm", "a 1:2\n");
     assertThatThrownBy(() -> Datasets.read(List.of(first, sparse), training))

@@ -17,7 +17,7 @@ import org.polytron.model.Classifier;
  */
 public final class Fuzz {
   private static final Path FOLDER = folder();
-  private static final ReadOptions OPTIONS = ReadOptions.defaults().withNotes(unused -> {});
+  private static final ReadOptions OPTIONS = ReadOptions.defaults().withNotes(_ -> {});
   private static final List<Schema> SCHEMAS =
       List.of(
           new Schema.Indexed(3, 1),
@@ -67,7 +67,7 @@ public final class Fuzz {
       Classifier model;
       try {
         model = ModelFiles.load(new ByteArrayInputStream(file));
-      } catch (MalformedFileException ignored) {
+      } catch (MalformedFileException _) {
         return;
       }
       // Loading migrates old files and drops unknown parts, so only a saved model keeps its bytes.
@@ -118,7 +118,7 @@ public final class Fuzz {
   private static Dataset readOrNull(Path file, ReadOptions options) throws IOException {
     try {
       return Datasets.read(file, options);
-    } catch (MalformedFileException ignored) {
+    } catch (MalformedFileException _) {
       return null;
     }
   }

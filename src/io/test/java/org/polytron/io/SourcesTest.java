@@ -121,11 +121,10 @@ class SourcesTest extends ReadingFixture {
     Datasets.stream(
         file,
         predicting(new Schema.Indexed(1, 1))
-            .withProgress(
-                (bytes, total) -> {
-                  progress[0] = bytes;
-                  progress[1] = total;
-                }),
+            .withProgress((bytes, total) -> {
+              progress[0] = bytes;
+              progress[1] = total;
+            }),
         piece -> {
           assertThat(Thread.currentThread()).isSameAs(caller);
           sizes.add(piece.rows());

@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
 
 /**
- * Compiles a page's Java examples for Java 17, and runs them in this JVM, whose folder must be the
- * checkout. Each is a whole program, in a class named {@code Example}.
+ * Compiles a page's Java examples, and runs them in this JVM, whose folder must be the checkout.
+ * Each is a whole program, in a class named {@code Example}.
  */
 public final class DocExamples {
   private static final Pattern FENCE = Pattern.compile("(?ms)^ *```java\\R(.*?)^ *```");
@@ -46,7 +46,7 @@ public final class DocExamples {
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
     int status =
         ToolProvider.getSystemJavaCompiler()
-            .run(null, errors, errors, "-proc:none", "--release=17", source.toString());
+            .run(null, errors, errors, "-proc:none", source.toString());
     assertThat(status).as(errors.toString(UTF_8)).isZero();
     try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
       Method main = loader.loadClass("Example").getMethod("main", String[].class);

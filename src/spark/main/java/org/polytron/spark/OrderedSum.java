@@ -6,7 +6,6 @@ import org.apache.spark.HashPartitioner;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
-import org.polytron.internal.math.Maths;
 import scala.Tuple2;
 
 /**
@@ -23,14 +22,14 @@ final class OrderedSum {
 
   /** The sum of one array a partition, each of about {@code length} floats or empty. */
   static float[] of(JavaRDD<float[]> arrays, long length) {
-    int fanIn = Maths.clamp(MAX_BYTES / Float.BYTES / length, 2, MAX_FAN_IN);
+    int fanIn = Math.clamp(MAX_BYTES / Float.BYTES / length, 2, MAX_FAN_IN);
     JavaPairRDD<Integer, float[]> level = numbered(arrays);
     while (level.getNumPartitions() > fanIn) {
       level =
           numbered(
               level
                   .mapToPair(term -> new Tuple2<>(term._1() / fanIn, term))
-                  .groupByKey(new HashPartitioner(Maths.ceilDiv(level.getNumPartitions(), fanIn)))
+                  .groupByKey(new HashPartitioner(Math.ceilDiv(level.getNumPartitions(), fanIn)))
                   .map(group -> add(group._2())));
     }
     return add(level.collect());

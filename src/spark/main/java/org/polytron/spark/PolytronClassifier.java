@@ -24,7 +24,6 @@ import org.apache.spark.sql.types.NumericType;
 import org.polytron.data.Schema;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Scaling;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Rule;
 import org.polytron.internal.parallel.Team;
@@ -196,7 +195,7 @@ public final class PolytronClassifier
   private int partitionsFor(Dataset<Row> input) {
     return isSet(partitions())
         ? (int) getOrDefault(partitions())
-        : Maths.clamp(
+        : Math.clamp(
             (long) Math.sqrt((double) input.count() / PARTITION_ROWS),
             1,
             Math.max(1, input.rdd().getNumPartitions()));

@@ -64,11 +64,10 @@ final class Rehearsal implements TrainingListener {
   double usefulShare(String candidate) {
     return ends.stream()
         .filter(end -> end.design().candidate().equals(candidate))
-        .mapToDouble(
-            end -> {
-              double best = end.arrays().vector(EarlyStopping.BEST, 2)[0];
-              return best == 0 ? 1 : best / end.design().settings().get(Setting.EPOCHS);
-            })
+        .mapToDouble(end -> {
+          double best = end.arrays().vector(EarlyStopping.BEST, 2)[0];
+          return best == 0 ? 1 : best / end.design().settings().get(Setting.EPOCHS);
+        })
         .average()
         .orElse(1);
   }

@@ -9,7 +9,6 @@ import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.fit.MemberState;
 import org.polytron.internal.fit.Run;
 import org.polytron.internal.fit.RunState;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Member;
 import org.polytron.internal.parallel.Stretch;
 import org.polytron.model.ProbabilisticClassifier;
@@ -43,7 +42,7 @@ final class Rounds {
   }
 
   int defaultRounds() {
-    return width == 1 ? 1 : Maths.clamp(steps() / 2000, 20, 1000);
+    return width == 1 ? 1 : Math.clamp(steps() / 2000, 20, 1000);
   }
 
   private long steps() {
@@ -105,28 +104,27 @@ final class Rounds {
     double allRows = (double) rows;
     try {
       return OrderedSum.of(
-          shards.map(
-              shard -> {
-                if (shard.census.rows == 0) {
-                  return new float[0];
-                }
+          shards.map(shard -> {
+            if (shard.census.rows == 0) {
+              return new float[0];
+            }
 
-                int threads = Math.max(1, TaskContext.get().cpus());
-                List<MemberState> after =
-                    blueprint
-                        .value()
-                        .run(
-                            blueprint.value().restore(shared.value(), round, rounds),
-                            threads,
-                            (run, member) -> {
-                              advance(
-                                  run,
-                                  run.source(shard.data()),
-                                  member.steps() * (round + 1) / rounds - member.step());
-                              return run.state();
-                            });
-                return Blueprint.flatten(after, shard.census.rows / allRows);
-              }),
+            int threads = Math.max(1, TaskContext.get().cpus());
+            List<MemberState> after =
+                blueprint
+                    .value()
+                    .run(
+                        blueprint.value().restore(shared.value(), round, rounds),
+                        threads,
+                        (run, member) -> {
+                          advance(
+                              run,
+                              run.source(shard.data()),
+                              member.steps() * (round + 1) / rounds - member.step());
+                          return run.state();
+                        });
+            return Blueprint.flatten(after, shard.census.rows / allRows);
+          }),
           state.length);
     } finally {
       shared.destroy(false);

@@ -77,14 +77,13 @@ final class StartingPoint {
         Map.of("rows", Long.toString(total.rows), "spark-partitions", Integer.toString(width));
     List<Encoding> encodings =
         sampled.encoder().encodings().stream()
-            .map(
-                encoding ->
-                    encoding.bins() == null
-                        ? new Encoding(
-                            RareFeatures.restore(encoding.scaling(), shards.shards()),
-                            null,
-                            encoding.background())
-                        : encoding)
+            .map(encoding ->
+                encoding.bins() == null
+                    ? new Encoding(
+                        RareFeatures.restore(encoding.scaling(), shards.shards()),
+                        null,
+                        encoding.background())
+                    : encoding)
             .toList();
     Model outline =
         new Model(
@@ -95,15 +94,14 @@ final class StartingPoint {
             new TreeMap<>(facts));
     List<MemberState> members =
         single.members().stream()
-            .map(
-                member ->
-                    spread(
-                        sampled,
-                        blended(member, chosen),
-                        job.given(),
-                        width,
-                        largest,
-                        rehearsal.usefulShare(member.design().candidate())))
+            .map(member ->
+                spread(
+                    sampled,
+                    blended(member, chosen),
+                    job.given(),
+                    width,
+                    largest,
+                    rehearsal.usefulShare(member.design().candidate())))
             .toList();
     return new Rounds(
         shards.shards(),
@@ -123,7 +121,7 @@ final class StartingPoint {
     long epochs =
         Math.max(
             Math.round(settings.get(Setting.EPOCHS) * Math.min(Math.sqrt(width), MAX_EPOCH_FACTOR)),
-            Math.min(single.steps(), FEWEST_STEPS) / Maths.ceilDiv(rows, batch));
+            Math.min(single.steps(), FEWEST_STEPS) / Math.ceilDiv(rows, batch));
     // Muon's large batches leave little noise for a mean to take out.
     double rate =
         settings.get(Setting.RATE)

@@ -8,7 +8,6 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.rows.RowsBuilder;
 
 /**
@@ -26,7 +25,7 @@ final class StratifiedSample {
 
   static Dataset draw(Shards shards, List<Census> censuses, Census total) {
     long size = Math.min(MAX_ROWS, MAX_NON_ZEROS / (1 + total.nonZeros / total.rows));
-    long floor = Maths.clamp(size / total.classes(), 1, RARE_ROWS);
+    long floor = Math.clamp(size / total.classes(), 1, RARE_ROWS);
     int[][] quotas = new int[censuses.size()][total.classes()];
     for (int label = 0; label < total.classes(); label++) {
       long rows = total.rowsOf(label);

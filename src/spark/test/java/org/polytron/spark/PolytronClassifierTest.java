@@ -97,9 +97,8 @@ class PolytronClassifierTest {
     // The rows are alike, so the weights alone decide. No row has the class 1.
     List<Row> rows =
         IntStream.range(0, 400)
-            .mapToObj(
-                i ->
-                    Frames.row(i % 4 == 0 ? 2 : 0, Vectors.dense(i % 7 / 7.0), i % 4 == 0 ? 20 : 1))
+            .mapToObj(i ->
+                Frames.row(i % 4 == 0 ? 2 : 0, Vectors.dense(i % 7 / 7.0), i % 4 == 0 ? 20 : 1))
             .toList();
     Dataset<Row> data = Frames.of(spark, rows, 1);
     OneVsRest each =
@@ -120,12 +119,11 @@ class PolytronClassifierTest {
   void aCancelledJobsTaskEnds() throws Exception {
     Dataset<Row> data = Frames.of(spark, shapes(TRAIN), 1);
     CompletableFuture<?> fit =
-        CompletableFuture.runAsync(
-            () ->
-                new PolytronClassifier()
-                    .setSettings("recipe=paper", "rate-decay=1", "neurons=200")
-                    .setEpochs(1_000_000)
-                    .fit(data));
+        CompletableFuture.runAsync(() ->
+            new PolytronClassifier()
+                .setSettings("recipe=paper", "rate-decay=1", "neurons=200")
+                .setEpochs(1_000_000)
+                .fit(data));
     while (!isTraining() && !fit.isDone()) {
       Thread.sleep(20);
     }
@@ -142,10 +140,9 @@ class PolytronClassifierTest {
   private static boolean isTraining() {
     return Thread.getAllStackTraces().values().stream()
         .flatMap(Arrays::stream)
-        .anyMatch(
-            frame ->
-                frame.getClassName().equals(Rounds.class.getName())
-                    && frame.getMethodName().equals("advance"));
+        .anyMatch(frame ->
+            frame.getClassName().equals(Rounds.class.getName())
+                && frame.getMethodName().equals("advance"));
   }
 
   @Test
@@ -154,14 +151,13 @@ class PolytronClassifierTest {
     JavaRDD<Row> unreliable =
         data.sortWithinPartitions("label")
             .toJavaRDD()
-            .map(
-                row -> {
-                  if (TaskContext.get().attemptNumber() == 0 && row.getDouble(0) == 1) {
-                    FAILURES.incrementAndGet();
-                    throw new IllegalStateException("a first attempt, which is meant to fail");
-                  }
-                  return row;
-                });
+            .map(row -> {
+              if (TaskContext.get().attemptNumber() == 0 && row.getDouble(0) == 1) {
+                FAILURES.incrementAndGet();
+                throw new IllegalStateException("a first attempt, which is meant to fail");
+              }
+              return row;
+            });
     PolytronClassifier estimator = new PolytronClassifier().setPartitions(3).setRounds(2);
     assertThat(
             Model.of(estimator.fit(spark.createDataFrame(unreliable, data.schema())).classifier()))
@@ -250,17 +246,17 @@ class PolytronClassifierTest {
 
   @Test
   void sampleIsBoundedAndHoldsARareClassAtItsTrueWeight() {
-    Dataset<Row> data = frame(30_000, i -> Frames.row(i == 17 ? 1 : 0, Vectors.dense(i), 1));
+    Dataset<Row> data = frame(150_000, i -> Frames.row(i == 17 ? 1 : 0, Vectors.dense(i), 1));
     try (Shards shards = new Shards(data.selectExpr("label", "float(weight)", "features"), 2)) {
       List<Census> censuses = shards.shards().map(shard -> shard.census).collect();
       Census total = new Census();
       censuses.forEach(total::add);
       org.polytron.data.Dataset sample = StratifiedSample.draw(shards, censuses, total);
-      assertThat(sample.classCounts()).containsExactly(9999, 1);
-      long rare = LongStream.range(0, 10_000).filter(i -> sample.classOf(i) == 1).sum();
+      assertThat(sample.classCounts()).containsExactly(49_999, 1);
+      long rare = LongStream.range(0, 50_000).filter(i -> sample.classOf(i) == 1).sum();
       assertThat(sample.weightOf(rare)).isCloseTo(1 / 3f, within(1e-6f));
-      assertThat(LongStream.range(0, 10_000).mapToDouble(i -> sample.row(i)[0]).average().orElse(0))
-          .isCloseTo(15_000, within(400.0));
+      assertThat(LongStream.range(0, 50_000).mapToDouble(i -> sample.row(i)[0]).average().orElse(0))
+          .isCloseTo(75_000, within(800.0));
     }
   }
 

@@ -118,9 +118,8 @@ final class SparkComparison {
     result.put(
         "log_loss",
         rows(test, Form.SHUFFLED).stream()
-            .mapToDouble(
-                row ->
-                    -Math.log(model.predictProbability(row.getAs(1)).apply((int) row.getDouble(0))))
+            .mapToDouble(row ->
+                -Math.log(model.predictProbability(row.getAs(1)).apply((int) row.getDouble(0))))
             .average()
             .orElseThrow());
     result.put("settings", model.classifier().provenance());
@@ -182,14 +181,13 @@ final class SparkComparison {
 
   private List<Row> rows(org.polytron.data.Dataset data, Form form) {
     return LongStream.range(0, data.rows())
-        .mapToObj(
-            i -> {
-              double[] values = data.row(i);
-              if (form == Form.SCALED) {
-                Arrays.setAll(values, j -> values[j] * scales[j]);
-              }
-              return Frames.row(data.classOf(i), Vectors.dense(values).compressed(), 1);
-            })
+        .mapToObj(i -> {
+          double[] values = data.row(i);
+          if (form == Form.SCALED) {
+            Arrays.setAll(values, j -> values[j] * scales[j]);
+          }
+          return Frames.row(data.classOf(i), Vectors.dense(values).compressed(), 1);
+        })
         .toList();
   }
 

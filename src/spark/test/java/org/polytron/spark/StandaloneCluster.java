@@ -61,7 +61,7 @@ final class StandaloneCluster implements AutoCloseable {
 
   /** Kills one of the worker's executors without warning. */
   void killExecutor() {
-    daemons.get(daemons.size() - 1).children().findFirst().orElseThrow().destroyForcibly();
+    daemons.getLast().children().findFirst().orElseThrow().destroyForcibly();
   }
 
   @Override

@@ -102,10 +102,9 @@ final class ExampleRow {
       sums.merge(indices[p], values[p], Double::sum);
     }
     count = 0;
-    sums.forEach(
-        (id, sum) -> {
-          indices[count] = id;
-          values[count++] = sum;
-        });
+    sums.forEach((id, sum) -> {
+      indices[count] = id;
+      values[count++] = sum;
+    });
   }
 }

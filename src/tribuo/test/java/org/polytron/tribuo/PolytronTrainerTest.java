@@ -117,10 +117,9 @@ class PolytronTrainerTest {
         for (int i = 0; i < 20; i++) {
           Example<Label> example = shapes.train().getExample(i);
           float[][] row = new float[1][4];
-          example.forEach(
-              feature ->
-                  row[0][source.getFeatureIDMap().getID(feature.getName())] =
-                      (float) feature.getValue());
+          example.forEach(feature ->
+              row[0][source.getFeatureIDMap().getID(feature.getName())] =
+                  (float) feature.getValue());
           try (OnnxTensor input = OnnxTensor.createTensor(runtime, row);
               OrtSession.Result result = session.run(Map.of("input", input))) {
             float[] found = ((float[][]) result.get("output").orElseThrow().getValue())[0];
@@ -128,10 +127,9 @@ class PolytronTrainerTest {
                 .predict(example)
                 .getOutputScores()
                 .values()
-                .forEach(
-                    label ->
-                        assertThat((double) found[source.getOutputIDInfo().getID(label)])
-                            .isCloseTo(label.getScore(), within(1e-5)));
+                .forEach(label ->
+                    assertThat((double) found[source.getOutputIDInfo().getID(label)])
+                        .isCloseTo(label.getScore(), within(1e-5)));
           }
         }
       }
@@ -230,14 +228,13 @@ class PolytronTrainerTest {
         .hasMessageContaining("spell one class");
     assertThatThrownBy(() -> trainer.train(data(4, i -> example("c" + i, "x", 1.0 / (i - 2)))))
         .hasMessageContaining("example 2: value");
-    assertThatThrownBy(
-            () ->
-                trainer.train(
-                    data(
-                        4,
-                        unused ->
-                            new ArrayExample<>(
-                                LabelFactory.UNKNOWN_LABEL, List.of(new Feature("x", 1))))))
+    assertThatThrownBy(() ->
+            trainer.train(
+                data(
+                    4,
+                    _ ->
+                        new ArrayExample<>(
+                            LabelFactory.UNKNOWN_LABEL, List.of(new Feature("x", 1))))))
         .hasMessageContaining("a label in every example");
     assertThatThrownBy(() -> model.predict(example("?", "unheard", 1)))
         .hasMessageContaining("none of the features");

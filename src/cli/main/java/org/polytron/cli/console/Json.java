@@ -1,12 +1,13 @@
 package org.polytron.cli.console;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.Map;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** Prints what {@code --json} asks for. */
 public final class Json {
@@ -19,17 +20,17 @@ public final class Json {
   public static void print(Terminal terminal, Map<String, ? extends @Nullable Object> object)
       throws IOException {
     StringWriter text = new StringWriter();
-    try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+    try (JsonGenerator json = new JsonFactory().createGenerator(ObjectWriteContext.empty(), text)) {
       write(json, object);
     }
     terminal.println(text.toString());
   }
 
-  private static void write(JsonGenerator json, @Nullable Object value) throws IOException {
+  private static void write(JsonGenerator json, @Nullable Object value) {
     if (value instanceof Map<?, ?> object) {
       json.writeStartObject();
       for (Map.Entry<?, ?> entry : object.entrySet()) {
-        json.writeFieldName(String.valueOf(entry.getKey()));
+        json.writeName(String.valueOf(entry.getKey()));
         write(json, entry.getValue());
       }
       json.writeEndObject();

@@ -1,7 +1,6 @@
 package org.polytron.cli.console;
 
 import java.util.Locale;
-import org.polytron.internal.math.Maths;
 
 /** A bar on the terminal's status line. It appears only once the work has proved to be long. */
 public final class ProgressBar implements AutoCloseable {
@@ -31,7 +30,7 @@ public final class ProgressBar implements AutoCloseable {
       firstNanos = System.nanoTime();
     }
     if (isDue()) {
-      int filled = (int) (Maths.clamp(done, 0, 1) * WIDTH);
+      int filled = (int) (Math.clamp(done, 0, 1) * WIDTH);
       double seconds = (System.nanoTime() - firstNanos) / 1e9;
       draw(
           String.format(

@@ -47,9 +47,8 @@ public record Benchmark(String folder, String title, boolean comparable, List<Do
     try (Stream<Path> files = Files.list(folder)) {
       List<Path> found =
           files
-              .filter(
-                  file ->
-                      Stream.of(plain, images).anyMatch(file.getFileName().toString()::startsWith))
+              .filter(file ->
+                  Stream.of(plain, images).anyMatch(file.getFileName().toString()::startsWith))
               .sorted()
               .toList();
       if (found.size() != 1) {

@@ -65,7 +65,7 @@ public final class CellStore {
                   .toList(),
               Double.parseDouble(saved.getProperty("seconds", "")));
       return identity.equals(saved.getProperty("identity")) ? Optional.of(cell) : Optional.empty();
-    } catch (IllegalArgumentException ignored) {
+    } catch (IllegalArgumentException _) {
       return Optional.empty();
     }
   }

@@ -11,7 +11,6 @@ import java.util.function.Consumer;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Scale;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.parallel.Team;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.kernel.Matrix;
@@ -83,7 +82,7 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
               sample.rows() < train.rows() ? sample.rows() : 0,
               accuracies,
               (System.nanoTime() - began) / 1e9);
-        } catch (DivergenceException ignored) {
+        } catch (DivergenceException _) {
           // The next best takes its place.
         }
       }
@@ -106,7 +105,7 @@ public record Protocol(Scale scale, boolean svmBias, int seeds, int threads) {
     double inputs = statistics.isSparse() ? statistics.nonZerosPerRow() : train.features();
     long affordable = (long) (SEARCH_WORK / inputs / width) / 100 * 100;
     return Math.max(
-        2L * FOLDS * classes, Maths.clamp(affordable, LEAST_SEARCH_ROWS, MOST_SEARCH_ROWS));
+        2L * FOLDS * classes, Math.clamp(affordable, LEAST_SEARCH_ROWS, MOST_SEARCH_ROWS));
   }
 
   /** The exponents that did not diverge, best first; the lower one on a tie. */

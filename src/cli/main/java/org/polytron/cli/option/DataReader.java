@@ -62,14 +62,13 @@ public record DataReader(Terminal terminal, int threads) {
     if (!terminal.isInteractive()) {
       return noted;
     }
-    return noted.withProgress(
-        (bytes, total) -> {
-          String detail = (bytes >> 20) + " MB";
-          if (total > 0) {
-            bar.update((double) bytes / total, detail);
-          } else {
-            bar.update(detail);
-          }
-        });
+    return noted.withProgress((bytes, total) -> {
+      String detail = (bytes >> 20) + " MB";
+      if (total > 0) {
+        bar.update((double) bytes / total, detail);
+      } else {
+        bar.update(detail);
+      }
+    });
   }
 }

@@ -92,7 +92,7 @@ final class LayoutOptions {
   @Nullable Charset charset() {
     try {
       return encoding == null ? null : Charset.forName(encoding);
-    } catch (IllegalArgumentException ignored) {
+    } catch (IllegalArgumentException _) {
       throw new InvalidSettingException(
           "encoding: expected a name such as windows-1252, Shift_JIS or UTF-16LE, found '"
               + encoding

@@ -81,7 +81,7 @@ public final class OutputFiles {
   /** Saves a model that took work to make. If its place fails, it goes to a temporary file. */
   public static void saveModel(Classifier model, Path file) {
     try {
-      write(file, unused -> ModelFiles.save(model, file));
+      write(file, _ -> ModelFiles.save(model, file));
     } catch (Failure failure) {
       throw new Failure(failure.getMessage() + rescue(model), failure);
     }

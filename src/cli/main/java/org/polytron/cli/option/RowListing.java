@@ -85,8 +85,8 @@ public final class RowListing {
               format,
               task,
               terminal,
-              bytes -> OutputFiles.write(file, unused -> out.write(bytes)));
-          OutputFiles.write(file, unused -> out.flush());
+              bytes -> OutputFiles.write(file, _ -> out.write(bytes)));
+          OutputFiles.write(file, _ -> out.flush());
         });
   }
 

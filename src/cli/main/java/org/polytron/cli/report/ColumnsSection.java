@@ -22,13 +22,12 @@ final class ColumnsSection {
     List<Html> rows =
         ranked.stream()
             .limit(MOST_LISTED)
-            .map(
-                column ->
-                    Html.row(
-                        importance.columns.get(column).name(),
-                        Html.bar(
-                            importance.of(column) / importance.of(ranked.get(0)),
-                            Html.format("%.3f", importance.of(column)))))
+            .map(column ->
+                Html.row(
+                    importance.columns.get(column).name(),
+                    Html.bar(
+                        importance.of(column) / importance.of(ranked.get(0)),
+                        Html.format("%.3f", importance.of(column)))))
             .toList();
     Dependence dependence = new Dependence(model, importance);
     List<Html> figures =

@@ -85,13 +85,12 @@ final class ConfusionSection {
             .filter(cell -> cell.actual() != cell.predicted())
             .sorted(Comparator.comparingLong(Confusion::rows).reversed())
             .limit(COMMONEST)
-            .map(
-                cell ->
-                    Html.row(
-                        classes.get(cell.actual()).label(),
-                        classes.get(cell.predicted()).label(),
-                        cell.rows(),
-                        Html.percent((double) cell.rows() / classes.get(cell.actual()).rows())))
+            .map(cell ->
+                Html.row(
+                    classes.get(cell.actual()).label(),
+                    classes.get(cell.predicted()).label(),
+                    cell.rows(),
+                    Html.percent((double) cell.rows() / classes.get(cell.actual()).rows())))
             .toList();
     return rows.isEmpty()
         ? Html.of()

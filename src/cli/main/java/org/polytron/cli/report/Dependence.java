@@ -78,11 +78,10 @@ final class Dependence {
           first + 1);
     } else if (!column.categories().isEmpty()) {
       Map<Integer, Long> counts = new TreeMap<>();
-      rows.forEach(
-          row ->
-              row.subMap(first, first + column.features())
-                  .keySet()
-                  .forEach(feature -> counts.merge(feature, 1L, Long::sum)));
+      rows.forEach(row ->
+          row.subMap(first, first + column.features())
+              .keySet()
+              .forEach(feature -> counts.merge(feature, 1L, Long::sum)));
       List<Integer> commonest =
           counts.keySet().stream()
               .sorted(Comparator.comparing(counts::get).reversed())
@@ -178,10 +177,9 @@ final class Dependence {
         new Plot(
             new Plot.Axis("", xs[0], xs[xs.length - 1], label),
             Plot.Axis.ofShares("Mean probability", highest));
-    classes.forEach(
-        k ->
-            plot.line(
-                model.labels().get(k), xs, means.stream().mapToDouble(mean -> mean[k]).toArray()));
+    classes.forEach(k ->
+        plot.line(
+            model.labels().get(k), xs, means.stream().mapToDouble(mean -> mean[k]).toArray()));
     return List.of(plot.figure(title));
   }
 
@@ -198,18 +196,15 @@ final class Dependence {
             .orElse(1);
     List<Html> lines =
         IntStream.range(0, flags.size())
-            .mapToObj(
-                i ->
-                    Html.row(
-                        Stream.concat(
-                                Stream.of(name.apply(flags.get(i))),
-                                classes.stream()
-                                    .map(
-                                        k ->
-                                            Html.bar(
-                                                means.get(i)[k] / highest,
-                                                Html.percent(means.get(i)[k]))))
-                            .toArray()))
+            .mapToObj(i ->
+                Html.row(
+                    Stream.concat(
+                            Stream.of(name.apply(flags.get(i))),
+                            classes.stream()
+                                .map(k ->
+                                    Html.bar(
+                                        means.get(i)[k] / highest, Html.percent(means.get(i)[k]))))
+                        .toArray()))
             .toList();
     List<String> header =
         Stream.concat(Stream.of(""), classes.stream().map(model.labels()::get)).toList();

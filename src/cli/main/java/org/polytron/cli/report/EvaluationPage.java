@@ -35,14 +35,13 @@ public final class EvaluationPage {
     Evaluation result = report.result();
     List<Html> classes =
         result.classes().stream()
-            .map(
-                one ->
-                    Html.row(
-                        one.label(),
-                        one.rows(),
-                        one.predicted() == 0 ? "-" : Html.percent(one.precision()),
-                        one.rows() == 0 ? "-" : Html.percent(one.recall()),
-                        Html.format("%.3f", one.f1())))
+            .map(one ->
+                Html.row(
+                    one.label(),
+                    one.rows(),
+                    one.predicted() == 0 ? "-" : Html.percent(one.precision()),
+                    one.rows() == 0 ? "-" : Html.percent(one.recall()),
+                    Html.format("%.3f", one.f1())))
             .toList();
     Html.of(
             Html.table(
@@ -52,10 +51,9 @@ public final class EvaluationPage {
                     .toList()),
             result
                 .ranking()
-                .map(
-                    ranking ->
-                        new EvaluationPage(ranking)
-                            .curves(result.classes().get(result.positive()).label()))
+                .map(ranking ->
+                    new EvaluationPage(ranking)
+                        .curves(result.classes().get(result.positive()).label()))
                 .orElse(Html.of()),
             tag("h2", "Classes"),
             Html.table(List.of("Class", "Rows", "Precision", "Recall", "F1"), classes),

@@ -45,9 +45,8 @@ public final class Importance {
   }
 
   private void add(Effects effects, String label) {
-    effects.forEachColumn(
-        (column, effect) ->
-            byColumn.merge(column, (double) Math.abs(effect) / sample.rows(), Double::sum));
+    effects.forEachColumn((column, effect) ->
+        byColumn.merge(column, (double) Math.abs(effect) / sample.rows(), Double::sum));
     for (Explanation.Reason reason : effects.strongest(WORDS_A_ROW)) {
       if (!reason.word().isEmpty()) {
         byWord.merge(
@@ -82,11 +81,10 @@ public final class Importance {
     byWord.entrySet().stream()
         .filter(entry -> entry.getKey().column.equals(column) && entry.getValue() > 0)
         .sorted(Map.Entry.<Word, Double>comparingByValue().reversed())
-        .forEach(
-            entry ->
-                words
-                    .computeIfAbsent(entry.getKey().label, label -> new ArrayList<>())
-                    .add(entry.getKey().word));
+        .forEach(entry ->
+            words
+                .computeIfAbsent(entry.getKey().label, label -> new ArrayList<>())
+                .add(entry.getKey().word));
     words.replaceAll((label, all) -> all.subList(0, Math.min(most, all.size())));
     return words;
   }

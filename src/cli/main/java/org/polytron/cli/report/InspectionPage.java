@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Model;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
@@ -154,12 +153,11 @@ public final class InspectionPage {
             tag("div", profiles.wins(neuron), profiles.wins(neuron) == 1 ? " row" : " rows"),
             profiles.labels(neuron).stream()
                 .limit(LABELS_A_CARD)
-                .map(
-                    label ->
-                        Html.bar(
-                            (double) label.getValue() / profiles.wins(neuron),
-                            Html.format("%.0f%% ", 100.0 * label.getValue() / profiles.wins(neuron))
-                                + label.getKey()))
+                .map(label ->
+                    Html.bar(
+                        (double) label.getValue() / profiles.wins(neuron),
+                        Html.format("%.0f%% ", 100.0 * label.getValue() / profiles.wins(neuron))
+                            + label.getKey()))
                 .toList());
     if (images != null) {
       return tag(
@@ -169,12 +167,11 @@ public final class InspectionPage {
     }
     List<Html> rows =
         Arrays.stream(profiles.telling(neuron, TELLING_FEATURES))
-            .mapToObj(
-                f ->
-                    Html.row(
-                        names.get(f),
-                        rounded(profiles.mean(neuron, f), profiles.mean(f)),
-                        rounded(profiles.mean(f), profiles.mean(neuron, f))))
+            .mapToObj(f ->
+                Html.row(
+                    names.get(f),
+                    rounded(profiles.mean(neuron, f), profiles.mean(f)),
+                    rounded(profiles.mean(f), profiles.mean(neuron, f))))
             .toList();
     return tag("figure", caption, Html.table(List.of("Feature", "Here", "All"), rows));
   }
@@ -184,7 +181,7 @@ public final class InspectionPage {
     int digits =
         3
             + (int)
-                Maths.clamp(
+                Math.clamp(
                     Math.log10(
                         Math.abs(value) / Math.max(Math.abs(value - other), Double.MIN_NORMAL)),
                     0,

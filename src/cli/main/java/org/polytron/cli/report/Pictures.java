@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.function.IntBinaryOperator;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
-import org.polytron.internal.math.Maths;
 import org.polytron.io.AtomicFiles;
 
 /** Pictures made pixel by pixel, which need no fonts, and the colours that all figures share. */
@@ -43,7 +42,7 @@ final class Pictures {
   static int tint(Color colour, double share) {
     int rgb = 0;
     for (int channel : new int[] {colour.getRed(), colour.getGreen(), colour.getBlue()}) {
-      rgb = rgb << 8 | (int) Math.round(255 + Maths.clamp(share, 0, 1) * (channel - 255));
+      rgb = rgb << 8 | (int) Math.round(255 + Math.clamp(share, 0, 1) * (channel - 255));
     }
     return rgb;
   }

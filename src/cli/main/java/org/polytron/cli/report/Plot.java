@@ -42,7 +42,7 @@ final class Plot {
       return new Axis(
           "Epoch",
           0,
-          Maths.ceilDiv(Math.max(1, last), TICKS) * TICKS,
+          Math.ceilDiv(Math.max(1, last), TICKS) * TICKS,
           value -> Long.toString(Math.round(value)));
     }
 
@@ -97,10 +97,8 @@ final class Plot {
   private Plot add(String style, double[] xs, double[] ys) {
     String points =
         IntStream.range(0, xs.length)
-            .mapToObj(
-                i ->
-                    Html.format(
-                        "%.1f,%.1f", across.at(xs[i], LEFT, RIGHT), up.at(ys[i], BOTTOM, TOP)))
+            .mapToObj(i ->
+                Html.format("%.1f,%.1f", across.at(xs[i], LEFT, RIGHT), up.at(ys[i], BOTTOM, TOP)))
             .collect(Collectors.joining(" "));
     marks.add(Html.tag("polyline class=" + style + " points='" + points + "'"));
     return this;

@@ -99,17 +99,16 @@ public record ReproductionPage(
     List<Object> header = new ArrayList<>(List.of("Data"));
     Arrays.stream(Contender.values()).forEach(contender -> header.add(contender.title()));
     List<Html> rows = new ArrayList<>();
-    table.forEach(
-        (benchmark, cells) -> {
-          List<Object> row =
-              new ArrayList<>(
-                  List.of(
-                      Html.of(
-                          benchmark.title(),
-                          tag("small", benchmark.comparable() ? "" : "not comparable"))));
-          cells.forEach((contender, cell) -> row.add(entry(benchmark, contender, cell)));
-          rows.add(Html.row(row.toArray()));
-        });
+    table.forEach((benchmark, cells) -> {
+      List<Object> row =
+          new ArrayList<>(
+              List.of(
+                  Html.of(
+                      benchmark.title(),
+                      tag("small", benchmark.comparable() ? "" : "not comparable"))));
+      cells.forEach((contender, cell) -> row.add(entry(benchmark, contender, cell)));
+      rows.add(Html.row(row.toArray()));
+    });
     return Html.of(
         tag("h2", "Table 1: test accuracy, %"),
         Html.table(header, rows),

@@ -85,18 +85,17 @@ final class ToySections {
   static Html variants(Toys toys) {
     List<Html> rows = new ArrayList<>();
     toys.variants()
-        .forEach(
-            (variant, runs) ->
-                rows.add(
-                    Html.row(
-                        variant.randomStart() ? "random" : "zero",
-                        variant.perRow() ? "per row" : "batch",
-                        variant.outputs().name().toLowerCase(Locale.ROOT),
-                        variant.connections().name().toLowerCase(Locale.ROOT),
-                        variant.rate(),
-                        outcome(runs.get(0)),
-                        outcome(runs.get(1)),
-                        outcome(runs.get(2)))));
+        .forEach((variant, runs) ->
+            rows.add(
+                Html.row(
+                    variant.randomStart() ? "random" : "zero",
+                    variant.perRow() ? "per row" : "batch",
+                    variant.outputs().name().toLowerCase(Locale.ROOT),
+                    variant.connections().name().toLowerCase(Locale.ROOT),
+                    variant.rate(),
+                    outcome(runs.get(0)),
+                    outcome(runs.get(1)),
+                    outcome(runs.get(2)))));
     List<String> header =
         new ArrayList<>(List.of("Start", "Update", "Outputs", "Self-connections", "Rate"));
     Arrays.stream(Toy.values()).forEach(toy -> header.add(toy.title()));

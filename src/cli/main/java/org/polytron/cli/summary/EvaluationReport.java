@@ -89,7 +89,7 @@ public record EvaluationReport(Evaluation result) {
       rows.get(0).add(label(k));
       rows.add(new ArrayList<>(List.of(label(k))));
       for (long count : matrix[k]) {
-        rows.get(rows.size() - 1).add(Long.toString(count));
+        rows.getLast().add(Long.toString(count));
       }
     }
     return "confusion matrix (a row for each actual class, a column for each predicted one)\n"
@@ -103,13 +103,10 @@ public record EvaluationReport(Evaluation result) {
         .filter(cell -> cell.actual() != cell.predicted())
         .sorted((a, b) -> Long.compare(b.rows(), a.rows()))
         .limit(SHOWN_ERRORS)
-        .forEach(
-            cell ->
-                rows.add(
-                    List.of(
-                        label(cell.actual()),
-                        label(cell.predicted()),
-                        Long.toString(cell.rows()))));
+        .forEach(cell ->
+            rows.add(
+                List.of(
+                    label(cell.actual()), label(cell.predicted()), Long.toString(cell.rows()))));
     return "commonest confusions (--json has them all)\n" + Text.table(rows);
   }
 

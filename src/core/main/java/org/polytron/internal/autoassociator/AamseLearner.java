@@ -13,7 +13,6 @@ import org.polytron.internal.fit.NamedArrays;
 import org.polytron.internal.fit.Randomness;
 import org.polytron.internal.fit.Rates;
 import org.polytron.internal.fit.StartingWeights;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.math.Seeds;
 import org.polytron.internal.net.Design;
 import org.polytron.internal.net.Model;
@@ -71,7 +70,7 @@ public final class AamseLearner implements Learner {
     this.logistic = outline.rule().logistic();
     this.features = outline.encoder().schema().features();
     this.batch = state.design().settings().get(Setting.BATCH);
-    this.weights = new Matrix[classCount][Maths.ceilDiv(features, DeltaRule.SLICE)];
+    this.weights = new Matrix[classCount][Math.ceilDiv(features, DeltaRule.SLICE)];
     for (int k = 0; k < classCount; k++) {
       for (int s = 0; s < weights[k].length; s++) {
         weights[k][s] =

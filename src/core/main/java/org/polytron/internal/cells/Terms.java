@@ -99,7 +99,7 @@ public final class Terms {
           runs(
               tokens,
               0,
-              (run, from, to) -> byRun.computeIfAbsent(run, unused -> new ArrayList<>()).add(term));
+              (run, from, to) -> byRun.computeIfAbsent(run, _ -> new ArrayList<>()).add(term));
         }
       }
     }

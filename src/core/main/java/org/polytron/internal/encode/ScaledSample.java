@@ -2,7 +2,6 @@ package org.polytron.internal.encode;
 
 import java.util.Arrays;
 import org.polytron.data.Dataset;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.SparseRows;
@@ -24,7 +23,7 @@ final class ScaledSample {
         statistics
             .data()
             .sample(
-                Maths.clamp(
+                Math.clamp(
                     (long) (MOST_VALUES / (statistics.nonZerosPerRow() + 1)), FEWEST_ROWS, most),
                 0);
     this.rows = (int) data.rows();

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.rows.Block;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.rows.StoredRows;
@@ -110,12 +109,11 @@ public final class ScalingFitter {
   private void fitQuartiles() {
     int[] numbers =
         IntStream.range(0, scales.length)
-            .filter(
-                j ->
-                    !wide.isTerm(j)
-                        && statistics.deviation(j) > 0
-                        && !statistics.isFlag(j)
-                        && statistics.nonZeros(j) >= RARE * data.rows())
+            .filter(j ->
+                !wide.isTerm(j)
+                    && statistics.deviation(j) > 0
+                    && !statistics.isFlag(j)
+                    && statistics.nonZeros(j) >= RARE * data.rows())
             .toArray();
     for (int j = 0; j < scales.length; j++) {
       scales[j] = statistics.deviation(j) > 0 ? inverse(statistics.typicalNonZero(j)) : 0;
@@ -255,7 +253,7 @@ public final class ScalingFitter {
   /** The stored values of some columns, which ascend, in a sample of the rows. */
   private float[][] sampleColumns(int[] wanted) {
     StoredRows sample =
-        data.sample(Maths.clamp(SAMPLE_VALUES / (wanted.length + 1), 64, SAMPLE_ROWS), 0);
+        data.sample(Math.clamp(SAMPLE_VALUES / (wanted.length + 1), 64, SAMPLE_ROWS), 0);
     float[][] columns = new float[wanted.length][(int) sample.rows()];
     SparseRows buffer = new SparseRows(data.features());
     Block.Scratch scratch = new Block.Scratch();

@@ -7,7 +7,6 @@ import java.util.List;
 import org.polytron.data.Scale;
 import org.polytron.data.Schema;
 import org.polytron.internal.cells.Terms;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.rows.StoredRows;
 
@@ -99,7 +98,7 @@ public final class WideFeatures {
       double full = Math.sqrt(squares / Math.max(purified, Double.MIN_NORMAL));
       double strong = terms.get(column[0]) ? STRONG_TERMS : STRONG_CATEGORIES;
       double shrunk =
-          Math.sqrt(Maths.clamp(counts.correlation(column[0], column[1]) / strong, 0.01, 1));
+          Math.sqrt(Math.clamp(counts.correlation(column[0], column[1]) / strong, 0.01, 1));
       for (int j = column[0]; j < column[1]; j++) {
         sizes[j] *= (float) (full * (counts.tells(j) ? 1 : shrunk));
       }
@@ -120,14 +119,13 @@ public final class WideFeatures {
     long[] ranks =
         wide.stream()
             .filter(j -> !runs.get(j) && statistics.nonZeros(j) > 1)
-            .mapToLong(
-                j -> {
-                  double score =
-                      counts.tells(j)
-                          ? counts.evidence(j)
-                          : statistics.nonZeros(j) / statistics.data().rows();
-                  return (long) ~Float.floatToRawIntBits((float) score) << 32 | j;
-                })
+            .mapToLong(j -> {
+              double score =
+                  counts.tells(j)
+                      ? counts.evidence(j)
+                      : statistics.nonZeros(j) / statistics.data().rows();
+              return (long) ~Float.floatToRawIntBits((float) score) << 32 | j;
+            })
             .sorted()
             .toArray();
     for (int i = 0; i < Math.min(MOST_READ, ranks.length); i++) {

@@ -162,7 +162,7 @@ final class Choice {
   private List<Member> kept() {
     List<Member> kept = new ArrayList<>();
     for (List<Integer> places : candidates.values()) {
-      int last = places.get(places.size() - 1);
+      int last = places.getLast();
       boolean refit = isRefit(last) && !trainees.get(places.get(0)).keepsItsStart();
       for (int i : refit ? List.of(last) : isRefit(last) ? places.subList(0, 1) : places) {
         kept.add(member(i));
@@ -222,11 +222,10 @@ final class Choice {
             value -> record.put("validation-accuracy", Maths.round(value, 5).toPlainString()));
     outcome
         .logLoss()
-        .ifPresent(
-            value ->
-                record.put(
-                    "validation-log-loss",
-                    Double.isFinite(value) ? Maths.round(value, 5).toPlainString() : "Infinity"));
+        .ifPresent(value ->
+            record.put(
+                "validation-log-loss",
+                Double.isFinite(value) ? Maths.round(value, 5).toPlainString() : "Infinity"));
     return model.recording(record);
   }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.parallel.Chunks;
 import org.polytron.internal.rows.StoredRows;
 import org.polytron.internal.setting.PerClass;
@@ -86,7 +85,7 @@ public record ClassTotals(long[] rows, double[] weights, int firstNew) {
             (int)
                 (rowsPerNeuron == 0
                     ? asked[k]
-                    : Maths.clamp(
+                    : Math.clamp(
                         (double) rows[k] * runRows / present / rowsPerNeuron, 1, asked[k])));
     long neurons = Arrays.stream(counts).asLongStream().sum();
     if (neurons > NeuronLayout.MAX_NEURONS) {

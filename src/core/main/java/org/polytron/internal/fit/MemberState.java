@@ -1,6 +1,5 @@
 package org.polytron.internal.fit;
 
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Design;
 import org.polytron.internal.setting.Setting;
 
@@ -28,7 +27,7 @@ public record MemberState(
 
   /** The state before the first step of a run over so many rows. */
   public static MemberState first(Design design, long rows, int stepRows, NamedArrays arrays) {
-    long steps = design.settings().get(Setting.EPOCHS) * Maths.ceilDiv(rows, stepRows);
+    long steps = design.settings().get(Setting.EPOCHS) * Math.ceilDiv(rows, stepRows);
     return new MemberState(design, steps, 0, 0, arrays);
   }
 }

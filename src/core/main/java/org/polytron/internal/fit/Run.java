@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.function.LongUnaryOperator;
 import org.polytron.data.Dataset;
 import org.polytron.internal.encode.EncodedData;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.math.Permutation;
 import org.polytron.internal.net.Design;
 import org.polytron.internal.net.Member;
@@ -80,7 +79,7 @@ public final class Run implements AutoCloseable {
 
   /** The steps that cover this many rows. */
   public long stepsFor(long rows) {
-    return Maths.ceilDiv(rows, learner.stepRows());
+    return Math.ceilDiv(rows, learner.stepRows());
   }
 
   long step() {

@@ -1,7 +1,6 @@
 package org.polytron.internal.fit;
 
 import java.util.List;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.setting.Setting;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
@@ -23,7 +22,7 @@ final class RunningMean {
 
   /** After which step of an epoch the next sample is due, once so many have been taken. */
   long due(long taken, long perEpoch) {
-    long stride = epochs == 0 ? perEpoch : Maths.ceilDiv(perEpoch, TIMES_AN_EPOCH);
+    long stride = epochs == 0 ? perEpoch : Math.ceilDiv(perEpoch, TIMES_AN_EPOCH);
     return Math.min(perEpoch, (taken / stride + 1) * stride);
   }
 

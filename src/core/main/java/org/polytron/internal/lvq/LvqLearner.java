@@ -13,7 +13,6 @@ import org.polytron.internal.fit.MemberState;
 import org.polytron.internal.fit.NamedArrays;
 import org.polytron.internal.fit.Randomness;
 import org.polytron.internal.fit.StartingWeights;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.math.Permutation;
 import org.polytron.internal.net.Design;
 import org.polytron.internal.net.Model;
@@ -83,7 +82,7 @@ public final class LvqLearner implements Learner {
     Dataset data = source.data();
     double[] asked = settings.get(Setting.NEURONS).resolve(Setting.NEURONS, data.labels());
     int[] counts = new int[asked.length];
-    Arrays.setAll(counts, k -> Maths.clamp(totals.rows()[k], 1, (int) asked[k]));
+    Arrays.setAll(counts, k -> Math.clamp(totals.rows()[k], 1, (int) asked[k]));
     Limits.checkWeights(data.features(), Arrays.stream(counts).asLongStream().sum(), 4);
     Design design = new Design(settings, NeuronLayout.of(counts));
     double[] classWeights = totals.classWeights(settings, data.labels());
@@ -146,7 +145,7 @@ public final class LvqLearner implements Learner {
         position.loss += learn(row, step++);
       }
     }
-    position.step += Maths.ceilDiv(to - from, STEP_ROWS);
+    position.step += Math.ceilDiv(to - from, STEP_ROWS);
   }
 
   private double learn(int row, long step) {

@@ -24,7 +24,7 @@ public final class Permutation implements LongUnaryOperator {
   public Permutation(long size, long seed) {
     this.size = size;
     this.lowBits = (Long.SIZE - Long.numberOfLeadingZeros(size)) / 2;
-    this.highRange = Math.toIntExact(Maths.ceilDiv(size, 1L << lowBits));
+    this.highRange = Math.toIntExact(Math.ceilDiv(size, 1L << lowBits));
     this.flips = new int[Math.multiplyExact(ROUNDS, highRange)];
     this.shifts = new int[ROUNDS << lowBits];
     for (int round = 0; round < ROUNDS; round++) {

@@ -27,12 +27,12 @@ public final class Effects {
   void addFeature(int feature, float effect) {
     addColumn(columns.of(feature), effect);
     if (columns.term(feature) != null) {
-      byTerm.computeIfAbsent(feature, unused -> new float[1])[0] += effect;
+      byTerm.computeIfAbsent(feature, _ -> new float[1])[0] += effect;
     }
   }
 
   void addColumn(int column, float effect) {
-    byColumn.computeIfAbsent(column, unused -> new float[1])[0] += effect;
+    byColumn.computeIfAbsent(column, _ -> new float[1])[0] += effect;
   }
 
   /** Hands over each column that has an effect, text as a whole. */
@@ -43,17 +43,15 @@ public final class Effects {
   /** The k strongest, with a text's words one by one. */
   public List<Explanation.Reason> strongest(int k) {
     List<Explanation.Reason> reasons = new ArrayList<>();
-    forEachColumn(
-        (place, effect) -> {
-          Schema.Column column = columns.get(place);
-          if (column.content() instanceof Schema.Words) {
-            words(place)
-                .forEach(
-                    (word, own) -> reasons.add(new Explanation.Reason(column.name(), word, own)));
-          } else if (effect != 0) {
-            reasons.add(new Explanation.Reason(column.name(), "", effect));
-          }
-        });
+    forEachColumn((place, effect) -> {
+      Schema.Column column = columns.get(place);
+      if (column.content() instanceof Schema.Words) {
+        words(place)
+            .forEach((word, own) -> reasons.add(new Explanation.Reason(column.name(), word, own)));
+      } else if (effect != 0) {
+        reasons.add(new Explanation.Reason(column.name(), "", effect));
+      }
+    });
     reasons.sort((one, other) -> Float.compare(Math.abs(other.effect()), Math.abs(one.effect())));
     return reasons.subList(0, Math.min(k, reasons.size()));
   }
@@ -61,19 +59,17 @@ public final class Effects {
   /** A pair's or a run's effect is shared equally among the text's words that have it. */
   private Map<String, Float> words(int column) {
     Map<String, Float> terms = new LinkedHashMap<>();
-    byTerm.forEach(
-        (feature, effect) -> {
-          if (columns.of(feature) == column) {
-            terms.put(Objects.requireNonNull(columns.term(feature)), effect[0]);
-          }
-        });
+    byTerm.forEach((feature, effect) -> {
+      if (columns.of(feature) == column) {
+        terms.put(Objects.requireNonNull(columns.term(feature)), effect[0]);
+      }
+    });
     Map<String, List<String>> owners = Terms.owners(terms.keySet());
     Map<String, Float> words = new LinkedHashMap<>();
-    terms.forEach(
-        (term, effect) -> {
-          List<String> own = owners.getOrDefault(term, List.of(OTHER_WORDS));
-          own.forEach(word -> words.merge(word, effect / own.size(), Float::sum));
-        });
+    terms.forEach((term, effect) -> {
+      List<String> own = owners.getOrDefault(term, List.of(OTHER_WORDS));
+      own.forEach(word -> words.merge(word, effect / own.size(), Float::sum));
+    });
     return words;
   }
 }

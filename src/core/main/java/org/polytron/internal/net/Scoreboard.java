@@ -44,7 +44,7 @@ public final class Scoreboard {
   /** Adds the sums of rows that have the same labels. */
   public Scoreboard add(Scoreboard other) {
     other.cells.forEach(
-        (cell, count) -> cells.computeIfAbsent(cell, unused -> new long[1])[0] += count[0]);
+        (cell, count) -> cells.computeIfAbsent(cell, _ -> new long[1])[0] += count[0]);
     Arrays.setAll(overconfidence, bin -> overconfidence[bin] + other.overconfidence[bin]);
     ranks.add(other.ranks);
     labels = other.labels.size() > labels.size() ? other.labels : labels;
@@ -93,7 +93,7 @@ public final class Scoreboard {
               }
             });
     for (int i = 0; i < count; i++) {
-      cells.computeIfAbsent((long) actual[i] * known + predicted[i], unused -> new long[1])[0]++;
+      cells.computeIfAbsent((long) actual[i] * known + predicted[i], _ -> new long[1])[0]++;
       overconfidence[Math.min((int) (confidences[i] * BINS), BINS - 1)] +=
           confidences[i] - (actual[i] == predicted[i] ? 1 : 0);
       knownRows += actual[i] < known ? 1 : 0;
@@ -116,10 +116,9 @@ public final class Scoreboard {
     long[] correct = new long[labels.size()];
     List<Evaluation.Confusion> confusions = new ArrayList<>();
     new TreeMap<>(cells)
-        .forEach(
-            (key, count) ->
-                confusions.add(
-                    new Evaluation.Confusion((int) (key / known), (int) (key % known), count[0])));
+        .forEach((key, count) ->
+            confusions.add(
+                new Evaluation.Confusion((int) (key / known), (int) (key % known), count[0])));
     for (Evaluation.Confusion cell : confusions) {
       actual[cell.actual()] += cell.rows();
       predicted[cell.predicted()] += cell.rows();

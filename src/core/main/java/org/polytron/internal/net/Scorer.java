@@ -11,7 +11,6 @@ import org.polytron.internal.cells.CellRow;
 import org.polytron.internal.cells.Decimals;
 import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.EncodedData;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.ClassSoftmax;
 import org.polytron.kernel.Matrix;
@@ -83,7 +82,7 @@ public final class Scorer {
 
   /** The rows to score at once: a multiple of every tile's height. */
   static int batchRows(Model model) {
-    return Maths.clamp(SCORE_FLOATS / outputs(model) / 24, 1, 10) * 24;
+    return Math.clamp(SCORE_FLOATS / outputs(model) / 24, 1, 10) * 24;
   }
 
   private static int outputs(Model model) {
@@ -111,11 +110,11 @@ public final class Scorer {
       @Nullable Scorer[] scorers,
       Consumer<Scorer> visitor) {
     Dataset data = sources.get(0).data();
-    int step = Maths.clamp(data.rows(), 1, batchRows(model));
+    int step = Math.clamp(data.rows(), 1, batchRows(model));
     double work = (double) data.rows() * outputs(model) * Math.min(data.features() + 16, 1000);
     try (Team team = new Team(work < PARALLEL_WORK ? 1 : scorers.length)) {
       team.run(
-          Math.toIntExact(Maths.ceilDiv(data.rows(), step)),
+          Math.toIntExact(Math.ceilDiv(data.rows(), step)),
           (index, member) -> {
             Scorer old = scorers[member];
             Scorer scorer = old != null && old.capacity >= step ? old : new Scorer(model, step);

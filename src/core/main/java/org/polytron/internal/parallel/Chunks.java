@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.polytron.internal.math.Maths;
 
 /**
  * A pass over many rows, cut into chunks whose size does not depend on the threads. Results come
@@ -34,7 +33,7 @@ public final class Chunks {
   public static void forEach(long rows, long chunkRows, int threads, Action action) {
     try (Team team = new Team(threads)) {
       team.run(
-          Math.toIntExact(Maths.ceilDiv(rows, chunkRows)),
+          Math.toIntExact(Math.ceilDiv(rows, chunkRows)),
           (chunk, member) -> {
             Team.checkInterrupt();
             action.on(chunk * chunkRows, Math.min(rows, (chunk + 1) * chunkRows));
@@ -49,10 +48,10 @@ public final class Chunks {
   public static <T> void inOrder(
       long rows, long chunkRows, int threads, Work<T> work, Consumer<T> collector) {
     try (Team team = new Team(threads)) {
-      List<@Nullable T> results = new ArrayList<>(Collections.nCopies(threads, null));
+      List<@Nullable T> results = new ArrayList<@Nullable T>(Collections.nCopies(threads, null));
       for (long at = 0; at < rows; at += chunkRows * threads) {
         long first = at;
-        int count = (int) Math.min(threads, Maths.ceilDiv(rows - at, chunkRows));
+        int count = (int) Math.min(threads, Math.ceilDiv(rows - at, chunkRows));
         team.run(
             count,
             (chunk, member) -> {

@@ -1,7 +1,5 @@
 package org.polytron.internal.parallel;
 
-import org.polytron.internal.math.Maths;
-
 /**
  * Finds how many threads make a stream of similar steps fastest right now, which on a small problem
  * or a busy machine is one. It times short spells, and now and then tries half or twice as many
@@ -79,7 +77,7 @@ public final class Pacer {
     chosenPace = Double.isNaN(chosenPace) ? pace : (chosenPace + pace) / 2;
     if (--spellsToTrial <= 0) {
       tryMore = chosen == fewest || (tryMore && chosen < most);
-      current = tryMore ? Math.min(2 * chosen, most) : Math.max(fewest, Maths.ceilDiv(chosen, 2));
+      current = tryMore ? Math.min(2 * chosen, most) : Math.max(fewest, Math.ceilDiv(chosen, 2));
     }
   }
 }

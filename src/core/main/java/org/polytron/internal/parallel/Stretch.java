@@ -1,7 +1,5 @@
 package org.polytron.internal.parallel;
 
-import org.polytron.internal.math.Maths;
-
 /**
  * How much work to do before looking up, to report progress or to see whether the job is cancelled.
  * It follows the clock, so only speed may depend on it.
@@ -13,7 +11,7 @@ public final class Stretch {
   private long size = 1;
 
   public Stretch(long most) {
-    this.most = most;
+    this.most = Math.max(1, most);
   }
 
   public long size() {
@@ -22,6 +20,6 @@ public final class Stretch {
 
   /** Records how long a stretch of the present size took. */
   public void took(long nanos) {
-    size = Maths.clamp(nanos < NANOS ? 4 * size : size / 2, 1, most);
+    size = Math.clamp(nanos < NANOS ? 4 * size : size / 2, 1, most);
   }
 }

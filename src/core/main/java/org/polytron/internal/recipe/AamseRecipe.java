@@ -51,7 +51,7 @@ final class AamseRecipe {
   }
 
   private static Settings defaults(ColumnStatistics statistics) {
-    int epochs = Maths.clamp(200_000 / statistics.data().rows(), 5, 100);
+    int epochs = Math.clamp(200_000 / statistics.data().rows(), 5, 100);
     return Settings.paper(Method.AAMSE)
         .with(Setting.RECIPE, Recipe.DEFAULT)
         .with(Setting.SCALE, Profile.of(statistics).scale())

@@ -189,7 +189,7 @@ final class Candidates {
               .with(Setting.REFIT, profile.unitRows())
               .with(
                   Setting.NEURONS,
-                  PerClass.of(Maths.clamp(EMBEDDING_NEURONS / cost.totals().rows().length, 2, 64)));
+                  PerClass.of(Math.clamp(EMBEDDING_NEURONS / cost.totals().rows().length, 2, 64)));
       case WIDE ->
           settings
               .with(Setting.EPOCHS, epochs(9e4, 15))
@@ -213,12 +213,12 @@ final class Candidates {
   }
 
   private int epochs(double visits, int most) {
-    return (int) Math.max(1, Math.round(effort * Maths.clamp(visits / rows, 3, most)));
+    return (int) Math.max(1, Math.round(effort * Math.clamp(visits / rows, 3, most)));
   }
 
   /** The candidates differ in fineness, since some tables want more bins and some fewer. */
   private int bins(int fineness) {
-    int wanted = fineness * Maths.clamp(Math.round(Math.sqrt((double) rows) / 6), 4, MOST_BINS);
+    int wanted = fineness * Math.clamp(Math.round(Math.sqrt((double) rows) / 6), 4, MOST_BINS);
     return Math.min(wanted, Math.max(2, ALL_BINS / Math.max(1, cost.numbers())));
   }
 
@@ -228,6 +228,6 @@ final class Candidates {
     Settings scaled = settings.with(Setting.SCALE, profile.oneUnit() ? Scale.SHARED : Scale.ROBUST);
     return cost.statistics().isSparse()
         ? scaled.with(Setting.DROPOUT, entries >= 50 ? 0.25 : 0)
-        : scaled.with(Setting.NOISE, profile.oneUnit() ? 0.5 : 0.25);
+        : scaled.with(Setting.NOISE, profile.oneUnit() ? 0.5 : 0.1);
   }
 }

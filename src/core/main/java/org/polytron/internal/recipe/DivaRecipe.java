@@ -6,7 +6,6 @@ import org.polytron.internal.encode.ScalingFitter;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.MemberState;
 import org.polytron.internal.fit.NamedArrays;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Design;
 import org.polytron.internal.net.Rule;
 import org.polytron.internal.rows.ColumnStatistics;
@@ -38,8 +37,8 @@ final class DivaRecipe {
             ? Settings.paper(Method.DIVA)
             : DEFAULTS
                 .with(Setting.SCALE, Profile.of(statistics).scale())
-                .with(Setting.BATCH, Maths.clamp(data.rows() / 64, 4, 64))
-                .with(Setting.EPOCHS, Maths.clamp(100_000 / data.rows(), 3, 200));
+                .with(Setting.BATCH, Math.clamp(data.rows() / 64, 4, 64))
+                .with(Setting.EPOCHS, Math.clamp(100_000 / data.rows(), 3, 200));
     Settings settings = given.over(usual);
     if (settings.get(Setting.HIDDEN).isEmpty()) {
       throw new InvalidSettingException(

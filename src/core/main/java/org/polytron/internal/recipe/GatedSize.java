@@ -59,20 +59,19 @@ final class GatedSize {
     this.base =
         table
             .with(
-                Setting.NEURONS,
-                PerClass.of(Maths.clamp(FOR_ALL_CLASSES / classes, 2, FOR_A_CLASS)))
+                Setting.NEURONS, PerClass.of(Math.clamp(FOR_ALL_CLASSES / classes, 2, FOR_A_CLASS)))
             .with(
                 Setting.BINS,
                 Math.min(
-                    Maths.clamp(cost.rows() / 100, 8, MOST_BINS),
+                    Math.clamp(cost.rows() / 100, 8, MOST_BINS),
                     Math.max(2, ALL_BINS / Math.max(1, cost.numbers()))))
             .with(Setting.WEIGHT_DECAY, Maths.round(Math.min(0.15, 0.05 / size), 2).doubleValue());
   }
 
   /** Work goes into epochs for as long as a layer gains from them, and then into its width. */
   Settings at(double effort) {
-    double usual = Maths.clamp(USUAL_EPOCHS / (size * size), FEWEST_EPOCHS, 2.0 * MOST_EPOCHS);
-    double useful = Maths.clamp(USEFUL_EPOCHS / size, 2.0 * FEWEST_EPOCHS, MOST_EPOCHS);
+    double usual = Math.clamp(USUAL_EPOCHS / (size * size), FEWEST_EPOCHS, 2.0 * MOST_EPOCHS);
+    double useful = Math.clamp(USEFUL_EPOCHS / size, 2.0 * FEWEST_EPOCHS, MOST_EPOCHS);
     double work = effort * usual * cost.ofRow(of(NARROWEST, usual));
     int units = NARROWEST;
     while (units < WIDEST && work / cost.ofRow(of(2 * units, useful)) >= 0.75 * useful) {
@@ -96,7 +95,7 @@ final class GatedSize {
     return base.with(
             Setting.HIDDEN, List.of(units, Math.min(WIDEST, secondUnits * units / NARROWEST)))
         .with(Setting.EPOCHS, epochs)
-        .with(Setting.BATCH, Maths.clamp(batch, 64, LARGEST_BATCH))
+        .with(Setting.BATCH, Math.clamp(batch, 64, LARGEST_BATCH))
         .with(Setting.AVERAGE, epochs >= 8 ? epochs / 10.0 : 0)
         .with(Setting.HIDDEN_DROPOUT, epochs >= 16 ? 0.1 : 0);
   }

@@ -43,10 +43,9 @@ final class GivenSettings {
    */
   static Settings over(Settings own, Settings given, boolean amongOthers) {
     return given
-        .only(
-            setting ->
-                !setting.equals(Setting.CANDIDATES)
-                    && !(amongOthers && PARTS.contains(setting) && !has(own, setting)))
+        .only(setting ->
+            !setting.equals(Setting.CANDIDATES)
+                && !(amongOthers && PARTS.contains(setting) && !has(own, setting)))
         .over(dependents(own, given));
   }
 

@@ -12,7 +12,6 @@ import org.polytron.internal.cells.Text;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.NewCategories;
 import org.polytron.internal.fit.StartingWeights;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Design;
 import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
@@ -91,7 +90,7 @@ final class Growth {
     int[] counts = Arrays.copyOf(old.counts(), old.classes() + newcomers.size());
     Arrays.fill(counts, old.classes(), counts.length, each);
     List<Matrix> layers = new ArrayList<>(member.layers());
-    Matrix last = layers.get(layers.size() - 1);
+    Matrix last = layers.getLast();
     Limits.checkWeights(last.rows(), IntStream.of(counts).asLongStream().sum(), 3);
     Matrix wider =
         StartingWeights.uniform(
@@ -105,7 +104,7 @@ final class Growth {
         // Each neuron is the mean of an equal share of the sorted winners.
         int total = Math.max(each, winners.length);
         int n = r * each / total;
-        int sharing = Maths.ceilDiv((n + 1) * total, each) - Maths.ceilDiv(n * total, each);
+        int sharing = Math.ceilDiv((n + 1) * total, each) - Math.ceilDiv(n * total, each);
         addColumn(
             last,
             winners[(int) ((long) r * winners.length / total)],

@@ -10,7 +10,6 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.polytron.internal.fit.FoldPlan;
 import org.polytron.internal.fit.RunData;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.setting.Candidate;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
@@ -64,16 +63,16 @@ record Lineup(List<Settings> candidates) {
     int usualMembers =
         cost.rows() >= Candidates.VERY_MANY_ROWS
             ? 1
-            : Maths.clamp(
+            : Math.clamp(
                 (long) (BUDGET / usualWork),
                 1,
-                Maths.clamp(Math.round(MEMBER_ROWS / cost.rows()), 2, MOST_MEMBERS));
+                Math.clamp(Math.round(MEMBER_ROWS / cost.rows()), 2, MOST_MEMBERS));
     int members =
         given.has(Setting.MEMBERS)
             ? given.get(Setting.MEMBERS)
             : single
                 ? 1
-                : Maths.clamp(
+                : Math.clamp(
                     Math.round(effort * usualMembers * usualWork / work(chosen, cost)), 1, 1000);
     List<Settings> lineup = new ArrayList<>();
     for (Settings settings : chosen.values()) {
@@ -139,8 +138,8 @@ record Lineup(List<Settings> candidates) {
     long rows = data.training().rows();
     return members >= MOST_MEMBERS
         ? members
-        : Maths.clamp(
-            rows / Maths.clamp(rows / 50, ENOUGH_ROWS, 10L * ENOUGH_ROWS), MOST_MEMBERS, 100_000);
+        : Math.clamp(
+            rows / Math.clamp(rows / 50, ENOUGH_ROWS, 10L * ENOUGH_ROWS), MOST_MEMBERS, 100_000);
   }
 
   private static boolean stopsOnValidation(Settings given, RunData data) {

@@ -5,7 +5,6 @@ import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.ScalingFitter;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.lvq.LvqLearner;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Rule;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.setting.PerClass;
@@ -41,7 +40,7 @@ final class LvqRecipe {
         .with(Setting.SCALE, Profile.of(statistics).scale())
         .with(Setting.FINE_TUNING, FineTuning.LVQ3)
         .with(Setting.INIT, Init.KMEANS)
-        .with(Setting.NEURONS, PerClass.of(Maths.clamp(affordable / data.labels().size(), 1, 32)))
-        .with(Setting.EPOCHS, Maths.clamp(300_000 / data.rows(), 3, 50));
+        .with(Setting.NEURONS, PerClass.of(Math.clamp(affordable / data.labels().size(), 1, 32)))
+        .with(Setting.EPOCHS, Math.clamp(300_000 / data.rows(), 3, 50));
   }
 }

@@ -40,7 +40,7 @@ final class BlockStore {
     }
     file = file == null ? new CacheFile() : file;
     long at = (file.size() + 63) & -64;
-    if (at + size - regionStarts.get(regionStarts.size() - 1) > REGION) {
+    if (at + size - regionStarts.getLast() > REGION) {
       regionStarts.add(at);
     }
     file.write(block, at);

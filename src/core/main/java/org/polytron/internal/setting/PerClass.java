@@ -62,9 +62,8 @@ public record PerClass(double others, Map<String, Double> named) {
     if (!Double.isNaN(others)) {
       items.add(Maths.plain(others));
     }
-    named.forEach(
-        (label, value) ->
-            items.add(label.replace("\\", "\\\\").replace(",", "\\,") + "=" + Maths.plain(value)));
+    named.forEach((label, value) ->
+        items.add(label.replace("\\", "\\\\").replace(",", "\\,") + "=" + Maths.plain(value)));
     return items.isEmpty() ? "balanced" : String.join(",", items);
   }
 

@@ -299,9 +299,8 @@ public final class Setting<T> {
   public String help() {
     T usual = paper.values().iterator().next();
     StringBuilder text = new StringBuilder(help).append(" Paper: ").append(print(usual));
-    paper.forEach(
-        (method, value) ->
-            text.append(value.equals(usual) ? "" : "; for " + spell(method) + " " + print(value)));
+    paper.forEach((method, value) ->
+        text.append(value.equals(usual) ? "" : "; for " + spell(method) + " " + print(value)));
     return usual instanceof Recipe ? help : text + ".";
   }
 

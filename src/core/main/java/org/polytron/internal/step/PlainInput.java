@@ -5,7 +5,6 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.fit.NamedArrays;
 import org.polytron.internal.fit.Rates;
-import org.polytron.internal.math.Maths;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.LaneLayer;
@@ -182,8 +181,8 @@ final class PlainInput implements InputLayer {
       partFeatures = features;
       return slices.length;
     }
-    partFeatures = Slices.share(features, Maths.ceilDiv(pace.threads, slices.length));
-    return slices.length * Maths.ceilDiv(features, partFeatures);
+    partFeatures = Slices.share(features, Math.ceilDiv(pace.threads, slices.length));
+    return slices.length * Math.ceilDiv(features, partFeatures);
   }
 
   /**

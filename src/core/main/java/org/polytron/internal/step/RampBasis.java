@@ -6,7 +6,6 @@ import org.polytron.internal.encode.Bins;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.fit.NamedArrays;
-import org.polytron.internal.math.Maths;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.RowKernels;
 
@@ -84,7 +83,7 @@ record RampBasis(RowKernels.Ramps ramps, float[] heights) {
         .put(
             Step.ROW_LENGTH,
             variance > 1e-6 * squares && variance > 0
-                ? Maths.clamp(Math.sqrt(variance), 1e-10, 1e30)
+                ? Math.clamp(Math.sqrt(variance), 1e-10, 1e30)
                 : 1);
   }
 

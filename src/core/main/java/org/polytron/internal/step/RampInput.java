@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.fit.NamedArrays;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
@@ -115,7 +114,7 @@ final class RampInput implements InputLayer {
             gains, Matrix.zeros(1, basis.rows()), new float[] {1}, -1, 1, 0, optimisation, pace);
     this.factors = new float[basis.rows()];
     this.shared = new float[bias];
-    this.starts = basis.pieces(Math.max(FEWEST_PIECE_ROWS, Maths.ceilDiv(bias, MOST_PIECES)));
+    this.starts = basis.pieces(Math.max(FEWEST_PIECE_ROWS, Math.ceilDiv(bias, MOST_PIECES)));
     this.scratch =
         new float[team.size()][Math.max(CACHED_ROWS, basis.rows() - bias) * Matrix.BLOCK];
     // During an update the weights are not needed, so the ramps' gradient has their place in the
@@ -138,7 +137,7 @@ final class RampInput implements InputLayer {
         isDense()
             ? 1
             : Integer.highestOneBit(
-                Maths.clamp(
+                Math.clamp(
                     team.size() / (blocks.length * groups.length), 1, cut.width() / Matrix.BLOCK));
     Slices narrow = new Slices(width, cut.width() / perBlock);
     this.deltas = new Matrix[groups.length][];
@@ -222,7 +221,7 @@ final class RampInput implements InputLayer {
   /** A range of features takes a search in each sparse row, which costs more than it shares out. */
   @Override
   public int beginUpdate() {
-    parts = isDense() ? Maths.ceilDiv(pace.threads, strips.size()) : 1;
+    parts = isDense() ? Math.ceilDiv(pace.threads, strips.size()) : 1;
     return strips.size() * parts;
   }
 

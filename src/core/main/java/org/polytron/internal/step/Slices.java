@@ -2,7 +2,6 @@ package org.polytron.internal.step;
 
 import java.util.Arrays;
 import java.util.function.IntFunction;
-import org.polytron.internal.math.Maths;
 import org.polytron.kernel.Matrix;
 
 /**
@@ -16,17 +15,17 @@ record Slices(int columns, int width) {
 
   /** About so many slices, as far as each has the least width. */
   static Slices of(int columns, int wanted, int leastWidth) {
-    int count = Maths.clamp(Matrix.padded(columns) / leastWidth, 1, wanted);
-    return new Slices(columns, Matrix.padded(Maths.ceilDiv(columns, count)));
+    int count = Math.clamp(Matrix.padded(columns) / leastWidth, 1, wanted);
+    return new Slices(columns, Matrix.padded(Math.ceilDiv(columns, count)));
   }
 
   /** A part's share of some rows or features, in whole register tiles of four. */
   static int share(int count, int parts) {
-    return Maths.ceilDiv(count, 4 * parts) * 4;
+    return Math.ceilDiv(count, 4 * parts) * 4;
   }
 
   int count() {
-    return Maths.ceilDiv(columns, width);
+    return Math.ceilDiv(columns, width);
   }
 
   int from(int slice) {

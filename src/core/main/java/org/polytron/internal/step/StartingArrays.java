@@ -12,7 +12,6 @@ import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.fit.NamedArrays;
 import org.polytron.internal.fit.Randomness;
 import org.polytron.internal.fit.StartingWeights;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Design;
 import org.polytron.internal.rows.Limits;
 import org.polytron.internal.setting.Setting;
@@ -65,7 +64,7 @@ public final class StartingArrays {
   /** The same for DIVA, given which classes have rows. */
   public NamedArrays fresh(IntPredicate hasRows) {
     List<Matrix> layers = network(Objects.requireNonNull(basis));
-    Matrix outputs = layers.get(layers.size() - 1);
+    Matrix outputs = layers.getLast();
     for (int n = 0; n < outputs.columns(); n++) {
       outputs.set(outputs.rows() - 1, n, hasRows.test(design.layout().classOf(n)) ? 0 : UNTRAINED);
     }
@@ -144,6 +143,6 @@ public final class StartingArrays {
       source.load(batch, present * i / count, 1);
       squares += batch.inputs().squaredLength(0) - 1;
     }
-    return squares > 0 ? (float) Maths.clamp(Math.sqrt(squares / count), 1e-10, 1e30) : 1;
+    return squares > 0 ? (float) Math.clamp(Math.sqrt(squares / count), 1e-10, 1e30) : 1;
   }
 }

@@ -14,7 +14,6 @@ import org.polytron.internal.fit.NamedArrays;
 import org.polytron.internal.fit.Perturbation;
 import org.polytron.internal.fit.Randomness;
 import org.polytron.internal.fit.Rates;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.math.Seeds;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.parallel.Pacer;
@@ -96,13 +95,13 @@ public final class Step implements Learner {
             (float) arrays.number(ROW_LENGTH));
     this.windowRows = Math.max(1, FETCH_ROWS / batch) * spec.groupRows();
     this.groups = new RowGroup[spec.groups()];
-    this.windows = new Batch[groups.length * Maths.ceilDiv(team.size(), groups.length)];
+    this.windows = new Batch[groups.length * Math.ceilDiv(team.size(), groups.length)];
     Arrays.setAll(groups, g -> new RowGroup(spec, window(g), classWeights));
     this.input =
         spec.architecture().ramped()
             ? new RampInput(spec, arrays, groups, pace, team)
             : new PlainInput(spec, arrays, groups[0], pace, team.size());
-    int mostTiles = groups.length * Maths.ceilDiv(spec.groupRows(), Tiles.size(spec, team.size()));
+    int mostTiles = groups.length * Math.ceilDiv(spec.groupRows(), Tiles.size(spec, team.size()));
     for (int layer = 1; layer < spec.architecture().layers(); layer++) {
       later.add(new DenseLayer(spec, layer, arrays, pace, mostTiles));
       laterTasks += later.get(layer - 1).blocks();
@@ -148,7 +147,7 @@ public final class Step implements Learner {
       long first = at;
       pace.threads = pacer.threads();
       int spans =
-          (int) Math.min(Maths.ceilDiv(pace.threads, groups.length), Maths.ceilDiv(to - at, span));
+          (int) Math.min(Math.ceilDiv(pace.threads, groups.length), Math.ceilDiv(to - at, span));
       team.run(
           pace.threads,
           spans * groups.length,

@@ -3,7 +3,6 @@ package org.polytron.internal.step;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.fit.Learner;
 import org.polytron.internal.fit.MemberState;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Design;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.setting.Setting;
@@ -68,6 +67,6 @@ record StepSpec(
 
   /** The most rows in a group. */
   int groupRows() {
-    return Maths.ceilDiv(optimisation.batch(), groups());
+    return Math.ceilDiv(optimisation.batch(), groups());
   }
 }

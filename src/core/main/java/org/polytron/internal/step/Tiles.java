@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.encode.Batch;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.net.Forward;
 import org.polytron.internal.parallel.Team;
 import org.polytron.kernel.Inputs;
@@ -101,7 +100,7 @@ final class Tiles {
     this.rooms = new Room[team.size()];
     this.active = new int[spec.groupRows()];
     this.activeDeltas = new int[active.length];
-    this.activeCounts = new int[Maths.ceilDiv(active.length, size)];
+    this.activeCounts = new int[Math.ceilDiv(active.length, size)];
     this.scoreSlices = later.isEmpty() ? input.slices().views(rows.last) : new Matrix[0];
   }
 
@@ -109,7 +108,7 @@ final class Tiles {
   static int size(StepSpec spec, int threads) {
     int batch = spec.optimisation().batch();
     if (spec.architecture().layers() > 1) {
-      return Math.min(batch, Math.max(NETWORK_ROWS, Maths.ceilDiv(batch, MOST_NETWORK_TILES)));
+      return Math.min(batch, Math.max(NETWORK_ROWS, Math.ceilDiv(batch, MOST_NETWORK_TILES)));
     }
     int cached = Math.max(1, CACHED_SCORES / spec.columns(0) / REGISTER_ROWS) * REGISTER_ROWS;
     return Math.min(
@@ -121,7 +120,7 @@ final class Tiles {
   int count() {
     return rows.to - rows.from <= size
         ? Math.min(1, rows.to - rows.from)
-        : Maths.ceilDiv(rows.to - rows.from, size);
+        : Math.ceilDiv(rows.to - rows.from, size);
   }
 
   /** All of {@link #begin}, {@link #take} and {@link #end}, on one thread. */
@@ -141,8 +140,8 @@ final class Tiles {
     scored =
         pace.threads > 1 && scoreSlices.length > 1 && count > 0 && spec.encoding().inputs() > count;
     if (scored) {
-      partRows = Slices.share(count, Maths.ceilDiv(pace.threads, scoreSlices.length));
-      team.run(pace.threads, scoreSlices.length * Maths.ceilDiv(count, partRows), scoreSlice);
+      partRows = Slices.share(count, Math.ceilDiv(pace.threads, scoreSlices.length));
+      team.run(pace.threads, scoreSlices.length * Math.ceilDiv(count, partRows), scoreSlice);
     }
   }
 

@@ -25,25 +25,23 @@ class RankCountsTest {
     double auc =
         IntStream.of(all)
             .filter(i -> positive[i])
-            .mapToDouble(
-                i ->
-                    IntStream.of(all)
-                        .filter(j -> !positive[j])
-                        .mapToDouble(j -> (1 + Math.signum(scores[i] - scores[j])) / 2)
-                        .average()
-                        .orElseThrow())
+            .mapToDouble(i ->
+                IntStream.of(all)
+                    .filter(j -> !positive[j])
+                    .mapToDouble(j -> (1 + Math.signum(scores[i] - scores[j])) / 2)
+                    .average()
+                    .orElseThrow())
             .average()
             .orElseThrow();
     double precision =
         IntStream.of(all)
             .filter(i -> positive[i])
-            .mapToDouble(
-                i ->
-                    IntStream.of(all)
-                        .filter(j -> scores[j] >= scores[i])
-                        .map(j -> positive[j] ? 1 : 0)
-                        .average()
-                        .orElseThrow())
+            .mapToDouble(i ->
+                IntStream.of(all)
+                    .filter(j -> scores[j] >= scores[i])
+                    .map(j -> positive[j] ? 1 : 0)
+                    .average()
+                    .orElseThrow())
             .average()
             .orElseThrow();
     Ranking ranking = halves[0].result().orElseThrow();

@@ -111,9 +111,8 @@ class SettingEffectsTest {
     float[][] centres = new float[8][128];
     Random drawn = new Random(3);
     Arrays.stream(centres)
-        .forEach(
-            centre ->
-                IntStream.range(0, 128).forEach(j -> centre[j] = (float) drawn.nextGaussian()));
+        .forEach(centre ->
+            IntStream.range(0, 128).forEach(j -> centre[j] = (float) drawn.nextGaussian()));
     // A class has opposite clusters, which no linear model joins.
     Family clusters =
         (random, x) -> {

@@ -36,7 +36,7 @@ class StorageTest {
     for (double[] row : rows) {
       Arrays.setAll(
           row,
-          unused ->
+          _ ->
               random.nextDouble() >= density
                   ? 0
                   : bytes ? random.nextInt(1, 256) : random.nextFloat(-9, 9));

@@ -127,10 +127,8 @@ class StepGoldenTest {
   private static Matrix matrix(int stream, int rows, int columns, float size) {
     Matrix matrix = Matrix.zeros(rows, columns);
     IntStream.range(0, rows * columns)
-        .forEach(
-            i ->
-                matrix.set(
-                    i / columns, i % columns, size * value(stream, i / columns, i % columns)));
+        .forEach(i ->
+            matrix.set(i / columns, i % columns, size * value(stream, i / columns, i % columns)));
     return matrix;
   }
 

@@ -21,7 +21,6 @@ import org.polytron.internal.fit.Fit;
 import org.polytron.internal.fit.Randomness;
 import org.polytron.internal.fit.RunData;
 import org.polytron.internal.fit.RunState;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.math.Permutation;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
@@ -114,11 +113,9 @@ class StepTest {
       classes = blobs.labels();
       batch = settings.get(Setting.BATCH);
       IntStream.rangeClosed(0, FEATURES)
-          .forEach(
-              f ->
-                  Arrays.setAll(
-                      w[f],
-                      n -> start.members().get(0).arrays().matrices().get("weights").get(f, n)));
+          .forEach(f ->
+              Arrays.setAll(
+                  w[f], n -> start.members().get(0).arrays().matrices().get("weights").get(f, n)));
       IntStream.range(0, ROWS)
           .forEach(i -> Arrays.setAll(x[i], f -> f < FEATURES ? blobs.rows()[i][f] : 1));
       rowLength = Math.sqrt(Arrays.stream(x).mapToDouble(Plain::squares).sum() / ROWS - 1);
@@ -142,7 +139,7 @@ class StepTest {
           new Permutation(ROWS, Randomness.SHUFFLE.seed(settings.get(Setting.SEED), epoch));
       double loss = 0;
       for (int from = 0; from < ROWS; from += batch) {
-        double done = (steps + 0.5) / (EPOCHS * Maths.ceilDiv(ROWS, batch));
+        double done = (steps + 0.5) / (EPOCHS * Math.ceilDiv(ROWS, batch));
         double share =
             settings.is(Setting.SCHEDULE, Schedule.LINEAR)
                 ? Math.min(done / 0.05, (1 - done) / 0.95)

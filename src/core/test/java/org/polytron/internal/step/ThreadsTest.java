@@ -114,8 +114,7 @@ class ThreadsTest {
             .epochs(16);
     // When helpers join in depends on the clock, so the run goes on until an epoch after they have.
     List<Boolean> helped = new ArrayList<>();
-    TrainingListener untilHelped =
-        unused -> !helped.contains(true) & helped.add(fetchers.size() > 1);
+    TrainingListener untilHelped = _ -> !helped.contains(true) & helped.add(fetchers.size() > 1);
     Matrix found = Parts.weights(trainer.threads(3).listener(untilHelped).build().fit(watched));
     assertThat(helped).contains(true);
     trainer.threads(1).listener(epoch -> epoch.number() < helped.size());

@@ -14,7 +14,7 @@ import org.polytron.kernel.Matrix;
  */
 record Bytes(long size, int pieces, IntFunction<byte[]> piece) {
   static Bytes of(byte[] bytes) {
-    return new Bytes(bytes.length, 1, unused -> bytes);
+    return new Bytes(bytes.length, 1, _ -> bytes);
   }
 
   static Bytes of(float[] values) {

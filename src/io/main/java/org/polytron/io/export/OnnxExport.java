@@ -204,7 +204,7 @@ public final class OnnxExport {
   private String perClass(NeuronLayout layout, String reduction, String neuronValues) {
     Map<Integer, List<Integer>> classesByCount = new TreeMap<>();
     for (int k = 0; k < layout.classes(); k++) {
-      classesByCount.computeIfAbsent(layout.count(k), unused -> new ArrayList<>()).add(k);
+      classesByCount.computeIfAbsent(layout.count(k), _ -> new ArrayList<>()).add(k);
     }
     if (classesByCount.size() == 1) {
       return graph.reduce(reduction, splitEvenly(layout, neuronValues), 2);

@@ -93,11 +93,10 @@ final class OnnxGraph {
         new ProtoMessage().add(/* name */ 1, "keys_strings").add(/* type */ 20, STRINGS_ATTRIBUTE);
     ProtoMessage found =
         new ProtoMessage().add(/* name */ 1, "values_int64s").add(/* type */ 20, INTS_ATTRIBUTE);
-    numbers.forEach(
-        (key, number) -> {
-          keys.add(/* strings */ 9, key);
-          found.add(/* ints */ 8, number);
-        });
+    numbers.forEach((key, number) -> {
+      keys.add(/* strings */ 9, key);
+      found.add(/* ints */ 8, number);
+    });
     usesMl = true;
     return node(
         LOOK_UP, name(LOOK_UP), List.of(keys, found, attribute("default_int64", otherwise)), input);
@@ -119,9 +118,8 @@ final class OnnxGraph {
     if (usesMl) {
       model.add(/* opset_import */ 8, new ProtoMessage().add(1, ML).add(2, ML_OPSET));
     }
-    metadata.forEach(
-        (key, value) ->
-            model.add(/* metadata_props */ 14, new ProtoMessage().add(1, key).add(2, value)));
+    metadata.forEach((key, value) ->
+        model.add(/* metadata_props */ 14, new ProtoMessage().add(1, key).add(2, value)));
     return model;
   }
 

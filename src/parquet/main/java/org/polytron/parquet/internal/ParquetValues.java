@@ -26,7 +26,6 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
-import org.polytron.internal.math.Maths;
 import org.polytron.io.internal.records.RecordWriter;
 import org.polytron.io.internal.records.Records.Type;
 
@@ -56,10 +55,8 @@ record ParquetValues(Type type, String description, BiConsumer<ColumnReader, Rec
     } else if (meaning instanceof DateLogicalTypeAnnotation) {
       return evident(in -> LocalDate.ofEpochDay(in.getInteger()));
     } else if (meaning instanceof TimeLogicalTypeAnnotation time) {
-      return evident(
-          in ->
-              LocalTime.MIDNIGHT.plusNanos(
-                  whole(in, stored) * (NANOS / perSecond(time.getUnit()))));
+      return evident(in ->
+          LocalTime.MIDNIGHT.plusNanos(whole(in, stored) * (NANOS / perSecond(time.getUnit()))));
     } else if (meaning instanceof TimestampLogicalTypeAnnotation stamp) {
       long units = perSecond(stamp.getUnit());
       return evident(
@@ -74,7 +71,7 @@ record ParquetValues(Type type, String description, BiConsumer<ColumnReader, Rec
                       : Long.toUnsignedString(in.getLong())));
     } else if (meaning instanceof Float16LogicalTypeAnnotation) {
       return new ParquetValues(
-          Type.NUMBER, (in, out) -> out.number(Maths.halfToFloat(littleEndian(in).getShort())));
+          Type.NUMBER, (in, out) -> out.number(Float.float16ToFloat(littleEndian(in).getShort())));
     } else if (meaning instanceof UUIDLogicalTypeAnnotation) {
       return new ParquetValues(
           Type.STRING, (in, out) -> out.text(HexFormat.of().formatHex(in.getBinary().getBytes())));

@@ -78,7 +78,7 @@ class ParquetRecordsTest {
       changed[at] ^= 0x41;
       try {
         Datasets.read(Files.write(folder.resolve("changed"), changed));
-      } catch (MalformedFileException expected) {
+      } catch (MalformedFileException _) {
         refused++;
       }
     }

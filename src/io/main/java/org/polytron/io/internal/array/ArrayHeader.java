@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.polytron.data.InvalidDataException;
-import org.polytron.internal.math.Maths;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.internal.source.Input;
 
@@ -101,7 +100,7 @@ public record ArrayHeader(char kind, int size, ByteOrder order, int[] dimensions
     if (kind == 'f') {
       return size == 4
           ? bytes.getFloat(at)
-          : size == 8 ? bytes.getDouble(at) : Maths.halfToFloat(bytes.getShort(at));
+          : size == 8 ? bytes.getDouble(at) : Float.float16ToFloat(bytes.getShort(at));
     }
     long whole = whole(bytes, at);
     return kind == 'u' && whole < 0 ? whole + 0x1p64 : (double) whole;

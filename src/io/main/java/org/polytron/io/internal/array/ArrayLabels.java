@@ -103,7 +103,7 @@ public final class ArrayLabels extends RecordParser implements Input.Framing {
     } catch (InvalidDataException e) {
       throw input.fault(labels.size() + 1L, String.valueOf(e.getMessage()));
     }
-    while (!labels.isEmpty() && labels.get(labels.size() - 1).isEmpty()) {
+    while (!labels.isEmpty() && labels.getLast().isEmpty()) {
       labels.remove(labels.size() - 1);
     }
     // A first line that is a class too is no header.

@@ -16,7 +16,6 @@ import org.polytron.internal.cells.NumberList;
 import org.polytron.internal.cells.Text;
 import org.polytron.internal.cells.Tokens;
 import org.polytron.internal.cells.Vocabulary;
-import org.polytron.internal.math.Maths;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.records.Records;
 import org.polytron.io.internal.source.Input;
@@ -183,7 +182,7 @@ final class ColumnKinds {
             ? null
             : Vocabulary.of(
                 tally.spellings().texts(),
-                Maths.clamp(MOST_TERM_WEIGHTS / Math.max(1, classes), FEWEST_TERMS, MOST_TERMS));
+                Math.clamp(MOST_TERM_WEIGHTS / Math.max(1, classes), FEWEST_TERMS, MOST_TERMS));
     if (words != null) {
       return marked(column, null, words);
     }

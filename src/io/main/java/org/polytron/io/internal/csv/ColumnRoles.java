@@ -143,7 +143,7 @@ final class ColumnRoles {
   private int labelByPlace() {
     List<Integer> plain = new ArrayList<>(features);
     plain.removeIf(column -> kinds.of(column) == Kind.TEXT || kinds.of(column) == Kind.LIST);
-    int last = features.get(features.size() - 1);
+    int last = features.getLast();
     return kinds.declared(last) == Records.Type.NOMINAL
         ? last
         : new LabelChoice(input, survey, plain.size() == 1 ? plain : features).byPlace();

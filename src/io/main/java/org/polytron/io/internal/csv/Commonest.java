@@ -3,7 +3,6 @@ package org.polytron.io.internal.csv;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.math.Seeds;
 
 /**
@@ -69,6 +68,6 @@ final class Commonest {
     long rarity = Short.MAX_VALUE - Math.min(entry.getValue()[0], Short.MAX_VALUE);
     return rarity << 48
         | entry.getValue()[1] >>> 32 << 16
-        | Math.min(Maths.ceilDiv(entry.getKey().length(), UNIT), 0xffff);
+        | Math.min(Math.ceilDiv(entry.getKey().length(), UNIT), 0xffff);
   }
 }

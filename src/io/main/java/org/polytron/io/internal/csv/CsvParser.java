@@ -350,7 +350,7 @@ final class CsvParser extends RowParser {
         addRow();
         return;
       }
-    } catch (InvalidDataException ignored) {
+    } catch (InvalidDataException _) {
       // The last pass names it.
     }
     watching.spoilt.set(true);

@@ -195,7 +195,7 @@ final class CsvSample {
     if (usual < 2) {
       return 0;
     }
-    Row last = rows.get(rows.size() - 1);
+    Row last = rows.getLast();
     double numeric = (double) last.numbers(SCORED_CELLS) / Math.min(SCORED_CELLS, usual);
     double detail = numeric > 0 ? Math.min(1, numeric) / 1e3 : Math.min(usual, SCORED_CELLS) / 1e9;
     double score = (double) agreeing / rows.size() + detail;

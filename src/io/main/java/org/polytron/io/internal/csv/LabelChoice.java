@@ -40,7 +40,7 @@ final class LabelChoice {
     this.survey = survey;
     this.candidates = List.copyOf(candidates);
     this.first = candidates.get(0);
-    this.last = candidates.get(candidates.size() - 1);
+    this.last = candidates.getLast();
   }
 
   static boolean isLabelName(String name) {

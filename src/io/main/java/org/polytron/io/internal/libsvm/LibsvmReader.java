@@ -101,7 +101,7 @@ public final class LibsvmReader extends FormatReader {
   protected Dataset read() throws IOException {
     try {
       return super.read();
-    } catch (CountsFromZero ignored) {
+    } catch (CountsFromZero _) {
       base = 0;
       input.rewind();
       return super.read();

@@ -70,10 +70,9 @@ final class Archive implements Closeable {
 
   private @Nullable String array(String given, String unnamed) {
     return files.stream()
-        .filter(
-            file ->
-                file.equalsIgnoreCase(given + ".npy")
-                    || (files.size() == 2 && file.equals(unnamed + ".npy")))
+        .filter(file ->
+            file.equalsIgnoreCase(given + ".npy")
+                || (files.size() == 2 && file.equals(unnamed + ".npy")))
         .findFirst()
         .orElse(null);
   }

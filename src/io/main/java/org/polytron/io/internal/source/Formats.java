@@ -94,11 +94,9 @@ public final class Formats {
     Records.Parquet reader =
         ServiceLoader.load(Records.Parquet.class, Formats.class.getClassLoader())
             .findFirst()
-            .orElseThrow(
-                () ->
-                    input.fault(
-                        0,
-                        "reading Parquet needs org.polytron:polytron-parquet on the class path"));
+            .orElseThrow(() ->
+                input.fault(
+                    0, "reading Parquet needs org.polytron:polytron-parquet on the class path"));
     try {
       return reader.open(input.channel());
     } catch (InvalidDataException e) {

@@ -6,7 +6,6 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.polytron.data.InvalidDataException;
-import org.polytron.internal.math.Maths;
 import org.polytron.internal.parallel.Team;
 import org.polytron.internal.rows.CacheFile;
 import org.polytron.io.MalformedFileException;
@@ -35,7 +34,7 @@ public final class Pipeline {
   public Pipeline(Input input, Input.Framing framing, int threads, long lines) {
     this.input = input;
     this.framing = framing;
-    this.threads = Maths.clamp(Runtime.getRuntime().maxMemory() / HEAP_A_THREAD, 1, threads);
+    this.threads = Math.clamp(Runtime.getRuntime().maxMemory() / HEAP_A_THREAD, 1, threads);
     this.buffers = new Input.Chunk[this.threads];
     this.lines = lines;
     for (int member = 0; member < buffers.length; member++) {

@@ -76,9 +76,8 @@ final class VersionOne {
     history.stream()
         .filter(epoch -> epoch.validationLoss().isPresent())
         .min(Comparator.comparingDouble(epoch -> epoch.validationLoss().orElseThrow()))
-        .ifPresent(
-            best ->
-                arrays.put(EarlyStopping.BEST, best.number(), best.validationLoss().orElseThrow()));
+        .ifPresent(best ->
+            arrays.put(EarlyStopping.BEST, best.number(), best.validationLoss().orElseThrow()));
     Settings plan =
         member
             .design()
