@@ -25,6 +25,7 @@ import org.polytron.model.Method;
 class StoredFilesTest {
   private static final Path FILES = Run.ROOT.resolve("testdata/format-1");
   private static final Path SECOND = Run.ROOT.resolve("testdata/format-2");
+  private static final Path THIRD = Run.ROOT.resolve("testdata/format-3");
 
   /** A later kernel may add the few terms of these scores in another order. */
   private static final double ROUNDING = 1e-4;
@@ -80,12 +81,26 @@ class StoredFilesTest {
   }
 
   @Test
-  void aCheckpointOfVersionTwoResumes(@TempDir Path folder) throws IOException {
-    Files.copy(SECOND.resolve("members.checkpoint"), folder.resolve("m.checkpoint"));
-    String flags = "--candidates hidden --hidden 4 --members 2 --epochs 6 --batch 8 --resume -o";
-    Run run = Run.of("train", FILES.resolve("table.csv"), flags, folder.resolve("m"));
+  void aGatedModelOfVersionThreePredictsAsItDid() throws IOException {
+    assertPredicts(THIRD.resolve("gated.model"), "table.csv", THIRD.resolve("gated"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "format-2/members,--candidates hidden --hidden 4 --members 2",
+    "format-3/gated,--candidates gated --hidden 4 --members 2"
+  })
+  void aLaterCheckpointResumes(String name, String flags, @TempDir Path folder) throws IOException {
+    Files.copy(FILES.resolveSibling(name + ".checkpoint"), folder.resolve("m.checkpoint"));
+    Run run =
+        Run.of(
+            "train",
+            FILES.resolve("table.csv"),
+            flags,
+            "--epochs 6 --batch 8 --resume -o",
+            folder.resolve("m"));
     assertThat(run.succeeded().err()).contains("resuming from");
-    assertPredicts(folder.resolve("m"), "table.csv", SECOND.resolve("members"));
+    assertPredicts(folder.resolve("m"), "table.csv", FILES.resolveSibling(name));
   }
 
   private static void assertPredicts(Path model, String data, Path name) throws IOException {

@@ -50,6 +50,7 @@ public final class Muon {
   private final float[] squares;
 
   Muon(Kernels kernels, int columns, int parts) {
+    Checks.range("parts", 1, parts, Integer.MAX_VALUE);
     this.kernels = kernels;
     this.size = columns;
     this.grams = new Matrix[parts];

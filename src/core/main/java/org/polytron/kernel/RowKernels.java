@@ -280,6 +280,7 @@ public final class RowKernels {
 
   /** An index below {@link #PACKED_COLUMNS} and a {@link #packable} value, as one int. */
   public static int pack(int index, float value) {
+    Checks.index("index", index, PACKED_COLUMNS);
     return index << Backend.PACKED_BITS
         | Float.floatToRawIntBits(value + Backend.PACKING) & Backend.PACKED_VALUE;
   }
@@ -289,6 +290,7 @@ public final class RowKernels {
    * entries from places[i] on. It may read one block past a row.
    */
   public void unpack(int[] packed, int[] places, int[] lengths, int from, int to, SparseRows out) {
+    Checks.range("rows", from, to, Math.min(places.length, lengths.length));
     int first = out.rows;
     out.addRows(lengths, from, to);
     backend.unpack(packed, places, from, to, out, first);

@@ -66,6 +66,9 @@ final class Search {
    */
   private static final double SAFETY = 0.7;
 
+  /** Other folds alone may raise a log loss by this factor. */
+  private static final double FOLDS_DIFFER = 1.05;
+
   /** A fit on all rows. */
   private record Fitted(
       Classifier model,
@@ -189,7 +192,11 @@ final class Search {
     Map<String, String> changes = new LinkedHashMap<>(best.changes);
     changes.put(Setting.EFFORT.name(), Long.toString(effort));
     Fitted larger = attempt(changes, plan.only(setting -> !setting.equals(Setting.MEMBERS)));
-    return larger != null ? larger : best;
+    return larger == null || isClearlyWorse(larger.score(), best.score()) ? best : larger;
+  }
+
+  private static boolean isClearlyWorse(Score score, Score other) {
+    return score.logLoss().orElse(0) > FOLDS_DIFFER * other.logLoss().orElse(0);
   }
 
   /** Lists a fit on all rows as a candidate, and returns it unless it failed. */

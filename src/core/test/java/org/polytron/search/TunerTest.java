@@ -64,6 +64,7 @@ class TunerTest {
 
   @Test
   void theLastFitSpendsWhatIsLeftAsEffort() {
+    Dataset data = CrossValidationTest.xor(1200);
     // So much is fixed that the search soon has nothing left to try.
     Map<String, String> fixed =
         new HashMap<>(
@@ -86,11 +87,11 @@ class TunerTest {
                 "0.5"));
     List.of("noise", "dropout", "weight-decay", "gain-rate", "average")
         .forEach(flag -> fixed.put(flag, "0"));
-    Tuner.Result result = new Tuner(Method.CCE, fixed, 2).tune(DATA, Duration.ofHours(1));
+    Tuner.Result result = new Tuner(Method.CCE, fixed, 2).tune(data, Duration.ofHours(1));
     assertThat(result.changes()).isEqualTo(Map.of("effort", "64"));
     assertThat(Model.of(result.model()).members()).hasSize(40);
     assertThat(
-            Parts.hash(Trainer.of(Method.CCE, result.flags(), 1, TrainingListener.NONE).fit(DATA)))
+            Parts.hash(Trainer.of(Method.CCE, result.flags(), 1, TrainingListener.NONE).fit(data)))
         .isEqualTo(Parts.hash(result.model()));
   }
 }

@@ -33,7 +33,6 @@ final class Rounds {
 
   /** Rounds over {@code rows} rows in all, which {@code width} of the shards hold. */
   Rounds(JavaRDD<Shard> shards, int width, long rows, RunState start) {
-
     this.shards = shards;
     this.spark = JavaSparkContext.fromSparkContext(shards.context());
     this.width = width;

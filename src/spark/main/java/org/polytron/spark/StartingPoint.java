@@ -34,6 +34,9 @@ final class StartingPoint {
 
   private static final long FEWEST_EPOCHS = 3;
 
+  /** Shards share Muon's large batch, down to so many rows each. */
+  private static final int LEAST_SHARED_BATCH = 2048;
+
   private StartingPoint() {}
 
   /** The rounds that lead from the start to the model. */
@@ -117,6 +120,15 @@ final class StartingPoint {
   private static MemberState spread(
       Model outline, MemberState single, Settings given, int width, long rows, double usefulShare) {
     Settings settings = single.design().settings();
+    boolean muon = settings.is(Setting.OPTIMIZER, Optimizer.MUON);
+    if (muon && !given.has(Setting.BATCH)) {
+      settings =
+          settings.with(
+              Setting.BATCH,
+              Math.max(
+                  Math.min(settings.get(Setting.BATCH), LEAST_SHARED_BATCH),
+                  settings.get(Setting.BATCH) / width));
+    }
     int batch = (int) Math.min(rows, settings.get(Setting.BATCH));
     long epochs =
         Math.max(
@@ -125,9 +137,7 @@ final class StartingPoint {
     // Muon's large batches leave little noise for a mean to take out.
     double rate =
         settings.get(Setting.RATE)
-            * (settings.is(Setting.OPTIMIZER, Optimizer.MUON)
-                ? 1
-                : Math.min(Math.sqrt(Math.sqrt(width)), MAX_RATE_FACTOR));
+            * (muon ? 1 : Math.min(Math.sqrt(Math.sqrt(width)), MAX_RATE_FACTOR));
     Settings raised =
         given.over(
             settings

@@ -261,6 +261,28 @@ class PolytronClassifierTest {
   }
 
   @Test
+  void shardsShareTheBatchOfAGatedLayerAndLearnAProduct() {
+    IntFunction<Row> row =
+        i -> {
+          double a = Math.sin(1.7 * i);
+          double b = Math.sin(2.9 * i + 1);
+          return Frames.row(a * b > 0 ? 1 : 0, Vectors.dense(a, b), 1);
+        };
+    PolytronClassificationModel model =
+        new PolytronClassifier().setEpochs(3).setPartitions(2).fit(frame(260_000, row));
+    assertThat(model.classifier().provenance())
+        .containsEntry("candidates", "gated")
+        .containsEntry("batch", "2048")
+        .containsEntry("rate", "0.18");
+    assertThat(
+            IntStream.range(-1000, 0)
+                .mapToObj(row)
+                .filter(r -> model.predict(r.getAs(1)) == r.getDouble(0))
+                .count())
+        .isGreaterThan(950);
+  }
+
+  @Test
   void learnsSparseFeaturesThatTheSampleLacks() {
     int rows = 20_000;
     IntFunction<Vector> word = i -> Vectors.sparse(rows, new int[] {i}, new double[] {3});

@@ -87,6 +87,15 @@ class PolytronTrainerTest {
   }
 
   @Test
+  void aGatedModelSurvivesSerialising() {
+    Model<Label> gated =
+        new PolytronTrainer(Map.of("candidates", "gated", "members", "1")).train(shapes.train());
+    assertThat(shapes.accuracy(Model.deserialize(gated.serialize()).castModel(Label.class)))
+        .isEqualTo(shapes.accuracy(gated))
+        .isGreaterThan(0.9);
+  }
+
+  @Test
   void crossValidates() {
     var folds = new CrossValidation<>(trainer, shapes.train(), new LabelEvaluator(), 3).evaluate();
     assertThat(folds)

@@ -19,6 +19,7 @@ import org.polytron.internal.net.Member;
 import org.polytron.internal.net.Model;
 import org.polytron.internal.net.Scoreboard;
 import org.polytron.internal.parallel.Team;
+import org.polytron.internal.setting.Candidate;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.train.TrainingListener;
@@ -181,7 +182,16 @@ final class Choice {
     shares.remove("");
     Settings flags = start.plan();
     if (!flags.getOrOff(Setting.CANDIDATES).isEmpty()) {
-      flags = flags.parse(Setting.CANDIDATES, String.join(",", shares.keySet()));
+      // A part that reached only dropped candidates would, in a repeat, reach one that is left
+      // alone.
+      Settings plan = flags;
+      flags =
+          plan.only(setting ->
+                  !Candidate.parts().contains(setting)
+                      || model.members().stream()
+                          .anyMatch(member ->
+                              member.design().settings().get(setting).equals(plan.get(setting))))
+              .parse(Setting.CANDIDATES, String.join(",", shares.keySet()));
     }
     Optional<Scoreboard> scores =
         validation == null ? outOfFold() : Optional.of(score(model, validation, team.size()));

@@ -44,7 +44,6 @@ public final class StartingWeights {
    */
   public static Matrix kMeans(
       EncodedData source, NeuronLayout layout, float sharpness, float rowLength, long seed) {
-
     int bias = source.scaling().features();
     Matrix weights = uniform(bias + 1, layout.neurons(), JITTER / rowLength, seed);
     long[][] members = sampleByClass(source.data(), layout, seed);

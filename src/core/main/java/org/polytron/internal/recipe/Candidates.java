@@ -12,7 +12,9 @@ import org.polytron.internal.setting.Candidate;
 import org.polytron.internal.setting.PerClass;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
+import org.polytron.internal.step.Architecture;
 import org.polytron.model.Method;
+import org.polytron.train.Optimizer;
 
 /** The default recipe's table: each candidate's settings, sized to the data. */
 final class Candidates {
@@ -93,14 +95,11 @@ final class Candidates {
   private final Cost cost;
   private final long rows;
 
-  /**
-   * The factor on one member's work. Where there are several members, their number takes the root
-   * of the run's effort.
-   */
+  /** The factor on one member's work. */
   private final double effort;
 
   Candidates(Profile profile, Cost cost, double effort) {
-    this.effort = cost.rows() >= VERY_MANY_ROWS ? effort : Math.sqrt(effort);
+    this.effort = effort;
     this.profile = profile;
     this.cost = cost;
     this.rows = cost.rows();
@@ -154,7 +153,6 @@ final class Candidates {
 
   /** A candidate's complete settings. */
   Settings sized(Candidate candidate) {
-
     double visits = 2.5e5 * StrictMath.pow(rows / 1e4, 0.4);
     Settings settings =
         Objects.requireNonNull(TABLE.get(candidate)).with(Setting.CANDIDATES, List.of(candidate));
@@ -176,7 +174,7 @@ final class Candidates {
               : rows >= MUON_ROWS ? byMuon(batched, 0.8 * visits) : batched;
       case LINEAR -> batched.with(Setting.EPOCHS, epochs(visits / 2, MOST_EPOCHS));
       case CENTRES ->
-          blurred(batched)
+          blurred(profile.oneUnit() ? batched : settings(batched, "init-scale 2, rate 0.15"))
               .with(
                   Setting.ROWS_PER_NEURON,
                   Math.max(
@@ -204,6 +202,22 @@ final class Candidates {
   /** The rows of a step, in a run over so many. */
   static int batch(long rows) {
     return rows < 1500 ? 32 : rows < 5000 ? 64 : rows < 20_000 ? 128 : rows < 500_000 ? 256 : 512;
+  }
+
+  /**
+   * A candidate's settings under an optimizer that is not its own. A step costs a ramped layer the
+   * same however few its rows, so that keeps its batch.
+   */
+  static Settings under(Optimizer optimizer, Settings own) {
+    boolean ramped = Architecture.of(own).ramped();
+    return settings(
+        own.with(Setting.OPTIMIZER, optimizer),
+        switch (optimizer) {
+          case SGD -> ramped ? "rate 1, weight-decay 0" : "batch 16, rate 0.1";
+          case ADAM -> ramped ? "rate 0.1" : "batch 128, rate 0.1";
+          case MUON -> "batch " + Math.max(256, own.get(Setting.BATCH)) + ", rate 0.1";
+          case PA -> "batch 1, rate 0.1, weight-decay 0";
+        });
   }
 
   private Settings byMuon(Settings settings, double visits) {

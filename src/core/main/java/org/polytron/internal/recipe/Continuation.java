@@ -26,11 +26,12 @@ final class Continuation {
   /** What is new starts from nothing, and needs at least this factor on the rate to be learnt. */
   private static final double LEAST_TO_ADD = 0.1;
 
+  private static final int EPOCH_STEPS = 16;
+
   private Continuation() {}
 
   /** Refuses a given setting that the model has fixed otherwise. */
   static void check(Model model, Settings given) {
-
     for (Member member : model.members()) {
       Settings own = member.design().settings();
       List<Setting<?>> changed = given.only(Setting::isFixedByModel).unlike(own).list();
@@ -38,7 +39,8 @@ final class Continuation {
         throw new InvalidSettingException(
             changed.get(0).name()
                 + " cannot be changed when going on from a model, which has fixed it at "
-                + own.text(changed.get(0)));
+                + own.text(changed.get(0))
+                + (changed.contains(Setting.EFFORT) ? "; set an update's length with epochs" : ""));
       }
     }
   }
@@ -88,6 +90,21 @@ final class Continuation {
         .from(counted, own -> inherited(usual.over(own), given, data));
   }
 
+  /**
+   * Muon's steps are as long however few rows they rest on, so it keeps as much of its batch as
+   * leaves an epoch some steps.
+   */
+  private static int batch(Settings settings, long rows) {
+    int own = settings.get(Setting.BATCH);
+    int usual = Candidates.batch(rows);
+    if (own == 1 || settings.is(Setting.OPTIMIZER, Optimizer.PA)) {
+      return 1;
+    }
+    return settings.is(Setting.OPTIMIZER, Optimizer.MUON)
+        ? (int) Math.max(usual, Math.min(own, rows / EPOCH_STEPS))
+        : usual;
+  }
+
   /** The given settings over a member's own, less those that belong to one run alone. */
   private static Settings inherited(Settings own, Settings given, RunData data) {
     Settings kept = own.with(Setting.TEMPERATURE, 1).with(Setting.VALIDATION_SHARE, 0);
@@ -98,12 +115,7 @@ final class Continuation {
           own.only(setting -> setting.isFixedByModel() || setting.equals(Setting.POSITIVE))
               .over(Settings.paper(Method.CCE));
     } else {
-      kept =
-          kept.with(
-              Setting.BATCH,
-              given.is(Setting.OPTIMIZER, Optimizer.PA) || own.get(Setting.BATCH) == 1
-                  ? 1
-                  : Candidates.batch(data.training().rows()));
+      kept = kept.with(Setting.BATCH, batch(given.over(own), data.training().rows()));
     }
     int folds = paper ? 0 : Lineup.folds(kept.get(Setting.MEMBERS), data);
     // The old weights can only win where the run stops early.

@@ -85,7 +85,6 @@ final class GatedSize {
    * against.
    */
   private Settings of(int units, double passes) {
-
     int epochs = (int) Math.max(1, Math.round(passes));
     long batch =
         Long.highestOneBit(

@@ -1,20 +1,21 @@
 package org.polytron.internal.recipe;
 
+import java.util.Collection;
 import java.util.List;
 import org.polytron.data.Scale;
+import org.polytron.internal.math.Maths;
+import org.polytron.internal.setting.Candidate;
 import org.polytron.internal.setting.PerClass;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.model.Method;
 import org.polytron.train.Init;
+import org.polytron.train.InvalidSettingException;
 import org.polytron.train.Optimizer;
 import org.polytron.train.Schedule;
 
 /** How the settings that a caller gives meet a candidate's own. */
 final class GivenSettings {
-  /** A candidate has each of these parts or lacks it, which makes its kind. */
-  private static final List<Setting<?>> PARTS =
-      List.of(Setting.HIDDEN, Setting.ACTIVATION, Setting.BINS, Setting.GAIN_RATE, Setting.INIT);
 
   private static final Settings OFF = Settings.paper(Method.CCE);
 
@@ -30,7 +31,7 @@ final class GivenSettings {
     }
     boolean oneNeuron = given.is(Setting.NEURONS, PerClass.of(1));
     int distance = oneNeuron && !own.is(Setting.NEURONS, PerClass.of(1)) ? 1 : 0;
-    for (Setting<?> part : PARTS) {
+    for (Setting<?> part : Candidate.parts()) {
       distance += given.has(part) && has(given, part) && !has(own, part) ? 1 : 0;
     }
     // A candidate can do without any other part.
@@ -45,8 +46,21 @@ final class GivenSettings {
     return given
         .only(setting ->
             !setting.equals(Setting.CANDIDATES)
-                && !(amongOthers && PARTS.contains(setting) && !has(own, setting)))
+                && !(amongOthers && Candidate.parts().contains(setting) && !has(own, setting)))
         .over(dependents(own, given));
+  }
+
+  /** Refuses a part that was asked for and that no candidate has. */
+  static void checkReached(Settings given, Collection<Settings> candidates) {
+    for (Setting<?> part : Candidate.parts()) {
+      if (given.has(part)
+          && has(given, part)
+          && candidates.stream().noneMatch(own -> has(own, part))) {
+        throw new InvalidSettingException(
+            part.name()
+                + ": among several candidates each keeps its kind, and none of these has that; name just one");
+      }
+    }
   }
 
   private static boolean has(Settings settings, Setting<?> part) {
@@ -66,15 +80,15 @@ final class GivenSettings {
             ? Optimizer.ADAM
             : given.over(own).get(Setting.OPTIMIZER);
     if (longRows || !own.is(Setting.OPTIMIZER, optimizer)) {
+      settings = Candidates.under(optimizer, own);
+    }
+    if (optimizer == Optimizer.MUON && given.has(Setting.BATCH)) {
+      // Its steps are as long however few rows they rest on.
+      double share = Math.min(1, (double) given.get(Setting.BATCH) / settings.get(Setting.BATCH));
       settings =
-          Candidates.settings(
-              own.with(Setting.OPTIMIZER, optimizer),
-              switch (optimizer) {
-                case SGD -> "batch 16, rate 0.1";
-                case ADAM -> "batch 128, rate 0.1";
-                case MUON -> "batch 256, rate 0.1";
-                case PA -> "batch 1, rate 0.1, weight-decay 0";
-              });
+          settings.with(
+              Setting.RATE,
+              Maths.round(settings.get(Setting.RATE) * Math.sqrt(share), 2).doubleValue());
     }
     if (given.has(Setting.RATE_DECAY)) {
       settings = settings.with(Setting.SCHEDULE, Schedule.GEOMETRIC);

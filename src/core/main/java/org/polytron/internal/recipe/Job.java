@@ -77,7 +77,6 @@ public record Job(
 
   /** The learner that goes on from a member's state. */
   public static Learner learner(Model outline, MemberState state, int threads) {
-
     return switch (outline.rule().method()) {
       case AAMSE -> new AamseLearner(outline, state, threads);
       case LVQ -> new LvqLearner(outline, state);

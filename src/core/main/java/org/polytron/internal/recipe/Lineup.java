@@ -45,6 +45,10 @@ record Lineup(List<Settings> candidates) {
   static Lineup of(Settings given, Cost cost, RunData data) {
     boolean named = !given.getOrOff(Setting.CANDIDATES).isEmpty();
     if (given.is(Setting.RECIPE, Recipe.PAPER) && !named) {
+      if (given.has(Setting.EFFORT) && !given.is(Setting.EFFORT, 1.0)) {
+        throw new InvalidSettingException(
+            "effort: the paper's recipe has no budget to scale; give epochs");
+      }
       Settings paper = given.over(Settings.paper(Method.CCE));
       boolean folded = paper.get(Setting.MEMBERS) > 1 || paper.get(Setting.REFIT);
       return new Lineup(
@@ -53,27 +57,25 @@ record Lineup(List<Settings> candidates) {
     }
     Profile profile = Profile.of(cost.statistics());
     double effort = given.getOrOff(Setting.EFFORT);
-    Map<Candidate, Settings> chosen = affordable(given, profile, cost, effort);
+    Map<Candidate, Settings> usual = affordable(given, new Candidates(profile, cost, 1), cost, 1);
     boolean single =
-        chosen.values().stream().anyMatch(settings -> settings.get(Setting.REFIT))
+        usual.values().stream().anyMatch(settings -> settings.get(Setting.REFIT))
             || stopsOnValidation(given, data)
             || given.is(Setting.FOLDS, 0);
-    // Members take up what is left of the effort.
-    double usualWork = work(effort == 1 ? chosen : affordable(given, profile, cost, 1), cost);
-    int usualMembers =
-        cost.rows() >= Candidates.VERY_MANY_ROWS
-            ? 1
-            : Math.clamp(
-                (long) (BUDGET / usualWork),
-                1,
-                Math.clamp(Math.round(MEMBER_ROWS / cost.rows()), 2, MOST_MEMBERS));
+    // Each member takes the root of the effort, and their number the rest.
+    Candidates table =
+        new Candidates(
+            profile, cost, cost.rows() >= Candidates.VERY_MANY_ROWS ? effort : Math.sqrt(effort));
+    Map<Candidate, Settings> chosen = effort == 1 ? usual : affordable(given, table, cost, effort);
+    GivenSettings.checkReached(given, chosen.values());
     int members =
         given.has(Setting.MEMBERS)
             ? given.get(Setting.MEMBERS)
-            : single
-                ? 1
-                : Math.clamp(
-                    Math.round(effort * usualMembers * usualWork / work(chosen, cost)), 1, 1000);
+            : single ? 1 : members(cost, work(usual, cost), work(chosen, cost) / effort);
+    if (members == 1 && effort > 1) {
+      table = new Candidates(profile, cost, effort);
+      chosen = affordable(given, table, cost, effort);
+    }
     List<Settings> lineup = new ArrayList<>();
     for (Settings settings : chosen.values()) {
       lineup.add(
@@ -81,16 +83,30 @@ record Lineup(List<Settings> candidates) {
     }
     if (!named && lineup.get(0).get(Setting.FOLDS) == 0 && data.validation() == null) {
       // Nothing could choose among them.
-      Candidate likeliest = suiting(new Candidates(profile, cost, effort), given).get(0);
+      Candidate likeliest = suiting(table, given).get(0);
       lineup.removeIf(settings -> !settings.is(Setting.CANDIDATES, List.of(likeliest)));
     }
     return new Lineup(lineup);
   }
 
+  /**
+   * From the work of one member of each candidate: at an effort of 1, and for each unit of the
+   * given effort.
+   */
+  private static int members(Cost cost, double usualWork, double unitWork) {
+    int useful =
+        cost.rows() >= Candidates.VERY_MANY_ROWS
+            ? 1
+            : Math.clamp(Math.round(MEMBER_ROWS / cost.rows()), 2, MOST_MEMBERS);
+    int usual = Math.clamp((long) (BUDGET / usualWork), 1, useful);
+    // Each has a fold of its own, which must still tell its best epoch.
+    int most = Math.clamp(cost.rows() / (2 * FEWEST_JUDGING_ROWS), usual, 1000);
+    return Math.clamp(Math.round(usual * usualWork / unitWork), 1, most);
+  }
+
   /** The candidates that are named, or else those that suit the data and fit the budget. */
   private static Map<Candidate, Settings> affordable(
-      Settings given, Profile profile, Cost cost, double effort) {
-    Candidates table = new Candidates(profile, cost, effort);
+      Settings given, Candidates table, Cost cost, double effort) {
     boolean named = !given.getOrOff(Setting.CANDIDATES).isEmpty();
     List<Candidate> names = named ? given.get(Setting.CANDIDATES) : suiting(table, given);
     Map<Candidate, Settings> chosen = new EnumMap<>(Candidate.class);

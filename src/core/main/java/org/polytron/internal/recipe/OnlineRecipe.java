@@ -51,6 +51,7 @@ public final class OnlineRecipe {
   /** What a stream has no use for. */
   private static final List<Setting<?>> REFUSED =
       List.of(
+          Setting.EFFORT,
           Setting.EPOCHS,
           Setting.SCHEDULE,
           Setting.RATE_DECAY,

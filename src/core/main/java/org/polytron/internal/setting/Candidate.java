@@ -1,5 +1,7 @@
 package org.polytron.internal.setting;
 
+import java.util.List;
+
 /** The names of the default recipe's candidates, the simplest first. */
 public enum Candidate {
   /** One layer on word counts. */
@@ -19,5 +21,11 @@ public enum Candidate {
   /** Two hidden layers on bins. */
   HIDDEN,
   /** A gated layer and a second one on fine bins, trained by Muon in large batches. */
-  GATED
+  GATED;
+
+  /** A candidate has each of these parts or lacks it, which makes its kind. */
+  public static List<Setting<?>> parts() {
+    return List.of(
+        Setting.HIDDEN, Setting.ACTIVATION, Setting.BINS, Setting.GAIN_RATE, Setting.INIT);
+  }
 }

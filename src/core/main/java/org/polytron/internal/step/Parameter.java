@@ -79,7 +79,7 @@ public record Parameter(Role role, int layer, Matrix values, List<Matrix> moment
                   values.rows(),
                   values.columns(),
                   arrays.has(MOMENTS.get(0) + role.suffix(layer)));
-          PlainInput.multiply(copy.values, role == Role.PLAIN ? (float) arrays.number(SCALE) : 1);
+          multiply(copy.values, role == Role.PLAIN ? (float) arrays.number(SCALE) : 1);
           all.add(copy);
         }
       }
@@ -120,5 +120,19 @@ public record Parameter(Role role, int layer, Matrix values, List<Matrix> moment
       moments.add(cut.join(slice -> slices[slice].moments.get(moment)));
     }
     return new Parameter(first.role, first.layer, cut.join(slice -> slices[slice].values), moments);
+  }
+
+  static void multiply(Matrix matrix, float factor) {
+    for (int row = 0; factor != 1 && row < matrix.rows(); row++) {
+      multiply(matrix, row, factor);
+    }
+  }
+
+  /** Multiplies one row, and rounds to zero what has decayed to almost nothing. */
+  static void multiply(Matrix matrix, int row, float factor) {
+    float[] values = matrix.array();
+    for (int at = matrix.offset(row), end = at + matrix.columns(); at < end; at++) {
+      values[at] = (values[at] * factor + 0x1p-100f) - 0x1p-100f;
+    }
   }
 }

@@ -123,7 +123,7 @@ final class PlainInput implements InputLayer {
       scale *= 1 / (1 + pace.rate * optimisation.weightDecay());
       if (scale < SMALLEST_SCALE) {
         for (int slice = 0; slice < slices.length; slice++) {
-          multiply(weights(slice), (float) scale);
+          Parameter.multiply(weights(slice), (float) scale);
         }
         scale = 1;
       }
@@ -195,7 +195,7 @@ final class PlainInput implements InputLayer {
       double squares = x.squaredLength(row) * rows.last.squaredLength(row);
       double step =
           squares > 0 ? Math.min(pace.rate * rows.weight(row), rows.losses[row] / squares) : 0;
-      multiply(rows.last, row, (float) (-step / scale));
+      Parameter.multiply(rows.last, row, (float) (-step / scale));
     }
     for (int row = rows.activeFrom; optimisation.biasRate() != 1 && row < rows.activeTo; row++) {
       if (x instanceof SparseRows sparse) {
@@ -265,7 +265,7 @@ final class PlainInput implements InputLayer {
   @Override
   public Matrix layer(double factor) {
     Matrix layer = cut.join(this::weights);
-    multiply(layer, (float) (scale * factor));
+    Parameter.multiply(layer, (float) (scale * factor));
     return layer;
   }
 
@@ -273,19 +273,5 @@ final class PlainInput implements InputLayer {
   public void save(NamedArrays arrays) {
     weights(0);
     Parameter.join(slices, cut).save(arrays).put(Parameter.SCALE, scale);
-  }
-
-  static void multiply(Matrix matrix, float factor) {
-    for (int row = 0; factor != 1 && row < matrix.rows(); row++) {
-      multiply(matrix, row, factor);
-    }
-  }
-
-  /** Multiplies one row, and rounds to zero what has decayed to almost nothing. */
-  private static void multiply(Matrix matrix, int row, float factor) {
-    float[] values = matrix.array();
-    for (int at = matrix.offset(row), end = at + matrix.columns(); at < end; at++) {
-      values[at] = (values[at] * factor + 0x1p-100f) - 0x1p-100f;
-    }
   }
 }

@@ -375,7 +375,7 @@ final class RampInput implements InputLayer {
   @Override
   public Matrix layer(double factor) {
     Matrix layer = cut.join(this::weights);
-    PlainInput.multiply(layer, (float) factor);
+    Parameter.multiply(layer, (float) factor);
     return layer;
   }
 

@@ -271,7 +271,7 @@ public final class Step implements Learner {
     }
     for (DenseLayer layer : later) {
       Matrix copy = layer.parameter.values().copy();
-      PlainInput.multiply(copy, layers.size() == later.size() ? (float) sharpness : 1);
+      Parameter.multiply(copy, layers.size() == later.size() ? (float) sharpness : 1);
       layers.add(copy);
     }
     return layers;

@@ -1,11 +1,14 @@
 package org.polytron.internal.recipe;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.polytron.Family.LINE;
 import static org.polytron.Family.QUADRANTS;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -27,7 +30,10 @@ import org.polytron.internal.setting.Settings;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.Classifier;
 import org.polytron.train.CceTrainer;
+import org.polytron.train.Epoch;
 import org.polytron.train.Optimizer;
+import org.polytron.train.Recipe;
+import org.polytron.train.TrainingListener;
 
 /** What the default recipe's settings and candidates are there to do. */
 class SettingEffectsTest {
@@ -146,6 +152,79 @@ class SettingEffectsTest {
     for (double effort : new double[] {0.25, 4, 16}) {
       assertThat(work(rows, effort) / usual / effort).as("effort %s", effort).isBetween(0.5, 1.7);
     }
+  }
+
+  @Test
+  void effortLeavesEachMemberAFoldThatStopsIt() {
+    Settings own =
+        Parts.start(
+                CceTrainer.builder().candidates("hidden").effort(64).build(), LINE.draw(300, 4, 1))
+            .members()
+            .getFirst()
+            .design()
+            .settings();
+    assertThat(own.get(Setting.MEMBERS)).isEqualTo(10);
+    assertThat(own.get(Setting.PATIENCE)).isPositive();
+  }
+
+  @Test
+  void aLoneMemberTakesAllTheEffort() {
+    assertThat(own(one("linear").effort(4)).get(Setting.EPOCHS))
+        .isEqualTo(4 * own(one("linear")).get(Setting.EPOCHS));
+    assertThatThrownBy(() -> own(CceTrainer.builder().recipe(Recipe.PAPER).effort(4)))
+        .hasMessageStartingWith("effort:");
+  }
+
+  @Test
+  void aGatedLayerKeepsItsBatchUnderAdamAndSlowsMuonInASmallerOne() {
+    Settings usual = own(one("gated"));
+    assertThat(own(one("gated").optimizer(Optimizer.ADAM)).get(Setting.BATCH))
+        .isEqualTo(usual.get(Setting.BATCH));
+    assertThat(own(one("gated").batch(usual.get(Setting.BATCH) / 4)).get(Setting.RATE))
+        .isEqualTo(usual.get(Setting.RATE) / 2);
+  }
+
+  @Test
+  void anUpdateOfAGatedModelKeepsALargeBatchAndLearns() {
+    var old = one("gated").batch(1024).epochs(4).build().fit(QUADRANTS.draw(20_000, 6, 1));
+    Classifier next = CceTrainer.builder().startFrom(old).build().fit(QUADRANTS.draw(20_000, 6, 2));
+    assertThat(next.provenance()).containsEntry("batch", "1024");
+    assertThat(QUADRANTS.test(next).logLoss().orElseThrow())
+        .isLessThan(0.95 * QUADRANTS.test(old).logLoss().orElseThrow());
+  }
+
+  @Test
+  void aPartThatReachesNoKeptCandidateIsRefusedOrNotRepeated() {
+    assertThatThrownBy(() -> own(CceTrainer.builder().candidates("layer", "linear").hidden(8)))
+        .hasMessageStartingWith("hidden:");
+    Map<String, String> repeat = new HashMap<>();
+    TrainingListener listener =
+        new TrainingListener() {
+          @Override
+          public boolean onEpoch(Epoch epoch) {
+            return true;
+          }
+
+          @Override
+          public void onOutcome(Outcome outcome) {
+            repeat.putAll(outcome.flags());
+          }
+        };
+    CceTrainer.builder()
+        .candidates("layer", "smooth")
+        .hidden(1)
+        .listener(listener)
+        .build()
+        .fit(QUADRANTS.draw(1000, 2, 1));
+    assertThat(repeat).containsEntry("candidates", "layer").doesNotContainKey("hidden");
+  }
+
+  private static Settings own(CceTrainer.Builder trainer) {
+    return Parts.start(trainer.build(), LINE.draw(300, 4, 1))
+        .members()
+        .getFirst()
+        .design()
+        .settings();
   }
 
   @Test
