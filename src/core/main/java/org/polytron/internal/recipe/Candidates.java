@@ -162,7 +162,7 @@ final class Candidates {
       case LAYER -> batched.with(Setting.BINS, bins(1));
       case HIDDEN ->
           rows >= MUON_ROWS
-              ? byMuon(batched.with(Setting.BINS, bins(2)), 1.25 * visits)
+              ? byMuon(batched.with(Setting.BINS, bins(2)), visits)
               : batched
                   .with(Setting.BINS, bins(2))
                   .with(Setting.EPOCHS, epochs(2 * visits, MOST_EPOCHS));
