@@ -12,7 +12,7 @@ from jvm import java, launcher_options
 from programs import ROOT, polytron, python_peer, run, warm_epochs
 
 TURNS = 5
-TUNING_SECONDS = 15
+TUNING_SECONDS = 30
 MANY_CORES = 16
 
 
@@ -81,7 +81,7 @@ def cores(bench: Bench) -> None:
 
 
 def effort(bench: Bench) -> None:
-    """Test log loss with no flags, after `tune --time 15`, and at the --effort that takes about as long as that."""
+    """Test log loss with no flags, after `tune --time 30`, and at the --effort that takes about as long as that."""
     model = bench.inputs.scratch / "effort.model"
     tables = bench.inputs.pairs("tables", "csv.xz") | bench.inputs.pairs("large", "csv.xz")
     for name, (packed, test) in tables.items():

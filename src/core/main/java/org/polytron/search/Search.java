@@ -171,9 +171,14 @@ final class Search {
     return scales && !stopped ? enlarged(best) : best;
   }
 
+  private long affordableEffort(Fitted best) {
+    return (long) Math.min(MOST_EFFORT, SAFETY * secondsLeft() / best.seconds);
+  }
+
   private boolean isTimeToEnlarge(Fitted best) {
-    return secondsLeft() - best.seconds
-        < Math.min(EFFORT_SHARE * budget, MOST_EFFORT * best.seconds / SAFETY);
+    return affordableEffort(best) >= 2
+        && secondsLeft() - best.seconds
+            < Math.min(EFFORT_SHARE * budget, MOST_EFFORT * best.seconds / SAFETY);
   }
 
   private boolean isInTime() {
@@ -185,7 +190,7 @@ final class Search {
    * other folds, and cannot show what more members gain, so it need not rank first.
    */
   private Fitted enlarged(Fitted best) {
-    long effort = (long) Math.min(MOST_EFFORT, SAFETY * secondsLeft() / best.seconds);
+    long effort = affordableEffort(best);
     if (effort < 2 || !isInTime()) {
       return best;
     }
