@@ -19,6 +19,7 @@ import org.polytron.internal.recipe.Job;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.model.Classifier;
+import org.polytron.train.Activation;
 import org.polytron.train.DivergenceException;
 import org.polytron.train.Epoch;
 import org.polytron.train.InvalidSettingException;
@@ -114,8 +115,15 @@ final class Search {
         lead.getOrOff(Setting.FOLDS) > 0
             && plan.has(Setting.CANDIDATES)
             && WORK.stream().noneMatch(job.given()::has);
-    // What the effort decides is not searched.
-    Settings fixed = scales ? job.given().over(lead.only(WORK::contains)) : job.given();
+    // What the effort decides is not searched, and that includes a gated layer's width.
+    boolean gated = lead.is(Setting.ACTIVATION, Activation.GATED);
+    Settings fixed =
+        scales
+            ? job.given()
+                .over(
+                    lead.only(setting ->
+                        WORK.contains(setting) || (gated && setting.equals(Setting.HIDDEN))))
+            : job.given();
     Neighbourhood neighbourhood =
         new Neighbourhood(Model.of(first.model), fixed, lead.get(Setting.SEED));
     if (lead.getOrOff(Setting.FOLDS) > 0) {
