@@ -206,14 +206,15 @@ final class Candidates {
 
   /**
    * A candidate's settings under an optimizer that is not its own. A step costs a ramped layer the
-   * same however few its rows, so that keeps its batch.
+   * same however few its rows, so that keeps its batch; and SGD's small gradients would lose
+   * against the decay of its weights and gains.
    */
   static Settings under(Optimizer optimizer, Settings own) {
     boolean ramped = Architecture.of(own).ramped();
     return settings(
         own.with(Setting.OPTIMIZER, optimizer),
         switch (optimizer) {
-          case SGD -> ramped ? "rate 1, weight-decay 0" : "batch 16, rate 0.1";
+          case SGD -> ramped ? "rate 3, weight-decay 0, gain-rate 0" : "batch 16, rate 0.1";
           case ADAM -> ramped ? "rate 0.1" : "batch 128, rate 0.1";
           case MUON -> "batch " + Math.max(256, own.get(Setting.BATCH)) + ", rate 0.1";
           case PA -> "batch 1, rate 0.1, weight-decay 0";
