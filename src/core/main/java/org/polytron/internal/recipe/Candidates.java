@@ -209,8 +209,8 @@ final class Candidates {
    * same however few its rows, so that keeps its batch; and SGD's small gradients would lose
    * against the decay of its weights and gains.
    */
-  static Settings under(Optimizer optimizer, Settings own) {
-    boolean ramped = Architecture.of(own).ramped();
+  static Settings under(Optimizer optimizer, Settings own, Settings given) {
+    boolean ramped = Architecture.of(given.over(own.with(Setting.GAIN_RATE, 0))).ramped();
     return settings(
         own.with(Setting.OPTIMIZER, optimizer),
         switch (optimizer) {

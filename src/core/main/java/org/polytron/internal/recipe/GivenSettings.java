@@ -80,7 +80,7 @@ final class GivenSettings {
             ? Optimizer.ADAM
             : given.over(own).get(Setting.OPTIMIZER);
     if (longRows || !own.is(Setting.OPTIMIZER, optimizer)) {
-      settings = Candidates.under(optimizer, own);
+      settings = Candidates.under(optimizer, own, given);
     }
     if (optimizer == Optimizer.MUON && given.has(Setting.BATCH)) {
       // Its steps are as long however few rows they rest on.
