@@ -214,7 +214,8 @@ final class Candidates {
     return settings(
         own.with(Setting.OPTIMIZER, optimizer),
         switch (optimizer) {
-          case SGD -> ramped ? "rate 3, weight-decay 0, gain-rate 0" : "batch 16, rate 0.1";
+          case SGD ->
+              ramped ? "rate 3, weight-decay 0, gain-rate 0" : "batch 16, rate 0.1, gain-rate 0";
           case ADAM -> ramped ? "rate 0.1" : "batch 128, rate 0.1";
           case MUON -> "batch " + Math.max(256, own.get(Setting.BATCH)) + ", rate 0.1";
           case PA -> "batch 1, rate 0.1, weight-decay 0";
