@@ -30,11 +30,6 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>3.3.1</version>
-    </dependency>
-    <dependency>
       <groupId>de.bwaldvogel</groupId>
       <artifactId>liblinear</artifactId>
       <version>2.44</version>

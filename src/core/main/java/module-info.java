@@ -13,6 +13,9 @@ module org.polytron.core {
   exports org.polytron.internal.cells to
       org.polytron.cli,
       org.polytron.io;
+  exports org.polytron.internal.text to
+      org.polytron.cli,
+      org.polytron.io;
   exports org.polytron.internal.encode to
       org.polytron.cli,
       org.polytron.io,
@@ -37,7 +40,7 @@ module org.polytron.core {
       org.polytron.cli,
       org.polytron.io,
       org.polytron.spark;
-  exports org.polytron.internal.net to
+  exports org.polytron.internal.predict to
       org.polytron.cli,
       org.polytron.io,
       org.polytron.spark,

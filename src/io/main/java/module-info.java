@@ -1,6 +1,8 @@
 /** Data readers, model files and export. */
 module org.polytron.io {
   requires transitive org.polytron.core;
+  requires transitive java.sql;
+  requires tools.jackson.core;
   requires ch.randelshofer.fastdoubleparser;
   requires org.apache.commons.compress;
   requires org.apache.commons.io;
@@ -11,7 +13,7 @@ module org.polytron.io {
   exports org.polytron.io.export;
 
   // For polytron-parquet, whose libraries split packages and so cannot be modules.
-  exports org.polytron.io.internal.records;
+  exports org.polytron.io.internal.columns;
 
-  uses org.polytron.io.internal.records.Records.Parquet;
+  uses org.polytron.io.internal.columns.ColumnBatches.Parquet;
 }

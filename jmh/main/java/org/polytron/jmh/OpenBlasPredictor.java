@@ -10,7 +10,7 @@ import java.util.Arrays;
 import org.bytedeco.javacpp.FloatPointer;
 import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.RowLoader;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.model.Classifier;
 
 /**

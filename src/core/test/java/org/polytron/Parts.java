@@ -3,7 +3,7 @@ package org.polytron;
 import org.polytron.data.Dataset;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.fit.RunState;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.internal.recipe.Job;
 import org.polytron.internal.setting.Settings;
 import org.polytron.kernel.Matrix;

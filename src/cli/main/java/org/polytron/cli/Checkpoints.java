@@ -15,7 +15,7 @@ import org.polytron.cli.console.Terminal;
 import org.polytron.cli.console.Text;
 import org.polytron.cli.option.OutputFiles;
 import org.polytron.data.Dataset;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.setting.Setting;
 import org.polytron.io.AtomicFiles;

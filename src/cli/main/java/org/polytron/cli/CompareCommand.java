@@ -83,7 +83,7 @@ final class CompareCommand extends Subcommand {
     }
     new OutputFiles(trainFile, testFile); // Refuses to read standard input twice.
     DataReader reader = new DataReader(terminal, threads.count());
-    Dataset train = columns.read(List.of(trainFile), null, reader);
+    Dataset train = columns.read(List.of(trainFile), null, reader, testFile);
     if (train.labels().size() < 2) {
       throw new InvalidSettingException(trainFile + ": a comparison needs two or more classes");
     }

@@ -46,7 +46,7 @@ final class EvaluateCommand extends Subcommand {
 
   @Override
   void run(Terminal terminal) throws IOException {
-    inputs.outputs().check(output);
+    inputs.outputs().check(output, "html", "htm");
     Classifier model = ModelFiles.load(inputs.modelFile);
     Evaluator evaluator = new Evaluator(model, threads.count(), positive.label);
     badRows.stream(

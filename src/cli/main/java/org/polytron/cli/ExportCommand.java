@@ -35,7 +35,7 @@ final class ExportCommand extends Subcommand {
       throw new InvalidSettingException(
           "output: expected a name that ends in .onnx or .npz, found " + output);
     }
-    new OutputFiles(modelFile).check(output);
+    new OutputFiles(modelFile).check(output, "onnx", "npz");
     Classifier model = ModelFiles.load(modelFile);
     if (name.endsWith(".onnx")) {
       OutputFiles.write(output, file -> OnnxExport.write(model, file));

@@ -12,7 +12,7 @@ import org.polytron.cli.console.Terminal;
 import org.polytron.cli.console.Text;
 import org.polytron.cli.summary.ModelSummary;
 import org.polytron.data.Schema;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.io.ModelFiles;
 import org.polytron.model.Classifier;
 import picocli.CommandLine.Command;

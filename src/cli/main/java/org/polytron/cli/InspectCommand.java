@@ -52,7 +52,7 @@ final class InspectCommand extends Subcommand {
   void run(Terminal terminal) throws IOException {
     Classifier model = ModelFiles.load(files.modelFile);
     Path page = output == null ? Path.of(files.modelFile + ".html") : output;
-    files.outputs().check(page);
+    files.outputs().check(page, "html", "htm");
     Schema.Image shape = shape(model.schema());
     Dataset data =
         new DataReader(terminal, threads.count())

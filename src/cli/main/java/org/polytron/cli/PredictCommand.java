@@ -9,7 +9,7 @@ import org.polytron.cli.option.RowListing;
 import org.polytron.cli.summary.Decision;
 import org.polytron.cli.summary.PredictionFormat;
 import org.polytron.cli.summary.PredictionFormat.Columns;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.internal.setting.Setting;
 import org.polytron.io.ModelFiles;
 import org.polytron.model.Classifier;

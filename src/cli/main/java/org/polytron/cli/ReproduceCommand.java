@@ -81,7 +81,7 @@ final class ReproduceCommand extends Subcommand {
     }
     Files.createDirectories(sources.isEmpty() ? folder : folder.resolve("cells"));
     Path report = folder.resolve(ReproductionPage.FILE);
-    new OutputFiles().check(report);
+    new OutputFiles().check(report, "html", "htm");
 
     Toys toys = Toys.run();
     for (Source source : sources) {

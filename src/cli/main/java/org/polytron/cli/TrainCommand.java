@@ -18,7 +18,7 @@ import org.polytron.cli.report.LearningCurve;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.fit.RunState;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.internal.recipe.Job;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
@@ -131,7 +131,7 @@ final class TrainCommand extends Subcommand {
         .check(output)
         .check(partial)
         .check(checkpoints.file())
-        .check(curveFile);
+        .check(curveFile, "html", "htm");
     if (curveFile != null) {
       LearningCurve.check(curveFile);
     }
@@ -140,7 +140,13 @@ final class TrainCommand extends Subcommand {
     Checkpoint checkpoint = checkpoints.load();
 
     DataReader reader = new DataReader(terminal, threads.count());
-    Dataset data = columns.read(dataFiles, start == null ? null : start.encoder().schema(), reader);
+    Dataset data =
+        columns.read(
+            dataFiles,
+            start == null ? null : start.encoder().schema(),
+            reader,
+            testFile,
+            validationFile);
     Dataset validation =
         validationFile == null
             ? null

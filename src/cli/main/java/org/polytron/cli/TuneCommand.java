@@ -127,9 +127,9 @@ final class TuneCommand extends Subcommand {
     new OutputFiles(dataFiles, testFile, testLabels, columns.labelFile())
         .check(output)
         .check(partial)
-        .check(table);
+        .check(table, "csv");
     DataReader reader = new DataReader(terminal, threads.count());
-    Dataset data = columns.read(dataFiles, null, reader);
+    Dataset data = columns.read(dataFiles, null, reader, testFile);
     Dataset test =
         testFile == null ? null : columns.readLike(testFile, testLabels, data.schema(), reader);
     if (output == null) {

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.polytron.internal.cells.DateFeatures;
 import org.polytron.kernel.Matrix;
 
 /** Where the features came from: what a model must remember to read new data the same way. */
@@ -135,7 +134,8 @@ public sealed interface Schema {
   }
 
   /**
-   * A column with a feature for each category; else with those of its content; else of numbers.
+   * A column with a feature for each category and then those of its content, or with neither a
+   * column of numbers.
    *
    * @param missing what marks a missing cell in this column alone, such as a dash among numbers. A
    *     mark that is a category too is the category if it is quoted
@@ -146,9 +146,8 @@ public sealed interface Schema {
     public Column {
       categories = List.copyOf(categories);
       missing = List.copyOf(missing);
-      if (content != null && (!categories.isEmpty() || content.features() < 1)) {
-        throw new InvalidDataException(
-            "the content of the column '" + name + "' is empty or has categories");
+      if (content != null && content.features() < 1) {
+        throw new InvalidDataException("the content of the column '" + name + "' is empty");
       }
     }
 
@@ -158,7 +157,7 @@ public sealed interface Schema {
     }
 
     public int features() {
-      return content != null ? content.features() : Math.max(1, categories.size());
+      return Math.max(1, categories.size() + (content == null ? 0 : content.features()));
     }
 
     /** Whether each cell is one number. */
@@ -168,15 +167,20 @@ public sealed interface Schema {
 
     /** A name for each feature. */
     public List<String> featureNames() {
-      List<String> parts = content == null ? categories : content.parts();
-      String sign = content == null ? "=" : ":";
-      return isNumber() ? List.of(name) : parts.stream().map(part -> name + sign + part).toList();
+      List<String> names = new ArrayList<>();
+      categories.forEach(category -> names.add(name + "=" + category));
+      if (content != null) {
+        content.parts().forEach(part -> names.add(name + ":" + part));
+      }
+      return isNumber() ? List.of(name) : names;
     }
   }
 
-  /** What a column holds whose cells each become several features. */
+  /** What a column holds that is neither plain numbers nor categories. */
   sealed interface Content {
-    int features();
+    default int features() {
+      return parts().size();
+    }
 
     /** What each feature stands for. */
     List<String> parts();
@@ -219,16 +223,68 @@ public sealed interface Schema {
    * Dates, times of day, or both.
    *
    * @param dayFirst whether 1/2/2020 is in February; null if training had no such cell
+   * @param firstYear the first of the hundred years that two digits stand for; null if training
+   *     spanned more
+   * @param utc whether Parquet's timestamps are read by UTC's clock and not by their zone's, as in
+   *     models of format version 2
    */
-  record Dates(boolean days, boolean times, @Nullable Boolean dayFirst) implements Content {
+  record Dates(
+      boolean days,
+      boolean times,
+      @Nullable Boolean dayFirst,
+      @Nullable Integer firstYear,
+      boolean utc)
+      implements Content {
+    @Override
+    public List<String> parts() {
+      List<String> parts = new ArrayList<>();
+      if (days) {
+        parts.addAll(List.of("days since 1970", "day of year", "year sine", "year cosine"));
+        parts.addAll(
+            List.of("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"));
+      }
+      if (times) {
+        parts.addAll(List.of("hour", "day sine", "day cosine"));
+      }
+      return parts;
+    }
+  }
+
+  /** Spans of time. */
+  record Durations() implements Content {
+    @Override
+    public List<String> parts() {
+      return List.of("seconds");
+    }
+  }
+
+  /** Numbers with units, in lower case. The empty unit is that of a bare number. */
+  record Amounts(List<String> units) implements Content {
+    /** Copies the list. */
+    public Amounts {
+      units = List.copyOf(units);
+    }
+
     @Override
     public int features() {
-      return parts().size();
+      return units.size() > 1 ? 1 + units.size() : 1;
     }
 
     @Override
     public List<String> parts() {
-      return DateFeatures.names(this);
+      List<String> parts = new ArrayList<>(List.of("number"));
+      units
+          .subList(0, features() - 1)
+          .forEach(unit -> parts.add(unit.isEmpty() ? "no unit" : "in " + unit));
+      return parts;
+    }
+  }
+
+  /** Any number of names in a cell, each of which has a flag under its name in lower case. */
+  record Tags(List<String> parts) implements Content {
+    /** Copies the list. */
+    public Tags {
+      parts = List.copyOf(parts);
     }
   }
 

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Map;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
-import org.polytron.internal.net.Predictor;
 import org.polytron.internal.parallel.Team;
+import org.polytron.internal.predict.Predictor;
 
 /**
  * A trained model. It is immutable, and any number of threads may share it. Rows are given as they
@@ -35,8 +35,8 @@ public sealed interface Classifier permits ProbabilisticClassifier, Predictor {
 
   /**
    * The answer for a table's row, by column name. A cell is what a data file may have, a number, a
-   * Boolean, a {@code java.time} date, an array or list of numbers, or null if it is missing. Other
-   * names are ignored.
+   * Boolean, a {@code java.time} date, or duration, an array or list of numbers or of texts, or
+   * null if it is missing. Other names are ignored.
    *
    * @throws org.polytron.data.InvalidDataException if a cell cannot be read, or no name is a
    *     column's
@@ -64,6 +64,12 @@ public sealed interface Classifier permits ProbabilisticClassifier, Predictor {
 
   /** The same for cells by name. */
   float[] classScores(Map<String, ?> cells);
+
+  /** The same for each row, on the calling thread. */
+  float[][] classScores(float[][] rows);
+
+  /** The same for each row, on all cores. */
+  float[][] classScores(Dataset data);
 
   /** The raw score of each neuron. */
   float[] neuronScores(float[] row);

@@ -2,8 +2,8 @@ package org.polytron.model;
 
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
-import org.polytron.internal.net.Model;
-import org.polytron.internal.net.Scoreboard;
+import org.polytron.internal.predict.Model;
+import org.polytron.internal.predict.Scoreboard;
 
 /**
  * Builds an {@link Evaluation} from data that comes in pieces. Rows are scored in parallel and

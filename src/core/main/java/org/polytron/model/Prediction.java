@@ -2,8 +2,8 @@ package org.polytron.model;
 
 import java.util.List;
 import java.util.Map;
-import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.Labels;
+import org.polytron.internal.text.Text;
 import org.polytron.train.InvalidSettingException;
 
 /**

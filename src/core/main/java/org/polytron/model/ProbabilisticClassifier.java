@@ -1,7 +1,8 @@
 package org.polytron.model;
 
 import java.util.Map;
-import org.polytron.internal.net.Predictor;
+import org.polytron.data.Dataset;
+import org.polytron.internal.predict.Predictor;
 
 /** A model whose class scores are probabilities: CCE or CE. */
 public sealed interface ProbabilisticClassifier extends Classifier permits Predictor.Probabilistic {
@@ -23,5 +24,15 @@ public sealed interface ProbabilisticClassifier extends Classifier permits Predi
   /** The same for cells by name. */
   default float[] probabilities(Map<String, ?> cells) {
     return classScores(cells);
+  }
+
+  /** The same for each row, on the calling thread. */
+  default float[][] probabilities(float[][] rows) {
+    return classScores(rows);
+  }
+
+  /** The same for each row, on all cores. */
+  default float[][] probabilities(Dataset data) {
+    return classScores(data);
   }
 }

@@ -9,7 +9,7 @@ import java.util.Set;
 import org.polytron.data.Scale;
 import org.polytron.internal.encode.Scaling;
 import org.polytron.internal.math.Seeds;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.train.Optimizer;

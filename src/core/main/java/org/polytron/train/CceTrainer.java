@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.internal.fit.RunState;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.internal.recipe.Job;
 import org.polytron.internal.recipe.OnlineRecipe;
 import org.polytron.internal.setting.PerClass;

@@ -13,8 +13,8 @@ import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.encode.Scaling;
-import org.polytron.internal.net.Model;
-import org.polytron.internal.net.Rule;
+import org.polytron.internal.predict.Model;
+import org.polytron.internal.predict.Rule;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 

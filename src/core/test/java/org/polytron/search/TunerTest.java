@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.polytron.Parts;
 import org.polytron.data.Dataset;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.model.Method;
 import org.polytron.search.Tuner.Candidate;
 import org.polytron.train.Trainer;

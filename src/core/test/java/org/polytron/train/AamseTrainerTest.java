@@ -14,8 +14,8 @@ import org.polytron.data.InvalidDataException;
 import org.polytron.data.Scale;
 import org.polytron.internal.fit.Randomness;
 import org.polytron.internal.math.Permutation;
-import org.polytron.internal.net.Model;
-import org.polytron.internal.net.Rule;
+import org.polytron.internal.predict.Model;
+import org.polytron.internal.predict.Rule;
 import org.polytron.model.Classifier;
 
 class AamseTrainerTest {

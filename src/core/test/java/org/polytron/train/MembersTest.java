@@ -12,8 +12,8 @@ import org.polytron.Family;
 import org.polytron.Listeners;
 import org.polytron.Parts;
 import org.polytron.data.Dataset;
-import org.polytron.internal.net.Member;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Member;
+import org.polytron.internal.predict.Model;
 import org.polytron.model.Classifier;
 import org.polytron.model.ProbabilisticClassifier;
 

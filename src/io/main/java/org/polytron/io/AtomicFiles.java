@@ -28,6 +28,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.io.internal.array.ArrayLabels;
+import org.polytron.io.internal.read.Folder;
 import org.polytron.io.internal.source.Source;
 
 /** Writes files whole or not at all. */
@@ -145,7 +146,7 @@ public final class AtomicFiles {
   private static List<Path> filesOf(Collection<Path> inputs) throws IOException {
     List<Path> files = new ArrayList<>();
     for (Path input : inputs) {
-      files.addAll(Source.parts(Source.isStandardInput(input) ? Path.of("/dev/stdin") : input));
+      files.addAll(Folder.filesOf(Source.isStandardInput(input) ? Path.of("/dev/stdin") : input));
       if (Files.exists(input)) {
         files.addAll(ArrayLabels.beside(input));
       }

@@ -1,21 +1,26 @@
 package org.polytron.io;
 
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
-import org.polytron.io.internal.source.Formats;
-import org.polytron.io.internal.source.Source;
-import org.polytron.train.InvalidSettingException;
+import org.polytron.io.internal.objects.JdbcColumns;
+import org.polytron.io.internal.objects.ObjectColumns;
+import org.polytron.io.internal.read.DataFiles;
+import org.polytron.io.internal.read.TableReader;
+import org.polytron.io.internal.table.ColumnTable;
 
 /**
- * Reads CSV, Parquet, ARFF, fastText, LIBSVM, NumPy and IDX data: plain, zipped, or compressed with
- * gzip, bzip2 or xz. The path {@code -} is standard input. Input that cannot be used throws {@link
- * MalformedFileException}.
+ * Reads CSV, Parquet, JSON Lines, ARFF, fastText, LIBSVM, NumPy and IDX data: plain, zipped, or
+ * compressed with gzip, bzip2 or xz. The path {@code -} is standard input. Tables may also come
+ * from maps, columns or a database, and mean what a file of them would. Input that cannot be used
+ * throws {@link MalformedFileException}.
  */
 public final class Datasets {
   private Datasets() {}
@@ -37,22 +42,35 @@ public final class Datasets {
 
   /** Reads files of one format as one data set. Tables must have the same columns, in any order. */
   public static Dataset read(List<Path> files, ReadOptions options) throws IOException {
-    List<Path> parts = new ArrayList<>();
-    for (Path file : files) {
-      parts.addAll(Source.parts(file));
+    try (DataFiles data = new DataFiles(files, options)) {
+      return data.reader().read();
     }
-    if (parts.isEmpty()) {
-      throw new InvalidSettingException("files: expected one or more, found none");
-    }
-    for (Path part : parts.subList(1, parts.size())) {
-      if (Source.isStandardInput(part)
-          || (Files.exists(part) && !Files.isRegularFile(part) && !Files.isDirectory(part))) {
-        throw new MalformedFileException(
-            part.toString(), 0, "of several files, only the first can be a pipe");
-      }
-    }
-    try (Source source = new Source(parts.get(0), options)) {
-      return Formats.reader(source, options).read(parts.subList(1, parts.size()));
+  }
+
+  /** Reads the rows that a query has left, and leaves it open. */
+  public static Dataset read(ResultSet rows, ReadOptions options) throws SQLException {
+    return of("the result set", JdbcColumns.of(rows), options);
+  }
+
+  /**
+   * Reads a table whose rows are maps by column name, in one iteration. A cell is what {@link
+   * org.polytron.model.Classifier#predict(Map)} takes, and an absent one is missing. The columns
+   * have the order of a {@link SequencedMap}, or else that of their names.
+   */
+  public static Dataset of(Iterable<? extends Map<String, ?>> rows, ReadOptions options) {
+    return of("the maps", ObjectColumns.ofRows(rows), options);
+  }
+
+  /** Reads a table by its columns: arrays of any type, or lists, that all have one length. */
+  public static Dataset ofColumns(Map<String, ?> columns, ReadOptions options) {
+    return of("the columns", ObjectColumns.ofColumns(columns), options);
+  }
+
+  private static Dataset of(String name, ObjectColumns columns, ReadOptions options) {
+    try {
+      return new TableReader(new ColumnTable(name, columns, columns.isOrdered()), options).read();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -66,10 +84,8 @@ public final class Datasets {
       consumer.accept(read(file, options));
       return;
     }
-    for (Path part : Source.parts(file)) {
-      try (Source source = new Source(part, options)) {
-        Formats.reader(source, options).stream(consumer);
-      }
+    try (DataFiles data = new DataFiles(List.of(file), options)) {
+      data.reader().stream(consumer);
     }
   }
 }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.io.internal.store.Container;
 import org.polytron.io.internal.store.ModelCodec;
 import org.polytron.model.Classifier;

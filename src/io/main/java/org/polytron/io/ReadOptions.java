@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
-import org.polytron.internal.cells.Text;
 import org.polytron.internal.parallel.Team;
+import org.polytron.internal.text.Text;
 import org.polytron.train.InvalidSettingException;
 
 /**
@@ -56,6 +56,7 @@ public final class ReadOptions {
   private List<String> texts = List.of();
   private @Nullable Boolean dayFirst;
   private @Nullable Path labelFile;
+  private List<Path> heldOut = List.of();
   private boolean newCategories;
   private List<String> kept = List.of();
   private boolean labelsRequired = true;
@@ -226,6 +227,13 @@ public final class ReadOptions {
     return copy;
   }
 
+  /** Files or folders of test data, which are left out if they are among several files to read. */
+  public ReadOptions withHeldOut(List<Path> files) {
+    ReadOptions copy = copy();
+    copy.heldOut = List.copyOf(files);
+    return copy;
+  }
+
   /** Whether categories that the given schema lacks are added to it, to go on from its model. */
   public ReadOptions withNewCategories(boolean added) {
     ReadOptions copy = copy();
@@ -344,6 +352,10 @@ public final class ReadOptions {
     return labelFile;
   }
 
+  public List<Path> heldOut() {
+    return heldOut;
+  }
+
   public boolean newCategories() {
     return newCategories;
   }
@@ -400,6 +412,7 @@ public final class ReadOptions {
     copy.notes = notes;
     copy.dayFirst = dayFirst;
     copy.labelFile = labelFile;
+    copy.heldOut = heldOut;
     copy.newCategories = newCategories;
     copy.kept = kept;
     copy.keeper = keeper;

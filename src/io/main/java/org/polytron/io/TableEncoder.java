@@ -3,9 +3,9 @@ package org.polytron.io;
 import java.util.Map;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
-import org.polytron.internal.cells.CellRow;
-import org.polytron.internal.cells.Decimals;
 import org.polytron.internal.cells.MapRows;
+import org.polytron.internal.text.CellRow;
+import org.polytron.internal.text.Decimals;
 
 /**
  * Turns a table's raw row into the features that a model expects, as reading a file does. It is

@@ -48,8 +48,6 @@ class ColumnKindsTest extends ReadingFixture {
     assertThat(column(i -> "AB" + i, training.withTexts(List.of("x"))).content())
         .isInstanceOf(Schema.Words.class);
     assertThat(column(i -> "[0, " + i % 3 + "]").categories()).hasSize(3);
-    assertThatThrownBy(() -> column(i -> i % 90 + " kg"))
-        .hasMessageContaining("amounts with a unit");
   }
 
   @Test
@@ -67,12 +65,12 @@ class ColumnKindsTest extends ReadingFixture {
   void oneLateCellShowsTheOrderOfDates() throws IOException {
     IntFunction<String> twofold = i -> (1 + i % 12) + "/" + (1 + i / 12 % 12) + "/2024";
     assertThat(column(i -> i == 299 ? "13/1/2024" : twofold.apply(i)).content())
-        .isEqualTo(new Schema.Dates(true, false, true));
+        .isEqualTo(new Schema.Dates(true, false, true, 1975, false));
     assertThat(column(i -> i == 299 ? "1/13/2024" : twofold.apply(i)).content())
-        .isEqualTo(new Schema.Dates(true, false, false));
+        .isEqualTo(new Schema.Dates(true, false, false, 1975, false));
     assertThatThrownBy(() -> column(twofold)).hasMessageContainingAll("column 'x'", "--date-order");
     assertThat(column(twofold, training.withDayFirst(false)).content())
-        .isEqualTo(new Schema.Dates(true, false, false));
+        .isEqualTo(new Schema.Dates(true, false, false, 1975, false));
     assertThatThrownBy(() -> column(i -> i == 250 ? "2024-02-30" : START.plusDays(i).toString()))
         .hasMessageContainingAll("line 252", "column 'x'", "2024-02-30");
     assertThat(column(i -> i % 50 == 0 ? "never" : START.plusDays(i).toString()).missing())

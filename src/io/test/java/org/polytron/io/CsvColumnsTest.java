@@ -99,10 +99,8 @@ class CsvColumnsTest extends ReadingFixture {
         .containsExactly("x=0", "x=1", "x=2", "x=5+");
     IntFunction<String> row =
         i -> (i % 5 == 4 ? i % 2 == 0 ? "low" : "high" : i + ".5") + "," + i % 2;
-    assertThat(refusal(table("x,label\n", row)))
-        .startsWith("line 6: column 'x': expected a number, found 'low', one of 12 such cells")
-        .contains("--missing")
-        .doesNotContain("--categorical");
+    assertThat(rows(read(table("x,label\n", row)).select(3, 4)))
+        .containsExactly("1: 3.5 1.0 0.0 0.0", "0: NaN 0.0 0.0 1.0");
     assertThat(read(table("x,label\n", row), training.withMissing(List.of("low", "high"))).row(4))
         .containsExactly(Double.NaN);
   }
@@ -145,7 +143,7 @@ class CsvColumnsTest extends ReadingFixture {
   @Test
   void amountsWithAUnitAreNotTakenForCategories() throws IOException {
     String text = "mass,label\n" + lines(300, i -> i % 50 + " kg," + i % 2);
-    assertThat(refusal(text)).contains("amounts with a unit", "--categorical");
+    assertThat(rows(read(text).select(7))).containsExactly("1: 7.0");
     assertThat(read(text, training.withCategories(List.of("mass"))).features()).isEqualTo(50);
   }
 

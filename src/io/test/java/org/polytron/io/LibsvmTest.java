@@ -142,6 +142,6 @@ class LibsvmTest extends ReadingFixture {
     assertThat(refusal(file("a.libsvm", "a\nb\n"), training)).contains("no features");
     assertThat(refusal(file("a.libsvm", "# nothing\n"), training)).contains("no rows");
     assertThat(refusal("a 1:1\nb 1:1\n", training.withIgnored(List.of("1"))))
-        .contains("only in CSV");
+        .contains("only in a table");
   }
 }

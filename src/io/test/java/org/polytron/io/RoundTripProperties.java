@@ -24,8 +24,8 @@ import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
 import org.polytron.data.Dataset;
 import org.polytron.data.DatasetBuilder;
-import org.polytron.internal.cells.Decimals;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
+import org.polytron.internal.text.Decimals;
 import org.polytron.model.Classifier;
 
 /** What is written in any format is read back the same. */

@@ -19,7 +19,7 @@ import net.jqwik.api.Property;
 import org.polytron.data.Dataset;
 import org.polytron.data.DatasetBuilder;
 import org.polytron.data.Scale;
-import org.polytron.internal.net.Predictor;
+import org.polytron.internal.predict.Predictor;
 import org.polytron.model.Classifier;
 import org.polytron.train.CceTrainer;
 import org.polytron.train.Recipe;

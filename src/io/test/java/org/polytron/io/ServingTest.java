@@ -11,7 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.polytron.data.Dataset;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.model.Classifier;
 import org.polytron.model.Prediction;
 import org.polytron.model.ProbabilisticClassifier;

@@ -22,7 +22,7 @@ import org.apache.spark.ml.util.MLWritable;
 import org.apache.spark.ml.util.MLWriter;
 import org.apache.spark.sql.SparkSession;
 import org.polytron.data.InvalidDataException;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.io.ModelFiles;
 import org.polytron.model.Classifier;
 import org.polytron.model.ProbabilisticClassifier;

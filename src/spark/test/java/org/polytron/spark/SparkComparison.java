@@ -27,7 +27,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.polytron.data.Scale;
 import org.polytron.internal.encode.ScalingFitter;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.io.Datasets;
 import org.polytron.train.CceTrainer;

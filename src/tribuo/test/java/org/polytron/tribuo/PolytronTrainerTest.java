@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.polytron.internal.net.Predictor;
+import org.polytron.internal.predict.Predictor;
 import org.polytron.io.Datasets;
 import org.polytron.model.Classifier;
 import org.polytron.testing.DocExamples;
@@ -54,7 +54,7 @@ import org.tribuo.provenance.SimpleDataSourceProvenance;
 import org.tukaani.xz.XZInputStream;
 
 class PolytronTrainerTest {
-  private static org.polytron.internal.net.Model describe(Classifier classifier) {
+  private static org.polytron.internal.predict.Model describe(Classifier classifier) {
     return Predictor.of(classifier).model();
   }
 

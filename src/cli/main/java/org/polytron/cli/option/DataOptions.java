@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.Schema;
@@ -17,7 +19,7 @@ public final class DataOptions {
       names = "--label",
       paramLabel = "COLUMN",
       description =
-          "The CSV column of the labels, by name or by number from 1. Default: the one named label,"
+          "The column of the labels, by name or by number from 1. Default: the one named label,"
               + " class or target; else the last, or a first column that is the only text.")
   @Nullable String label;
 
@@ -25,21 +27,21 @@ public final class DataOptions {
       names = "--ignore",
       paramLabel = "COLUMN",
       split = ",",
-      description = "CSV columns to leave out.")
+      description = "Columns to leave out.")
   List<String> ignored = new ArrayList<>();
 
   @Option(
       names = "--categorical",
       paramLabel = "COLUMN",
       split = ",",
-      description = "CSV columns to one-hot encode even though they hold numbers.")
+      description = "Columns to one-hot encode even though they hold numbers.")
   List<String> categorical = new ArrayList<>();
 
   @Option(
       names = "--numeric",
       paramLabel = "COLUMN",
       split = ",",
-      description = "CSV columns to take as numbers even though they look like ids or categories.")
+      description = "Columns to take as numbers even though they look like ids or categories.")
   List<String> numeric = new ArrayList<>();
 
   @Option(
@@ -60,14 +62,14 @@ public final class DataOptions {
   @Option(
       names = "--weight",
       paramLabel = "COLUMN",
-      description = "The CSV column of each row's weight. Default: every row weighs 1.")
+      description = "The column of each row's weight. Default: every row weighs 1.")
   public @Nullable String weight;
 
   @Option(
       names = "--group",
       paramLabel = "COLUMN",
       description =
-          "The CSV column that names each row's group, such as a patient. Validation keeps a group's rows together. It is not a feature.")
+          "The column that names each row's group, such as a patient. Validation keeps a group's rows together. It is not a feature.")
   public @Nullable String group;
 
   @Mixin LayoutOptions layout = new LayoutOptions();
@@ -77,14 +79,19 @@ public final class DataOptions {
     return layout.labelFile;
   }
 
-  /** Reads training data; with a schema, as data for that model. */
-  public Dataset read(List<Path> files, @Nullable Schema schema, DataReader reader)
+  /**
+   * Reads training data, less any of the files that are scored; with a schema, as data for that
+   * model.
+   */
+  public Dataset read(
+      List<Path> files, @Nullable Schema schema, DataReader reader, @Nullable Path... scored)
       throws IOException {
     return reader.read(
         files,
         layout
             .readOptions()
             .withSchema(schema)
+            .withHeldOut(Stream.of(scored).filter(Objects::nonNull).toList())
             .withLabel(label)
             .withIgnored(ignored)
             .withCategories(categorical)

@@ -14,7 +14,7 @@ import org.polytron.io.ReadOptions;
 /** Reads data files with their notes and their progress shown. */
 public record DataReader(Terminal terminal, int threads) {
   public static final String HELP =
-      "CSV, Parquet, ARFF, fastText, LIBSVM, NumPy or IDX data, plain or compressed; - is standard input.";
+      "CSV, Parquet, JSON Lines, ARFF, fastText, LIBSVM, NumPy or IDX data, plain or compressed; - is standard input.";
 
   public Dataset read(Path file, ReadOptions options) throws IOException {
     return read(List.of(file), options);

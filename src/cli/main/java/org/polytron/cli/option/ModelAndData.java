@@ -22,14 +22,14 @@ public final class ModelAndData {
   @Option(
       names = "--label",
       paramLabel = "COLUMN",
-      description = "The CSV column of the labels, by name or number. Default: as in training.")
+      description = "The column of the labels, by name or number. Default: as in training.")
   @Nullable String label;
 
   @Option(
       names = "--ignore",
       paramLabel = "COLUMN",
       split = ",",
-      description = "CSV columns to leave out. Needed only where they have no names.")
+      description = "Columns to leave out. Needed only where they have no names.")
   List<String> ignored = new ArrayList<>();
 
   @Mixin LayoutOptions layout = new LayoutOptions();

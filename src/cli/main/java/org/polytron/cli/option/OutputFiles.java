@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.polytron.cli.console.Failure;
 import org.polytron.cli.console.Faults;
@@ -16,6 +18,12 @@ import org.polytron.train.InvalidSettingException;
 
 /** Checks a command's outputs before its work starts. */
 public final class OutputFiles {
+  /** The endings by which other programs tell a file's format. */
+  private static final Set<String> FORMATS =
+      Set.of(
+          "csv tsv parquet json jsonl ndjson arff xls xlsx ods npy npz onnx pmml pkl pickle joblib h5 feather arrow orc avro html htm pdf png jpg svg zip gz bz2 xz zst"
+              .split(" "));
+
   /** Writes one file. */
   public interface Writer {
     void write(Path file) throws IOException;
@@ -42,8 +50,13 @@ public final class OutputFiles {
     }
   }
 
-  /** Refuses an output that is unwritable, an input or another output. Null passes. */
-  public OutputFiles check(@Nullable Path output) throws IOException {
+  /**
+   * Refuses an output that is unwritable, an input, another output, or named for a format that it
+   * will not have. Null passes.
+   *
+   * @param formats the endings of the names of what is written
+   */
+  public OutputFiles check(@Nullable Path output, String... formats) throws IOException {
     if (output == null) {
       return this;
     }
@@ -51,6 +64,20 @@ public final class OutputFiles {
       throw new InvalidSettingException("an output needs a file's name, and - is not one");
     }
     AtomicFiles.checkWritable(output, inputs);
+    String name = String.valueOf(output.getFileName()).toLowerCase(Locale.ROOT);
+    String ending = name.substring(name.lastIndexOf('.') + 1);
+    if (name.contains(".") && FORMATS.contains(ending) && !List.of(formats).contains(ending)) {
+      throw new InvalidSettingException(
+          "cannot write "
+              + output
+              + ": this output is "
+              + (formats.length == 0
+                  ? "in Polytron's own format"
+                  : formats[0].toUpperCase(Locale.ROOT))
+              + ", and its name says ."
+              + ending
+              + (formats.length == 0 ? "; for ONNX or NumPy, use polytron export" : ""));
+    }
     if (!AtomicFiles.isDevice(output)) {
       Path real =
           Files.exists(output)

@@ -17,7 +17,7 @@ import org.polytron.cli.console.Csv;
 import org.polytron.cli.console.Terminal;
 import org.polytron.cli.summary.RowFormat;
 import org.polytron.data.Dataset;
-import org.polytron.internal.net.Predictor;
+import org.polytron.internal.predict.Predictor;
 import org.polytron.io.AtomicFiles;
 import org.polytron.io.ReadOptions;
 import org.polytron.model.Classifier;
@@ -55,7 +55,7 @@ public final class RowListing {
 
   /** Refuses an output that cannot be written. */
   public void check(ModelAndData inputs) throws IOException {
-    inputs.outputs().check(file());
+    inputs.outputs().check(file(), "csv");
   }
 
   private @Nullable Path file() {
@@ -73,7 +73,16 @@ public final class RowListing {
       throws IOException {
     Path file = file();
     if (file == null) {
-      print(model, inputs, format, task, terminal, terminal::write);
+      print(
+          model,
+          inputs,
+          format,
+          task,
+          terminal,
+          bytes -> {
+            terminal.write(bytes);
+            terminal.flush();
+          });
       return;
     }
     AtomicFiles.write(

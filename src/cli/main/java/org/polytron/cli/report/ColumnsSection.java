@@ -24,7 +24,7 @@ final class ColumnsSection {
             .limit(MOST_LISTED)
             .map(column ->
                 Html.row(
-                    importance.columns.get(column).name(),
+                    importance.groups.column(column).name(),
                     Html.bar(
                         importance.of(column) / importance.of(ranked.get(0)),
                         Html.format("%.3f", importance.of(column)))))
@@ -56,7 +56,7 @@ final class ColumnsSection {
                 tag("div class=row", figures)),
         ranked.stream()
             .limit(MOST_DRAWN)
-            .map(column -> words(importance, importance.columns.get(column).name()))
+            .map(column -> words(importance, importance.groups.column(column).name()))
             .toList());
   }
 

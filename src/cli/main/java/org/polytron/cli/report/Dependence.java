@@ -19,16 +19,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.polytron.data.DatasetBuilder;
 import org.polytron.data.Schema;
-import org.polytron.internal.cells.CellRow;
 import org.polytron.internal.cells.DateFeatures;
-import org.polytron.internal.cells.Decimals;
 import org.polytron.internal.math.Maths;
 import org.polytron.internal.math.Permutation;
-import org.polytron.internal.net.Model;
-import org.polytron.internal.net.Predictor;
+import org.polytron.internal.predict.Model;
+import org.polytron.internal.predict.Predictor;
 import org.polytron.internal.rows.Block;
 import org.polytron.internal.rows.Origins;
 import org.polytron.internal.rows.StoredRows;
+import org.polytron.internal.text.CellRow;
+import org.polytron.internal.text.Decimals;
 import org.polytron.kernel.SparseRows;
 import org.polytron.model.Classifier;
 
@@ -67,16 +67,16 @@ final class Dependence {
 
   /** The figures of a column of numbers, categories or dates. Any other has none. */
   List<Html> of(int place) {
-    Schema.Column column = importance.columns.get(place);
-    int first = importance.columns.firstFeature(place);
-    if (column.isNumber()) {
+    Schema.Column column = importance.groups.column(place);
+    int first = importance.groups.firstFeature(place);
+    if (column.isNumber() || (column.content() != null && column.features() == 1)) {
       return curve(
           column.name(),
           first,
           value -> Maths.round(value, 3).stripTrailingZeros().toPlainString(),
           value -> Map.of(first, value),
           first + 1);
-    } else if (!column.categories().isEmpty()) {
+    } else if (column.content() == null) {
       Map<Integer, Long> counts = new TreeMap<>();
       rows.forEach(row ->
           row.subMap(first, first + column.features())

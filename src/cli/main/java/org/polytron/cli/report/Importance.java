@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.polytron.data.Dataset;
-import org.polytron.internal.net.Columns;
-import org.polytron.internal.net.Effects;
-import org.polytron.internal.net.Explainer;
-import org.polytron.internal.net.Predictor;
+import org.polytron.internal.predict.Effects;
+import org.polytron.internal.predict.Explainer;
+import org.polytron.internal.predict.Predictor;
+import org.polytron.internal.rows.FeatureGroups;
 import org.polytron.model.Classifier;
 import org.polytron.model.Explanation;
 
@@ -23,7 +23,7 @@ public final class Importance {
   /** A word of a column, and a label that it speaks for. */
   record Word(String column, String word, String label) {}
 
-  final Columns columns;
+  final FeatureGroups groups;
   final Dataset sample;
   private final Map<Integer, Double> byColumn = new TreeMap<>();
   private final Map<Word, Double> byWord = new LinkedHashMap<>();
@@ -31,7 +31,7 @@ public final class Importance {
   /** Sums on one thread, so that the order and the result are always the same. */
   public Importance(Classifier model, Dataset data) {
     Explainer explainer = Predictor.of(model).explainer();
-    this.columns = explainer.columns;
+    this.groups = Predictor.of(model).groups();
     this.sample = data.sample(SAMPLE_ROWS, 0);
     Predictor.of(model)
         .scan(
@@ -71,7 +71,7 @@ public final class Importance {
   /** The same for each column that has any, by name and in order. */
   public Map<String, Double> byName() {
     Map<String, Double> named = new LinkedHashMap<>();
-    ranked().forEach(column -> named.put(columns.get(column).name(), of(column)));
+    ranked().forEach(column -> named.put(groups.column(column).name(), of(column)));
     return named;
   }
 

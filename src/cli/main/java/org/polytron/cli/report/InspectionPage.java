@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.model.Classifier;
 import org.polytron.model.Evaluation;

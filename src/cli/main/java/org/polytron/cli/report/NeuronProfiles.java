@@ -10,9 +10,9 @@ import org.polytron.data.Dataset;
 import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.ScaledData;
 import org.polytron.internal.encode.Scaling;
-import org.polytron.internal.encode.WideFeatures;
-import org.polytron.internal.net.Model;
-import org.polytron.internal.net.Predictor;
+import org.polytron.internal.predict.Model;
+import org.polytron.internal.predict.Predictor;
+import org.polytron.internal.rows.FeatureGroups;
 import org.polytron.kernel.Matrix;
 import org.polytron.kernel.NeuronLayout;
 import org.polytron.kernel.SparseRows;
@@ -28,7 +28,7 @@ public final class NeuronProfiles {
 
   private final Classifier model;
   private final NeuronLayout layout;
-  private final WideFeatures wide;
+  private final FeatureGroups groups;
   private final long[] wins;
   private final long rows;
 
@@ -50,7 +50,7 @@ public final class NeuronProfiles {
             : Model.of(model).lead().layout();
     this.wins = new long[layout.neurons()];
     this.rows = data.rows();
-    this.wide = new WideFeatures(model.schema());
+    this.groups = Predictor.of(model).groups();
     Scaling own = Model.of(model).encoding(Model.of(model).lead().design()).scaling();
     this.centres = own.centres();
     // Bins keep a missing value apart. Here it counts as the column's centre.
@@ -176,7 +176,7 @@ public final class NeuronProfiles {
       double mean = totals[f] / rows;
       double variance = squares[f] / rows - mean * mean;
       double gap =
-          !wide.isRun(f) && variance > 1e-12 * mean * mean
+          !groups.isRun(f) && variance > 1e-12 * mean * mean
               ? Math.abs(sums[neuron][f] / wins[neuron] - mean) / Math.sqrt(variance)
               : 0;
       int place = count;

@@ -12,7 +12,7 @@ import org.polytron.cli.experiment.Toy;
 import org.polytron.cli.experiment.ToyRuns;
 import org.polytron.cli.experiment.Toys;
 import org.polytron.data.Dataset;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.kernel.Matrix;
 import org.polytron.model.Classifier;
 

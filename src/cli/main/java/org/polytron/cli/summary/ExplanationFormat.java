@@ -8,9 +8,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.polytron.cli.console.Csv;
 import org.polytron.data.Schema;
-import org.polytron.internal.net.Explainer;
-import org.polytron.internal.net.Predictor;
-import org.polytron.internal.net.Scorer;
+import org.polytron.internal.predict.Explainer;
+import org.polytron.internal.predict.Predictor;
+import org.polytron.internal.predict.Scorer;
 import org.polytron.model.Classifier;
 import org.polytron.model.Explanation;
 

@@ -2,7 +2,7 @@ package org.polytron.cli.summary;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.internal.setting.Setting;
 import org.polytron.model.Classifier;
 

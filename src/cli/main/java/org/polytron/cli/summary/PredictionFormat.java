@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.polytron.cli.console.Csv;
-import org.polytron.internal.net.Member;
-import org.polytron.internal.net.Model;
-import org.polytron.internal.net.Predictor;
-import org.polytron.internal.net.Scorer;
+import org.polytron.internal.predict.Member;
+import org.polytron.internal.predict.Model;
+import org.polytron.internal.predict.Predictor;
+import org.polytron.internal.predict.Scorer;
 import org.polytron.model.Classifier;
 
 /** What {@code predict} prints for a row. */

@@ -1,7 +1,7 @@
 package org.polytron.cli.summary;
 
 import java.util.List;
-import org.polytron.internal.net.Scorer;
+import org.polytron.internal.predict.Scorer;
 
 /** What a command prints for each row of some data. Many threads may format batches at once. */
 public interface RowFormat {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 import org.polytron.cli.experiment.ToyRuns.Variant;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.kernel.Matrix;
 
 /** The claims of both papers about their toy problems. */

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.encode.Batch;
 import org.polytron.internal.encode.EncodedData;
-import org.polytron.internal.net.Rule.LogisticRange;
+import org.polytron.internal.predict.Rule.LogisticRange;
 import org.polytron.kernel.Inputs;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;

@@ -1,14 +1,18 @@
 package org.polytron.internal.cells;
 
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
 import org.polytron.internal.rows.Labels;
+import org.polytron.internal.rows.Limits;
+import org.polytron.internal.text.CellRow;
 
-/** What the cells of one of a model's columns mean, in a file and in a map alike. Immutable. */
+/** What the cells of one of a model's columns mean, in every kind of table alike. Immutable. */
 public final class CellDecoder {
   /** The category of missing cells. */
   public static final String MISSING = "?";
@@ -19,30 +23,54 @@ public final class CellDecoder {
   private static final List<String> FALSE = List.of("0", "false", "no");
   private static final List<String> TRUE = List.of("1", "true", "yes");
 
+  /** What a cell was to its column. */
+  public enum Outcome {
+    KNOWN,
+    MISSING,
+    UNSEEN
+  }
+
+  public final Schema.Column column;
+
   /** The place in a row of this column's first feature. */
   public final int firstFeature;
 
-  private final Schema.Column column;
+  private final Notation notation;
   private final List<String> marks;
   private final double[] numericMarks;
   private final @Nullable Labels categories;
   private final int rare;
 
+  /** The categories that are found by their spelling alone. */
+  private final Map<String, Integer> exact = new HashMap<>();
+
   /** Made when it is first needed, since a vocabulary takes time to index. */
-  private volatile @Nullable Expansion expansion;
+  private volatile @Nullable Reading reading;
 
   private CellDecoder(
-      Schema.Column column, int firstFeature, List<String> marks, double[] numericMarks) {
-    this.firstFeature = firstFeature;
+      Schema.Column column, int first, Notation notation, List<String> marks, double[] numeric) {
+    this.firstFeature = first;
     this.column = column;
+    this.notation = notation;
     this.marks = marks;
-    this.numericMarks = numericMarks;
+    this.numericMarks = numeric;
     this.categories = column.categories().isEmpty() ? null : new Labels(column.categories());
     this.rare = column.categories().indexOf(RARE);
+    for (int c = 0; categories != null && c < categories.size(); c++) {
+      if (categories.size() == column.categories().size()
+          && !isMissing(column.categories().get(c))) {
+        exact.put(column.categories().get(c), c);
+      }
+    }
   }
 
-  /** A decoder for each of a table's columns. */
+  /** A decoder for each of a table's columns, whose numbers are written as in training. */
   public static CellDecoder[] of(Schema.Table table) {
+    return of(table, Notation.of(table.layout().decimal(), table.layout().delimiter()));
+  }
+
+  /** The same for numbers in this notation. */
+  public static CellDecoder[] of(Schema.Table table, Notation notation) {
     List<String> marks = table.layout().missing();
     double[] numeric = new double[marks.size()];
     int count = 0;
@@ -53,7 +81,7 @@ public final class CellDecoder {
     numeric = Arrays.copyOf(numeric, count);
     CellDecoder[] decoders = new CellDecoder[table.columns().size()];
     for (int c = 0, first = 0; c < decoders.length; c++) {
-      decoders[c] = new CellDecoder(table.columns().get(c), first, marks, numeric);
+      decoders[c] = new CellDecoder(table.columns().get(c), first, notation, marks, numeric);
       first += table.columns().get(c).features();
     }
     return decoders;
@@ -68,43 +96,9 @@ public final class CellDecoder {
     return letters;
   }
 
-  public boolean isCategory() {
-    return categories != null;
-  }
-
-  public boolean isNumber() {
-    return column.isNumber();
-  }
-
-  /** Whether its cells are text, dates or lists, which {@link #expand} takes. */
-  public boolean expands() {
-    return column.content() != null;
-  }
-
-  /** Whether a cell is plainly a value of this column. */
-  public boolean fits(String cell) {
-    return !isMissing(cell)
-        && (expands()
-            ? expansion().fits(cell)
-            : isNumber() ? Notation.readings(cell) != 0 : category(cell, true) >= 0);
-  }
-
-  /** Adds the features of a cell of text, a date or a list. */
-  public void expand(String cell, CellRow row) {
-    if (isMissing(cell)) {
-      expansion().addMissing(firstFeature, row);
-    } else {
-      expansion().add(cell, firstFeature, row);
-    }
-  }
-
-  /** Adds the feature of a {@link #number}, or of a {@link #category}. */
-  public void add(double value, CellRow row) {
-    if (categories == null) {
-      row.add(firstFeature, value);
-    } else if (value >= 0 || rare >= 0) {
-      row.add(firstFeature + (value >= 0 ? (int) value : rare), 1);
-    }
+  /** The numbers, such as -999, that mark a missing cell among numbers. */
+  public double[] numericMarks() {
+    return numericMarks.clone();
   }
 
   /** Whether values that it does not know share a feature. */
@@ -112,33 +106,82 @@ public final class CellDecoder {
     return rare >= 0;
   }
 
-  private Expansion expansion() {
-    Expansion made = expansion;
+  /** Whether a cell is plainly a value of this column. */
+  public boolean fits(String cell) {
+    if (isMissing(cell)) {
+      return false;
+    }
+    return column.isNumber()
+        ? Notation.readings(cell) != 0
+        : category(cell, true) >= 0 || (column.content() != null && reading().fits(cell));
+  }
+
+  /**
+   * Adds the features of one of {@link Cells}, or throws an InvalidDataException.
+   *
+   * @param quoted whether text stood in quotes, or was a string by its type
+   */
+  public Outcome add(Object cell, boolean quoted, CellRow row) {
+    if (column.isNumber()) {
+      double value = number(cell);
+      row.add(firstFeature, value);
+      return Double.isNaN(value) ? Outcome.MISSING : Outcome.KNOWN;
+    }
+    int category = categories == null ? -1 : category(Cells.spell(cell), quoted);
+    if (category >= 0 || rare >= 0) {
+      row.add(firstFeature + (category >= 0 ? category : rare), 1);
+    }
+    if (column.content() == null) {
+      return category >= 0 ? Outcome.KNOWN : isGap(cell) ? Outcome.MISSING : Outcome.UNSEEN;
+    }
+    int first = firstFeature + column.categories().size();
+    if (isGap(cell)) {
+      reading().addMissing(first, row);
+      return Outcome.MISSING;
+    }
+    return reading().add(cell, first, row) ? Outcome.KNOWN : Outcome.UNSEEN;
+  }
+
+  private Reading reading() {
+    Reading made = reading;
     if (made == null) {
-      made = Expansion.of(Objects.requireNonNull(column.content()));
-      expansion = made;
+      made = Reading.of(Objects.requireNonNull(column.content()), notation);
+      reading = made;
     }
     return made;
   }
 
-  /** Whether a number, such as -999, may mark a missing cell. */
-  public boolean hasNumericMarks() {
-    return numericMarks.length > 0;
+  private boolean isGap(Object cell) {
+    return cell instanceof String text
+        ? isMissing(text)
+        : cell instanceof Double number && isMark(number);
+  }
+
+  private boolean isMark(double value) {
+    for (double mark : numericMarks) {
+      if (value == mark) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public boolean isMissing(String cell) {
+    boolean names =
+        column.content() == null
+            ? !column.isNumber()
+            : column.content() instanceof Schema.Words || column.content() instanceof Schema.Tags;
     return cell.isEmpty()
         || marks.contains(cell)
         || column.missing().contains(cell)
-        || (!isCategory()
-            && !(column.content() instanceof Schema.Words)
-            && Notation.isMissingNumber(cell));
+        || (!names && Notation.isMissingNumber(cell));
   }
 
   /** A cell's place among the categories, or -1. */
   public int category(String cell, boolean quoted) {
-    if (categories == null) {
-      return -1;
+    Integer plain = exact.get(cell);
+    if (plain != null || categories == null) {
+      return plain == null ? -1 : plain;
     }
     if (isMissing(cell)
         && !(column.categories().contains(cell) && (quoted || !column.missing().contains(cell)))) {
@@ -165,20 +208,22 @@ public final class CellDecoder {
   }
 
   /** A cell's number, or NaN if it is missing. */
-  public double number(String cell, Notation notation) {
-    if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
-      return isMissing(cell) ? Double.NaN : cell.equalsIgnoreCase("true") ? 1 : 0;
+  private double number(Object cell) {
+    double value;
+    if (cell instanceof Double number) {
+      value = number;
+    } else if (!(cell instanceof String text)) {
+      throw Cells.expected("a number", cell);
+    } else if (isMissing(text)) {
+      return Double.NaN;
+    } else if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+      return text.equalsIgnoreCase("true") ? 1 : 0;
+    } else {
+      value = notation.read(text);
     }
-    return isMissing(cell) ? Double.NaN : number(notation.read(cell));
-  }
-
-  /** A number, or NaN if it marks a missing cell. */
-  public double number(double value) {
-    for (double mark : numericMarks) {
-      if (value == mark) {
-        return Double.NaN;
-      }
+    if (Math.abs(value) > Limits.MAX_VALUE) {
+      throw Cells.expected("a finite number within 1.7e38 of 0", cell);
     }
-    return value;
+    return isMark(value) ? Double.NaN : value;
   }
 }

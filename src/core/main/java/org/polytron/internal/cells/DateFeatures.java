@@ -2,32 +2,16 @@ package org.polytron.internal.cells;
 
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.util.List;
-import java.util.stream.Stream;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
+import org.polytron.internal.text.CellRow;
+import org.polytron.internal.text.Text;
 
 /**
  * A moment as a trend and its cycles. The cycles follow the cell's own clock, and the trend UTC.
  */
-public record DateFeatures(Schema.Dates dates) implements Expansion {
+public final class DateFeatures implements Reading {
   private static final double DAY_SECONDS = 86_400;
-  private static final List<String> OF_DAYS =
-      List.of(
-          "days since 1970",
-          "day of year",
-          "year sine",
-          "year cosine",
-          "Monday",
-          "Tuesday",
-          "Wednesday",
-          "Thursday",
-          "Friday",
-          "Saturday",
-          "Sunday");
-  private static final List<String> OF_TIMES = List.of("hour", "day sine", "day cosine");
-  private static final List<String> OF_BOTH =
-      Stream.concat(OF_DAYS.stream(), OF_TIMES.stream()).toList();
 
   /** The place of the first weekday. The features before it are numbers. */
   public static final int MONDAY = 4;
@@ -35,32 +19,41 @@ public record DateFeatures(Schema.Dates dates) implements Expansion {
   /** The features of a cycle. */
   public static final int CYCLE = 3;
 
-  public static List<String> names(Schema.Dates dates) {
-    return dates.days()
-        ? (dates.times() ? OF_BOTH : OF_DAYS)
-        : dates.times() ? OF_TIMES : List.of();
+  private final Schema.Dates dates;
+  private final int features;
+  private final MomentParser byDay = new MomentParser(true);
+  private final MomentParser byMonth = new MomentParser(false);
+
+  DateFeatures(Schema.Dates dates) {
+    this.dates = dates;
+    this.features = dates.features();
   }
 
   @Override
   public boolean fits(String cell) {
-    return Moment.parse(cell, true) != null || Moment.parse(cell, false) != null;
+    return byDay.parse(cell) != null || byMonth.parse(cell) != null;
   }
 
   @Override
   public void addMissing(int firstFeature, CellRow row) {
-    for (int j = 0; j < dates.features(); j++) {
-      row.add(firstFeature + j, dates.days() && j >= MONDAY && j < OF_DAYS.size() ? 0 : Double.NaN);
+    for (int j = 0; j < features; j++) {
+      row.add(firstFeature + j, dates.days() && j >= MONDAY && j < MONDAY + 7 ? 0 : Double.NaN);
     }
   }
 
   @Override
-  public void add(String cell, int firstFeature, CellRow row) {
-    Moment moment = read(cell);
+  public boolean add(Object cell, int firstFeature, CellRow row) {
+    Moment moment = cell instanceof Moment typed ? typed : read(Cells.spell(cell));
+    if (dates.firstYear() != null) {
+      moment = moment.from(dates.firstYear());
+    } else if (!moment.hasCentury()) {
+      throw new InvalidDataException(
+          "the year has two digits and so no century, and the training data spans over a hundred years; write it in full");
+    }
     LocalDate day = moment.day();
     LocalTime time = moment.time();
     if (dates.days() ? day == null : time == null) {
-      throw new InvalidDataException(
-          "expected a " + (dates.days() ? "date" : "time") + ", found " + Text.quote(cell));
+      throw Cells.expected(dates.days() ? "a date" : "a time", cell);
     }
     int seconds = time == null ? 0 : time.toSecondOfDay();
     if (dates.days() && day != null) {
@@ -72,8 +65,9 @@ public record DateFeatures(Schema.Dates dates) implements Expansion {
       row.add(firstFeature + MONDAY + day.getDayOfWeek().getValue() - 1, 1);
     }
     if (dates.times()) {
-      addCycle(firstFeature + dates.features() - CYCLE, seconds / 3600.0, 24, row);
+      addCycle(firstFeature + features - CYCLE, seconds / 3600.0, 24, row);
     }
+    return true;
   }
 
   /** Adds a place in a cycle, with its sine and its cosine. */
@@ -86,10 +80,10 @@ public record DateFeatures(Schema.Dates dates) implements Expansion {
 
   private Moment read(String cell) {
     Boolean dayFirst = dates.dayFirst();
-    Moment moment = Moment.parse(cell, dayFirst == null || dayFirst);
+    Moment moment = (dayFirst == null || dayFirst ? byDay : byMonth).parse(cell);
 
-    if (dayFirst == null && !Moment.startsWithYear(cell)) {
-      Moment other = Moment.parse(cell, false);
+    if (dayFirst == null && !MomentParser.startsWithYear(cell)) {
+      Moment other = byMonth.parse(cell);
       if (moment != null && other != null && !moment.equals(other)) {
         throw new InvalidDataException(
             Text.quote(cell)
@@ -104,6 +98,7 @@ public record DateFeatures(Schema.Dates dates) implements Expansion {
               + ", found "
               + Text.quote(cell));
     }
+
     return moment;
   }
 }

@@ -1,16 +1,17 @@
 package org.polytron.internal.cells;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
-import org.polytron.internal.rows.Limits;
+import org.polytron.internal.text.CellRow;
+import org.polytron.internal.text.Text;
 
 /**
  * Reads a table's rows from maps of cells by column name, as a file's are read. Threads may share
@@ -29,18 +30,23 @@ public final class MapRows {
 
   private final List<Schema.Column> columns;
   private final CellDecoder[] decoders;
-  private final Notation notation;
+
+  /** The same for a number that shows a decimal point, and for one that shows a comma. */
+  private final Map<Notation, CellDecoder[]> byShownMark = new ConcurrentHashMap<>();
+
+  private final Schema.Table table;
   private final Set<String> names;
 
   /** Refuses a schema whose features have no names. */
   public MapRows(Schema schema) {
-    if (!(schema instanceof Schema.Table table)) {
+    if (!(schema instanceof Schema.Table named)) {
       throw new InvalidDataException(
           "schema: expected a table, whose columns have names, found " + schema);
     }
+    this.table = named;
     this.columns = table.columns();
     this.decoders = CellDecoder.of(table);
-    this.notation = Notation.of(table.layout().decimal(), table.layout().delimiter());
+
     this.names = new HashSet<>(table.header());
   }
 
@@ -60,8 +66,9 @@ public final class MapRows {
         }
       }
       try {
-        if (!add(decoders[c], cell, row)) {
-          unseen.put(name, text(cell));
+        Object value = Cells.of(cell);
+        if (decoder(c, value).add(value, true, row) == CellDecoder.Outcome.UNSEEN) {
+          unseen.put(name, Cells.spell(value));
         }
       } catch (InvalidDataException e) {
         throw new InvalidDataException("column " + Text.quote(name) + ": " + e.getMessage(), e);
@@ -94,36 +101,14 @@ public final class MapRows {
     return found;
   }
 
-  /** Returns false for a category that the model does not know. */
-  private boolean add(CellDecoder decoder, @Nullable Object cell, CellRow row) {
-    if (decoder.isNumber()
-        && cell instanceof Number number
-        && Math.abs(number.doubleValue()) <= Limits.MAX_VALUE) {
-      decoder.add(decoder.number(number.doubleValue()), row);
-      return true;
-    }
-    String text = text(cell);
-    if (decoder.expands()) {
-      decoder.expand(text, row);
-    } else if (decoder.isNumber()) {
-      decoder.add(decoder.number(text, notation.orAsShown(text)), row);
-    } else {
-      int category = decoder.category(text, true);
-      decoder.add(category, row);
-      return category >= 0 || decoder.isMissing(text);
-    }
-    return true;
-  }
-
-  /** Dates, times and collections print themselves as a file would have them. */
-  private static String text(@Nullable Object cell) {
-    if (cell == null || (cell instanceof Number number && Double.isNaN(number.doubleValue()))) {
-      return "";
-    } else if (cell instanceof float[] floats) {
-      return Arrays.toString(floats);
-    }
-    return cell instanceof double[] doubles
-        ? Arrays.toString(doubles)
-        : Text.tidy(String.valueOf(cell));
+  /** A cell that stands alone has the model's decimal mark, unless it shows the other. */
+  private CellDecoder decoder(int column, Object cell) {
+    Notation shown =
+        cell instanceof String text && decoders[column].column.isNumber()
+            ? Notation.UNKNOWN.orAsShown(text)
+            : Notation.UNKNOWN;
+    return shown == Notation.UNKNOWN
+        ? decoders[column]
+        : byShownMark.computeIfAbsent(shown, _ -> CellDecoder.of(table, shown))[column];
   }
 }

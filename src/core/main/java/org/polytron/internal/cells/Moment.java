@@ -1,191 +1,86 @@
 package org.polytron.internal.cells;
 
-import static java.time.temporal.ChronoField.AMPM_OF_DAY;
-import static java.time.temporal.ChronoField.DAY_OF_MONTH;
-import static java.time.temporal.ChronoField.DAY_OF_WEEK;
-import static java.time.temporal.ChronoField.HOUR_OF_DAY;
-import static java.time.temporal.ChronoField.MINUTE_OF_HOUR;
-import static java.time.temporal.ChronoField.MONTH_OF_YEAR;
-import static java.time.temporal.ChronoField.NANO_OF_SECOND;
-import static java.time.temporal.ChronoField.OFFSET_SECONDS;
-import static java.time.temporal.ChronoField.SECOND_OF_MINUTE;
-import static java.time.temporal.ChronoField.YEAR;
-
-import java.text.ParsePosition;
-import java.time.DateTimeException;
-import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.Month;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.SignStyle;
-import java.time.temporal.ChronoField;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.TemporalAccessor;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.time.temporal.TemporalQueries;
+import java.util.Date;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A date, a time of day or both, as a cell has them. Names of months and days are English.
+ * A date, a time of day or both, to the second and by the cell's own clock.
  *
- * @param offset the seconds by which its clock is ahead of UTC; 0 if it does not say
+ * @param offset the seconds by which that clock is ahead of UTC; 0 if the cell does not say
  */
 public record Moment(@Nullable LocalDate day, @Nullable LocalTime time, int offset) {
-  private static final int LONGEST = 80;
+  /** The first of the hundred years that stand for those of two digits. */
+  public static final int NO_CENTURY = 10_000;
 
-  /**
-   * What a cell means with its day before its month, or after; null if it is no valid moment then.
-   */
-  public static @Nullable Moment parse(String cell, boolean dayFirst) {
-    if (!mayBeOne(cell)) {
-      return null;
+  /** One of {@code java.time}'s dates, times or instants. */
+  public static Moment of(TemporalAccessor value) {
+    TemporalAccessor local =
+        switch (value) {
+          case Instant instant -> instant.atOffset(ZoneOffset.UTC);
+          case YearMonth month -> month.atDay(1);
+          default -> value;
+        };
+    LocalDate day = local.query(TemporalQueries.localDate());
+    LocalTime time = local.query(TemporalQueries.localTime());
+    ZoneOffset offset = local.query(TemporalQueries.offset());
+    if (day == null && time == null) {
+      throw Cells.unknown(value);
     }
-    for (DateTimeFormatter form : dayFirst ? Forms.DAY_FIRST : Forms.MONTH_FIRST) {
-      ParsePosition position = new ParsePosition(0);
-      try {
-        TemporalAccessor fields = form.parseUnresolved(cell, position);
-        if (fields != null && position.getIndex() == cell.length()) {
-          return of(fields);
-        }
-      } catch (DateTimeException invalid) {
-        return null;
-      }
-    }
-    return null;
+    return new Moment(
+        day, time == null ? null : time.withNano(0), offset == null ? 0 : offset.getTotalSeconds());
   }
 
-  /** Whether a moment's cell has only one meaning because its year comes first. */
-  public static boolean startsWithYear(String cell) {
-    return cell.length() > 4 && Text.isDigit(cell.charAt(1)) && Text.isDigit(cell.charAt(2));
+  /** JDBC's subclasses stand for what the machine's clock shows; a plain Date is an instant. */
+  @SuppressWarnings("JavaUtilDate")
+  static Moment of(Date date) {
+    Instant instant = Instant.ofEpochMilli(date.getTime());
+    return of(
+        date.getClass() == Date.class
+            ? instant
+            : LocalDateTime.ofInstant(instant, ZoneId.systemDefault()));
   }
 
-  /** Whether it has three digits or more in two groups, which spares most tables the formatters. */
-  private static boolean mayBeOne(String cell) {
-    int groups = 0;
-    int digits = 0;
-    for (int i = 0; i < cell.length() && cell.length() <= LONGEST; i++) {
-      if (Text.isDigit(cell.charAt(i))) {
-        digits++;
-        groups += i == 0 || !Text.isDigit(cell.charAt(i - 1)) ? 1 : 0;
-      }
-    }
-    return groups >= 2 && digits >= 3;
+  /** False if its year was written with two digits. */
+  public boolean hasCentury() {
+    return day == null || day.getYear() / 100 != NO_CENTURY / 100;
   }
 
-  private static Moment of(TemporalAccessor fields) {
-    LocalDate day =
-        fields.isSupported(YEAR)
-            ? LocalDate.of(
-                get(fields, YEAR, 0), get(fields, MONTH_OF_YEAR, 0), get(fields, DAY_OF_MONTH, 1))
-            : null;
-    int hour = get(fields, HOUR_OF_DAY, 0);
-    hour =
-        fields.isSupported(AMPM_OF_DAY) && hour <= 12
-            ? hour % 12 + 12 * get(fields, AMPM_OF_DAY, 0)
-            : hour;
-    LocalTime time =
-        fields.isSupported(HOUR_OF_DAY)
-            ? LocalTime.of(hour, get(fields, MINUTE_OF_HOUR, 0), get(fields, SECOND_OF_MINUTE, 0))
-            : null;
-    return new Moment(day, time, get(fields, OFFSET_SECONDS, 0));
+  /** The same with a century: its year is one of the hundred from the first on. */
+  Moment from(int firstYear) {
+    return day == null || hasCentury()
+        ? this
+        : new Moment(
+            day.withYear(firstYear + Math.floorMod(day.getYear() - firstYear, 100)), time, offset);
   }
 
-  private static int get(TemporalAccessor fields, ChronoField field, int absent) {
-    return fields.isSupported(field) ? (int) fields.getLong(field) : absent;
+  // A record's own equals and hashCode are slow to start.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Moment that
+        && offset == that.offset
+        && Objects.equals(day, that.day)
+        && Objects.equals(time, that.time);
   }
 
-  /** Names come from maps, so no locale's data decides what is read. */
-  private static final class Forms {
-    private static final DateTimeFormatter MONTH = names(MONTH_OF_YEAR, Month.values());
-    private static final DateTimeFormatter WEEKDAY = names(DAY_OF_WEEK, DayOfWeek.values());
-    private static final DateTimeFormatter ZONE =
-        builder()
-            .optionalStart()
-            .appendOffset("+HH:MM", "Z")
-            .optionalEnd()
-            .optionalStart()
-            .appendOffset("+HHmm", "Z")
-            .optionalEnd()
-            .toFormatter(Locale.ROOT);
+  @Override
+  public int hashCode() {
+    return 86_413 * Objects.hashCode(day) + (time == null ? 0 : time.toSecondOfDay());
+  }
 
-    static final List<DateTimeFormatter> DAY_FIRST = forms("d/M/y", "d.M.y", "d-M-y", "d. M. y");
-    static final List<DateTimeFormatter> MONTH_FIRST = forms("M/d/y", "M.d.y", "M-d-y");
-
-    /**
-     * Y is a year of four digits, y one of two or four, N a month's name, t a time, c one of just
-     * hours, minutes and seconds, and z a zone.
-     */
-    private static List<DateTimeFormatter> forms(String... ordered) {
-      List<String> days = new ArrayList<>(List.of("Y-M-d"));
-      days.addAll(List.of(ordered));
-      days.addAll(
-          List.of(
-              "Y/M/d", "Y.M.d", "[W[,] ]d[.] N[.][,] y", "d-N-y", "d/N/y", "[W[,] ]N[.] d[,] y"));
-      // Each optional part costs as much as a whole form without one, so the commonest come first,
-      // plain.
-      List<DateTimeFormatter> forms =
-          new ArrayList<>(List.of(form("Y-M-d c"), form("Y-M-d"), form("Y-M-dTc")));
-      for (String day : days) {
-        forms.add(form(day + "[[T][,][ ]t[ ]z]"));
-      }
-      forms.addAll(List.of(form("t[ ]z"), form("Y-M"), form("W N d t z Y")));
-      return List.copyOf(forms);
-    }
-
-    private static DateTimeFormatter form(String pattern) {
-      DateTimeFormatterBuilder form = builder();
-      for (char sign : pattern.toCharArray()) {
-        switch (sign) {
-          case '[' -> form.optionalStart();
-          case ']' -> form.optionalEnd();
-          case 'Y' -> form.appendValue(YEAR, 4);
-          case 'y' -> form.appendValueReduced(YEAR, 2, 4, 1969);
-          case 'M' -> form.appendValue(MONTH_OF_YEAR, 1, 2, SignStyle.NOT_NEGATIVE);
-          case 'd' -> form.appendValue(DAY_OF_MONTH, 1, 2, SignStyle.NOT_NEGATIVE);
-          case 'N' -> form.append(MONTH);
-          case 'W' -> form.append(WEEKDAY);
-          case 't' -> appendTime(form);
-          case 'c' -> form.appendPattern("HH:mm:ss");
-          case 'z' -> form.appendPattern("['UTC']['GMT']").append(ZONE).appendPattern("['['VV']']");
-          default -> form.appendLiteral(sign);
-        }
-      }
-      return form.toFormatter(Locale.ROOT);
-    }
-
-    private static void appendTime(DateTimeFormatterBuilder form) {
-      form.appendValue(HOUR_OF_DAY, 1, 2, SignStyle.NOT_NEGATIVE)
-          .appendPattern(":mm[:ss")
-          .appendFraction(NANO_OF_SECOND, 0, 9, true)
-          .appendPattern("][[ ][\u202f]")
-          .appendText(AMPM_OF_DAY, Map.of(0L, "AM", 1L, "PM"))
-          .optionalEnd();
-    }
-
-    /** A whole name, or its first three letters. */
-    private static DateTimeFormatter names(ChronoField field, Enum<?>[] values) {
-      Map<Long, String> whole = new HashMap<>();
-      Map<Long, String> brief = new HashMap<>();
-      for (Enum<?> value : values) {
-        whole.put(whole.size() + 1L, value.name());
-        brief.put(brief.size() + 1L, value.name().substring(0, 3));
-      }
-      return builder()
-          .optionalStart()
-          .appendText(field, whole)
-          .optionalEnd()
-          .optionalStart()
-          .appendText(field, brief)
-          .optionalEnd()
-          .toFormatter(Locale.ROOT);
-    }
-
-    private static DateTimeFormatterBuilder builder() {
-      return new DateTimeFormatterBuilder().parseCaseInsensitive();
-    }
+  /** In ISO 8601's form. */
+  @Override
+  public String toString() {
+    String local = day == null ? "" + time : time == null ? "" + day : day + "T" + time;
+    return offset == 0 ? local : local + ZoneOffset.ofTotalSeconds(offset);
   }
 }

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 import org.polytron.internal.rows.Limits;
+import org.polytron.internal.text.Decimals;
+import org.polytron.internal.text.Text;
 
 /** How a table writes its numbers. 1,234 and 1.234 mean what its other cells show them to. */
 public enum Notation {

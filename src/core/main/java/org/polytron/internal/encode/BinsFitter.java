@@ -23,13 +23,13 @@ final class BinsFitter {
     ScaledSample sample = new ScaledSample(statistics, scaling, SAMPLE_ROWS);
     double fewest = Math.min(FEWEST_ROWS, Math.ceil(statistics.data().rows() / 200.0));
     boolean keepsMissing = scaling.fills.length > 0 && Double.isNaN(scaling.fills[0]);
-    WideFeatures wide = new WideFeatures(statistics.data().schema());
-    BitSet read = wide.mostTelling(statistics);
+
+    BitSet read = WideFeatures.mostTelling(statistics);
     BinsFitter fitter = new BinsFitter();
     int[] counts = new int[scaling.features()];
     for (int j = 0; j < counts.length; j++) {
       int first = fitter.size;
-      if (wide.isWide(j)
+      if (statistics.groups().isWide(j)
           && scaling.centres[j] == 0
           && scaling.scales[j] > 0
           && scaling.gains.length == 0) {

@@ -6,6 +6,7 @@ import org.polytron.data.Dataset;
 import org.polytron.data.Scale;
 import org.polytron.internal.rows.Block;
 import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.internal.rows.FeatureGroups;
 import org.polytron.internal.rows.StoredRows;
 import org.polytron.kernel.RowKernels;
 import org.polytron.kernel.SparseRows;
@@ -34,7 +35,7 @@ public final class ScalingFitter {
 
   private final ColumnStatistics statistics;
   private final StoredRows data;
-  private final WideFeatures wide;
+  private final FeatureGroups groups;
   private final double[] fills;
   private final double[] centres;
   private final float[] scales;
@@ -43,7 +44,7 @@ public final class ScalingFitter {
   private ScalingFitter(ColumnStatistics statistics) {
     this.statistics = statistics;
     this.data = statistics.data();
-    this.wide = new WideFeatures(data.schema());
+    this.groups = statistics.groups();
     this.fills = statistics.fills();
     this.centres = new double[data.features()];
     this.scales = new float[centres.length];
@@ -110,7 +111,7 @@ public final class ScalingFitter {
     int[] numbers =
         IntStream.range(0, scales.length)
             .filter(j ->
-                !wide.isTerm(j)
+                !groups.isTerm(j)
                     && statistics.deviation(j) > 0
                     && !statistics.isFlag(j)
                     && statistics.nonZeros(j) >= RARE * data.rows())
@@ -170,7 +171,7 @@ public final class ScalingFitter {
     }
     int[] full =
         IntStream.range(0, scales.length)
-            .filter(j -> statistics.isFull(j) && !wide.isWide(j))
+            .filter(j -> statistics.isFull(j) && !groups.isWide(j))
             .toArray();
     float[][] columns = sampleColumns(full);
     for (int i = 0; i < full.length; i++) {
@@ -184,7 +185,7 @@ public final class ScalingFitter {
   }
 
   private boolean isPartlyFilled(int j) {
-    return !wide.isTerm(j)
+    return !groups.isTerm(j)
         && !statistics.isFull(j)
         && !statistics.isFlag(j)
         && statistics.nonZeros(j) >= RARE * data.rows();
@@ -273,9 +274,9 @@ public final class ScalingFitter {
    */
   private void fitWide(StoredRows labelled) {
     fitRobust();
-    float[] sizes = wide.sizes(statistics, labelled);
+    float[] sizes = WideFeatures.sizes(statistics, labelled);
     for (int j = 0; j < scales.length; j++) {
-      if (wide.isWide(j)) {
+      if (groups.isWide(j)) {
         centres[j] = 0;
         scales[j] = sizes[j];
       } else if (gains.length > 0 && gains[j] != 0) {

@@ -5,7 +5,7 @@ import org.polytron.data.Scale;
 import org.polytron.internal.rows.Block;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.rows.StoredRows;
-import org.polytron.kernel.RowKernels;
+import org.polytron.internal.text.Vocabulary;
 import org.polytron.kernel.SparseRows;
 
 /** The figures of {@link Scale#TFIDF} and {@link Scale#WORDS}. */
@@ -40,14 +40,9 @@ public final class WordWeights {
   static float[] rarities(ColumnStatistics statistics) {
     float[] rarities = new float[statistics.data().features()];
     for (int j = 0; j < rarities.length; j++) {
-      rarities[j] = rarity(statistics.nonZeros(j), (double) statistics.data().rows());
+      rarities[j] = Vocabulary.rarity(statistics.nonZeros(j), (double) statistics.data().rows());
     }
     return rarities;
-  }
-
-  /** The same for a word in so many of all rows. */
-  public static float rarity(double rows, double all) {
-    return 1 + RowKernels.log1p((float) ((all - rows) / (rows + 1)));
   }
 
   /**

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.encode.EncodedData;
-import org.polytron.internal.net.Model;
-import org.polytron.internal.net.Scorer;
+import org.polytron.internal.predict.Model;
+import org.polytron.internal.predict.Scorer;
 
 /**
  * How one member does on some rows. A row whose label it does not know counts as an error, and has

@@ -1,7 +1,7 @@
 package org.polytron.internal.fit;
 
 import java.util.List;
-import org.polytron.internal.net.Member;
+import org.polytron.internal.predict.Member;
 import org.polytron.internal.setting.Setting;
 import org.polytron.kernel.Matrix;
 

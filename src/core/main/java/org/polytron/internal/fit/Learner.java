@@ -3,7 +3,7 @@ package org.polytron.internal.fit;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 import org.polytron.internal.encode.EncodedData;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.kernel.Matrix;
 
 /** One member's weights in training, and the rule of its method that changes them. */

@@ -1,6 +1,6 @@
 package org.polytron.internal.fit;
 
-import org.polytron.internal.net.Design;
+import org.polytron.internal.predict.Design;
 import org.polytron.internal.setting.Setting;
 
 /**

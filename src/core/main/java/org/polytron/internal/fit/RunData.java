@@ -14,7 +14,7 @@ import org.polytron.data.Dataset;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.Encoding;
 import org.polytron.internal.math.Permutation;
-import org.polytron.internal.net.Design;
+import org.polytron.internal.predict.Design;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.train.InvalidSettingException;

@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.Encoding;
-import org.polytron.internal.net.Design;
-import org.polytron.internal.net.Member;
-import org.polytron.internal.net.Model;
-import org.polytron.internal.net.Scorer;
+import org.polytron.internal.predict.Design;
+import org.polytron.internal.predict.Member;
+import org.polytron.internal.predict.Model;
+import org.polytron.internal.predict.Scorer;
 import org.polytron.internal.setting.Setting;
 import org.polytron.train.InvalidSettingException;
 

@@ -8,7 +8,7 @@ import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.ScalingFitter;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.math.Maths;
-import org.polytron.internal.net.Rule;
+import org.polytron.internal.predict.Rule;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.rows.Limits;
 import org.polytron.internal.setting.Setting;

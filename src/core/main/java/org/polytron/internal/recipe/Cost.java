@@ -1,8 +1,8 @@
 package org.polytron.internal.recipe;
 
-import org.polytron.internal.encode.WideFeatures;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.internal.rows.FeatureGroups;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;
 import org.polytron.internal.step.Architecture;
@@ -32,11 +32,11 @@ record Cost(
   private static final double MUON_BLOCK = 3e4;
 
   static Cost of(ColumnStatistics statistics, ClassTotals totals, long rows) {
-    WideFeatures wide = new WideFeatures(statistics.data().schema());
+    FeatureGroups groups = statistics.groups();
     int numbers = 0;
     double entries = 0;
     for (int j = 0; j < statistics.data().features(); j++) {
-      if (statistics.deviation(j) > 0 && !statistics.isFlag(j) && !wide.isWide(j)) {
+      if (statistics.deviation(j) > 0 && !statistics.isFlag(j) && !groups.isWide(j)) {
         numbers++;
         entries += statistics.nonZeros(j) / statistics.data().rows();
       }
@@ -46,7 +46,7 @@ record Cost(
         totals,
         numbers,
         entries,
-        Math.max(0, wide.count() - WideFeatures.MOST_READ),
+        Math.max(0, groups.wideCount() - FeatureGroups.FEW_FLAGS),
         rows);
   }
 

@@ -13,7 +13,7 @@ import org.polytron.internal.encode.ScalingFitter;
 import org.polytron.internal.fit.ClassTotals;
 import org.polytron.internal.fit.RunData;
 import org.polytron.internal.fit.RunState;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.internal.rows.ColumnStatistics;
 import org.polytron.internal.rows.Labels;
 import org.polytron.internal.setting.PerClass;

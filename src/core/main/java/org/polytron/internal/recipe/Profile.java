@@ -2,9 +2,8 @@ package org.polytron.internal.recipe;
 
 import java.util.Arrays;
 import org.polytron.data.Scale;
-import org.polytron.data.Schema;
-import org.polytron.internal.encode.WideFeatures;
 import org.polytron.internal.rows.ColumnStatistics;
+import org.polytron.internal.rows.FeatureGroups;
 
 /**
  * What the columns' figures make of some data. Each judgement rests on a share of all columns or
@@ -34,7 +33,7 @@ record Profile(
   static Profile of(ColumnStatistics statistics) {
     int features = statistics.data().features();
     double[] ranges = new double[features];
-    WideFeatures wide = new WideFeatures(statistics.data().schema());
+    FeatureGroups groups = statistics.groups();
     double[] spreads = new double[features];
     int signed = 0;
     double squares = 0;
@@ -46,7 +45,7 @@ record Profile(
       if (statistics.max(j) > statistics.min(j)) {
         ranges[varying++] = statistics.max(j) - statistics.min(j);
         squares += statistics.meanSquare(j);
-        terms += wide.isTerm(j) ? 1 : 0;
+        terms += groups.isOfText(j) ? 1 : 0;
         if (statistics.isFull(j) && statistics.min(j) < 0 && statistics.max(j) > 0) {
           spreads[signed++] = statistics.deviation(j);
         }
@@ -59,9 +58,7 @@ record Profile(
     }
     double entries = statistics.nonZerosPerRow();
     boolean likeWords = features >= FEWEST_WORDS && entries <= WORD_DENSITY * features;
-    boolean categories =
-        statistics.data().schema() instanceof Schema.Table table
-            && table.columns().size() < features / 2;
+    boolean categories = groups.areMostlyParts();
     Arrays.sort(ranges, 0, varying);
     // In a table, a column of one-hot flags spans the same range as the next, and shares no unit.
     boolean oneUnit =
@@ -75,10 +72,10 @@ record Profile(
             && signed > 0.8 * varying
             && spreads[signed * 9 / 10] <= 2 * spreads[signed / 2];
     return new Profile(
-        likeWords && wide.count() == 0,
+        likeWords && groups.wideCount() == 0,
         likeWords && !categories && measured < entries / 4,
         oneUnit && !likeWords,
-        wide.count() > 0,
+        groups.wideCount() > 0,
         terms > 0 && terms == varying,
         embedded,
         embedded && Math.abs(squares - 1) < 0.02);

@@ -4,7 +4,7 @@ import java.util.List;
 import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.encode.Encoder;
 import org.polytron.internal.fit.MemberState;
-import org.polytron.internal.net.Rule;
+import org.polytron.internal.predict.Rule;
 
 /** What a recipe decides before the first step. */
 record Start(Encoder encoder, Rule rule, List<MemberState> members) {

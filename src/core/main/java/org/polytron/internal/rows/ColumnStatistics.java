@@ -215,4 +215,8 @@ public final class ColumnStatistics {
   private double origin(int column) {
     return data.storage.origins.of(column);
   }
+
+  public FeatureGroups groups() {
+    return data.featureGroups;
+  }
 }

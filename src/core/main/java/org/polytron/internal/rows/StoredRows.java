@@ -17,7 +17,7 @@ import org.polytron.kernel.SparseRows;
 /** The one kind of {@link Dataset}: a view of some {@link Storage}. */
 public final class StoredRows implements Dataset {
   public final Storage storage;
-  private final Schema schema;
+  public final FeatureGroups featureGroups;
   private final int features;
   private final List<String> labels;
   private final int[][] classMaps;
@@ -29,7 +29,7 @@ public final class StoredRows implements Dataset {
   StoredRows(Storage storage, Schema schema, List<String> labels) {
     this(
         storage,
-        schema,
+        new FeatureGroups(schema),
         labels,
         storage.classMaps(new Labels(labels)),
         storage.rows(),
@@ -40,7 +40,7 @@ public final class StoredRows implements Dataset {
 
   private StoredRows(
       Storage storage,
-      Schema schema,
+      FeatureGroups featureGroups,
       List<String> labels,
       int[][] classMaps,
       long rows,
@@ -48,8 +48,8 @@ public final class StoredRows implements Dataset {
       @Nullable LongToDoubleFunction weights,
       @Nullable LongUnaryOperator groups) {
     this.storage = storage;
-    this.schema = schema;
-    this.features = schema.features();
+    this.featureGroups = featureGroups;
+    this.features = featureGroups.schema().features();
     this.labels = labels;
     this.classMaps = classMaps;
     this.rows = rows;
@@ -75,7 +75,7 @@ public final class StoredRows implements Dataset {
 
   @Override
   public Schema schema() {
-    return schema;
+    return featureGroups.schema();
   }
 
   @Override
@@ -162,7 +162,7 @@ public final class StoredRows implements Dataset {
     LongUnaryOperator ownGroups = groups;
     return new StoredRows(
         storage,
-        schema,
+        featureGroups,
         labels,
         classMaps,
         count,
@@ -184,7 +184,7 @@ public final class StoredRows implements Dataset {
       RowsBuilder.checkWeight(weight);
     }
     return new StoredRows(
-        storage, schema, labels, classMaps, rows, selection, i -> copy[(int) i], groups);
+        storage, featureGroups, labels, classMaps, rows, selection, i -> copy[(int) i], groups);
   }
 
   @Override
@@ -192,7 +192,7 @@ public final class StoredRows implements Dataset {
     checkOneEach("groups", rowGroups.length);
     long[] copy = rowGroups.clone();
     return new StoredRows(
-        storage, schema, labels, classMaps, rows, selection, weights, i -> copy[(int) i]);
+        storage, featureGroups, labels, classMaps, rows, selection, weights, i -> copy[(int) i]);
   }
 
   private void checkOneEach(String what, int count) {
@@ -227,7 +227,7 @@ public final class StoredRows implements Dataset {
                   IntStream.of(own).map(k -> k < renumbered.length ? renumbered[k] : k).toArray());
     }
     return new StoredRows(
-        storage, schema, List.copyOf(names), maps, rows, selection, weights, groups);
+        storage, featureGroups, List.copyOf(names), maps, rows, selection, weights, groups);
   }
 
   /** The same rows with exactly these classes. A row with another label is refused. */
@@ -243,7 +243,14 @@ public final class StoredRows implements Dataset {
       }
     }
     return new StoredRows(
-        storage, schema, List.copyOf(classes), all.classMaps, rows, selection, weights, groups);
+        storage,
+        featureGroups,
+        List.copyOf(classes),
+        all.classMaps,
+        rows,
+        selection,
+        weights,
+        groups);
   }
 
   /**

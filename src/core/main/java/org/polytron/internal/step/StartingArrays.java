@@ -12,7 +12,7 @@ import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.fit.NamedArrays;
 import org.polytron.internal.fit.Randomness;
 import org.polytron.internal.fit.StartingWeights;
-import org.polytron.internal.net.Design;
+import org.polytron.internal.predict.Design;
 import org.polytron.internal.rows.Limits;
 import org.polytron.internal.setting.Setting;
 import org.polytron.internal.setting.Settings;

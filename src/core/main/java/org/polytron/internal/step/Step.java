@@ -15,9 +15,9 @@ import org.polytron.internal.fit.Perturbation;
 import org.polytron.internal.fit.Randomness;
 import org.polytron.internal.fit.Rates;
 import org.polytron.internal.math.Seeds;
-import org.polytron.internal.net.Model;
 import org.polytron.internal.parallel.Pacer;
 import org.polytron.internal.parallel.Team;
+import org.polytron.internal.predict.Model;
 import org.polytron.kernel.Kernels;
 import org.polytron.kernel.Matrix;
 

@@ -25,10 +25,22 @@ class MomentTest {
         "2020-02-03 04:05:06 UTC|2020-02-03 04:05:06 0",
         "Mon Feb 03 04:05:06 +0000 2020|2020-02-03 04:05:06 0",
         "2020-02|2020-02-01 null 0",
-        "9:05|null 09:05 0"
+        "9:05|null 09:05 0",
+        "2020-02-03 04:05:06,123|2020-02-03 04:05:06 0",
+        "2020-02-03 04:05:06 EST|2020-02-03 04:05:06 0",
+        "2020-02-03 04:05:06+02|2020-02-03 04:05:06 7200",
+        "2020-02-03 04:05:06 +0100 CET|2020-02-03 04:05:06 3600",
+        "03/Feb/2020:04:05:06 +0000|2020-02-03 04:05:06 0",
+        "[03/Feb/2020:04:05:06 -0100]|2020-02-03 04:05:06 -3600",
+        "20200203T040506Z|2020-02-03 04:05:06 0",
+        "February 3, 2020 at 04:05 PM|2020-02-03 16:05 0",
+        "03FEB2020:04:05:06|2020-02-03 04:05:06 0",
+        "Mon Feb  3 04:05:06 PST 2020|2020-02-03 04:05:06 0",
+        "Mon Feb 03 2020 04:05:06 GMT-0800 (Pacific Standard Time)|2020-02-03 04:05:06 -28800",
+        "Feb  3 04:05:06|null 04:05:06 0"
       })
   void readsTheUsualForms(String cell, String expected) {
-    Moment moment = Moment.parse(cell, true);
+    Moment moment = new MomentParser(true).parse(cell).from(1969);
     assertThat(moment.day() + " " + moment.time() + " " + moment.offset()).isEqualTo(expected);
   }
 
@@ -44,6 +56,6 @@ class MomentTest {
         "555-12-3456"
       })
   void readsNothingElse(String cell) {
-    assertThat(Moment.parse(cell, true)).isNull();
+    assertThat(new MomentParser(true).parse(cell)).isNull();
   }
 }

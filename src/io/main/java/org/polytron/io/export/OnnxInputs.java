@@ -1,5 +1,6 @@
 package org.polytron.io.export;
 
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +12,8 @@ import java.util.stream.Stream;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 import org.polytron.internal.cells.CellDecoder;
-import org.polytron.internal.cells.Text;
+import org.polytron.internal.text.Text;
+import org.polytron.io.internal.read.ReadingNotes;
 
 /**
  * A graph's inputs: one of rows, or for a table with categories one for each column, under its
@@ -27,20 +29,23 @@ final class OnnxInputs {
     List<Schema.Column> columns =
         schema instanceof Schema.Table table ? table.columns() : List.of();
     for (Schema.Column column : columns) {
-      if (column.content() instanceof Schema.Words || column.content() instanceof Schema.Dates) {
+      if (column.content() != null && !(column.content() instanceof Schema.Numbers)) {
         throw new InvalidDataException(
             "the column "
                 + Text.quote(column.name())
                 + " holds "
-                + (column.content() instanceof Schema.Words ? "text" : "dates")
-                + ", which ONNX's operators cannot read as Polytron does; serve the model from Java, or train without that column");
+                + ReadingNotes.kindOf(column.content())
+                + ", which ONNX's operators cannot read as Polytron does; serve the model from Java, or train with that column under --categorical or --ignore");
       }
     }
-    if (!(schema instanceof Schema.Table table)
-        || columns.stream().allMatch(column -> column.categories().isEmpty())) {
+    if (!(schema instanceof Schema.Table table)) {
       return graph.input("input", OnnxGraph.FLOAT, schema.features());
     }
     CellDecoder[] decoders = CellDecoder.of(table);
+    if (columns.stream().allMatch(column -> column.categories().isEmpty())) {
+      return withoutMarks(
+          graph, graph.input("input", OnnxGraph.FLOAT, schema.features()), decoders);
+    }
     String[] parts = new String[decoders.length];
     Set<String> taken = new HashSet<>(OUTPUTS);
     columns.forEach(column -> taken.add(column.name()));
@@ -51,7 +56,7 @@ final class OnnxInputs {
         name += "_";
       }
       parts[c] =
-          decoders[c].isCategory()
+          !column.categories().isEmpty()
               ? oneHot(
                   graph,
                   graph.input(name, OnnxGraph.STRING, 1),
@@ -60,7 +65,27 @@ final class OnnxInputs {
                   table.layout().missing())
               : graph.input(name, OnnxGraph.FLOAT, column.features());
     }
-    return graph.alongRows("Concat", parts);
+    return withoutMarks(graph, graph.alongRows("Concat", parts), decoders);
+  }
+
+  /** Makes NaN of the numbers, such as -999, that mark a missing cell in a column of numbers. */
+  private static String withoutMarks(OnnxGraph graph, String rows, CellDecoder[] decoders) {
+    String cleaned = rows;
+    for (double mark : decoders.length == 0 ? new double[0] : decoders[0].numericMarks()) {
+      CellDecoder last = decoders[decoders.length - 1];
+      float[] marks = new float[last.firstFeature + last.column.features()];
+      Arrays.fill(marks, Float.NaN);
+      for (CellDecoder decoder : decoders) {
+        marks[decoder.firstFeature] = decoder.column.isNumber() ? (float) mark : Float.NaN;
+      }
+      cleaned =
+          graph.apply(
+              "Where",
+              graph.apply("Equal", rows, graph.floats(marks)),
+              graph.scalar(Float.NaN),
+              cleaned);
+    }
+    return cleaned;
   }
 
   /**

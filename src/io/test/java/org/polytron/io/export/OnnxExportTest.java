@@ -32,8 +32,8 @@ import org.polytron.data.DatasetBuilder;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 import org.polytron.internal.encode.Scaling;
-import org.polytron.internal.net.Model;
-import org.polytron.internal.net.Rule.LogisticRange;
+import org.polytron.internal.predict.Model;
+import org.polytron.internal.predict.Rule.LogisticRange;
 import org.polytron.internal.rows.StoredRows;
 import org.polytron.io.Datasets;
 import org.polytron.model.Classifier;
@@ -142,7 +142,7 @@ class OnnxExportTest {
   void refusesTextAndDatesByName() {
     for (Schema.Content content :
         List.of(
-            new Schema.Dates(false, true, null),
+            new Schema.Dates(false, true, null, 1970, false),
             new Schema.Words(List.of("a", "b", "c"), new float[3]))) {
       Schema schema =
           new Schema.Table(

@@ -3,7 +3,6 @@ package org.polytron.parquet.internal;
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lz4.Lz4HadoopStreams;
-import io.airlift.compress.snappy.SnappyDecompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -21,6 +21,9 @@ import org.polytron.data.InvalidDataException;
 final class Codecs implements CompressionCodecFactory {
   /** Writers aim at pages of about one megabyte. */
   private static final int LARGEST_PAGE = 1 << 29;
+
+  /** How far back Snappy's writers refer. */
+  private static final int WINDOW = 1 << 16;
 
   private interface Unpacker {
     byte[] unpack(byte[] packed, int size) throws IOException;
@@ -36,7 +39,11 @@ final class Codecs implements CompressionCodecFactory {
     return new Pages(
         switch (codec) {
           case UNCOMPRESSED -> (packed, size) -> packed;
-          case SNAPPY -> block(new SnappyDecompressor());
+          case SNAPPY ->
+              (packed, size) ->
+                  take(
+                      new SnappyCompressorInputStream(new ByteArrayInputStream(packed), WINDOW),
+                      size);
           case ZSTD -> block(new ZstdDecompressor());
           case LZ4_RAW -> block(new Lz4Decompressor());
           case LZ4 -> Codecs::oldLz4;

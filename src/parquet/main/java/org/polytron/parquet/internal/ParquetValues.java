@@ -4,14 +4,16 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
-import org.apache.parquet.column.ColumnReader;
+import java.util.function.LongFunction;
+import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
@@ -26,115 +28,117 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
-import org.polytron.io.internal.records.RecordWriter;
-import org.polytron.io.internal.records.Records.Type;
+import org.polytron.io.internal.columns.CellColumn;
+import org.polytron.io.internal.columns.Field;
 
-/** What the values of one of Parquet's types are to a table, and how each becomes a cell. */
-record ParquetValues(Type type, String description, BiConsumer<ColumnReader, RecordWriter> writer) {
+/**
+ * What the values of one of Parquet's types are to a table.
+ *
+ * @param ofWhole the Java value of a stored whole number; null if it is that number
+ * @param ofBytes the cell of stored bytes
+ */
+record ParquetValues(
+    Field.Type type,
+    @Nullable String unusable,
+    @Nullable LongFunction<Object> ofWhole,
+    Function<Binary, Object> ofBytes) {
   /** The Julian day of 1 January 1970. */
   private static final long EPOCH_DAY = 2_440_588;
 
-  private static final long NANOS = 1_000_000_000;
-
-  private ParquetValues(Type type, BiConsumer<ColumnReader, RecordWriter> writer) {
-    this(type, "", writer);
-  }
-
-  static ParquetValues unusable(String description) {
-    return new ParquetValues(Type.UNUSABLE, description, (in, out) -> out.missing());
-  }
-
-  static ParquetValues of(PrimitiveType type) {
-    LogicalTypeAnnotation meaning = type.getLogicalTypeAnnotation();
+  static ParquetValues of(PrimitiveType type, FrameNotes.Note note) {
     PrimitiveTypeName stored = type.getPrimitiveTypeName();
-    if (meaning instanceof DecimalLogicalTypeAnnotation decimal) {
-      return new ParquetValues(
-          Type.NUMBER,
-          (in, out) ->
-              out.number(new BigDecimal(unscaled(in, stored), decimal.getScale()).doubleValue()));
-    } else if (meaning instanceof DateLogicalTypeAnnotation) {
-      return evident(in -> LocalDate.ofEpochDay(in.getInteger()));
-    } else if (meaning instanceof TimeLogicalTypeAnnotation time) {
-      return evident(in ->
-          LocalTime.MIDNIGHT.plusNanos(whole(in, stored) * (NANOS / perSecond(time.getUnit()))));
-    } else if (meaning instanceof TimestampLogicalTypeAnnotation stamp) {
-      long units = perSecond(stamp.getUnit());
-      return evident(
-          in -> LocalDateTime.ofEpochSecond(Math.floorDiv(in.getLong(), units), 0, ZoneOffset.UTC));
-    } else if (meaning instanceof IntLogicalTypeAnnotation whole && !whole.isSigned()) {
-      return new ParquetValues(
-          Type.NUMBER,
-          (in, out) ->
-              out.plain(
-                  stored == PrimitiveTypeName.INT32
-                      ? Integer.toUnsignedString(in.getInteger())
-                      : Long.toUnsignedString(in.getLong())));
-    } else if (meaning instanceof Float16LogicalTypeAnnotation) {
-      return new ParquetValues(
-          Type.NUMBER, (in, out) -> out.number(Float.float16ToFloat(littleEndian(in).getShort())));
-    } else if (meaning instanceof UUIDLogicalTypeAnnotation) {
-      return new ParquetValues(
-          Type.STRING, (in, out) -> out.text(HexFormat.of().formatHex(in.getBinary().getBytes())));
-    }
-    return switch (stored) {
-      case BOOLEAN -> evident(ColumnReader::getBoolean);
-      case INT32, INT64 ->
-          new ParquetValues(Type.NUMBER, (in, out) -> out.number(whole(in, stored)));
-      case FLOAT -> new ParquetValues(Type.NUMBER, (in, out) -> out.number(in.getFloat()));
-      case DOUBLE -> new ParquetValues(Type.NUMBER, (in, out) -> out.number(in.getDouble()));
-      case INT96 -> evident(ParquetValues::oldTimestamp);
-      case BINARY, FIXED_LEN_BYTE_ARRAY -> bytes(meaning, stored);
+    ChronoUnit span = note.span();
+    ZoneId zone = note.zone();
+    return switch (type.getLogicalTypeAnnotation()) {
+      case DecimalLogicalTypeAnnotation decimal ->
+          new ParquetValues(
+              Field.Type.NUMBER,
+              null,
+              whole -> BigDecimal.valueOf(whole, decimal.getScale()),
+              bytes ->
+                  CellColumn.cell(
+                      new BigDecimal(new BigInteger(bytes.getBytes()), decimal.getScale())));
+      case DateLogicalTypeAnnotation _ -> evident(LocalDate::ofEpochDay);
+      case TimeLogicalTypeAnnotation time when span != null ->
+          evident(whole -> Duration.of(whole, unit(time.getUnit())));
+      case TimeLogicalTypeAnnotation time ->
+          evident(whole -> LocalTime.MIDNIGHT.plus(whole, unit(time.getUnit())));
+      case TimestampLogicalTypeAnnotation stamp ->
+          evident(whole -> inZone(Instant.EPOCH.plus(whole, unit(stamp.getUnit())), zone));
+      case IntLogicalTypeAnnotation whole
+          when !whole.isSigned() && whole.getBitWidth() >= Integer.SIZE ->
+          new ParquetValues(
+              Field.Type.NUMBER,
+              null,
+              stored == PrimitiveTypeName.INT32
+                  ? bits -> bits & 0xffffffffL
+                  : bits -> new BigInteger(Long.toUnsignedString(bits)),
+              Binary::toString);
+      case Float16LogicalTypeAnnotation _ ->
+          ofBytes(Field.Type.NUMBER, bytes -> Float.float16ToFloat(littleEndian(bytes).getShort()));
+      case UUIDLogicalTypeAnnotation _ ->
+          ofBytes(Field.Type.STRING, bytes -> HexFormat.of().formatHex(bytes.getBytes()));
+      case StringLogicalTypeAnnotation _,
+          EnumLogicalTypeAnnotation _,
+          JsonLogicalTypeAnnotation _ ->
+          text();
+      case null, default -> plain(type, note);
     };
   }
 
-  /** Older writers give their strings no annotation. */
-  private static ParquetValues bytes(
-      @Nullable LogicalTypeAnnotation meaning, PrimitiveTypeName stored) {
-    if (meaning == null
-        ? stored != PrimitiveTypeName.BINARY
-        : !(meaning instanceof StringLogicalTypeAnnotation
-            || meaning instanceof EnumLogicalTypeAnnotation
-            || meaning instanceof JsonLogicalTypeAnnotation)) {
-      return unusable(meaning == null ? "raw bytes" : "values of the type " + meaning);
-    }
+  private static ParquetValues plain(PrimitiveType type, FrameNotes.Note note) {
+    LogicalTypeAnnotation meaning = type.getLogicalTypeAnnotation();
+    ChronoUnit span = note.span();
+    return switch (type.getPrimitiveTypeName()) {
+      case BOOLEAN -> new ParquetValues(Field.Type.EVIDENT, null, null, Binary::toString);
+      case INT96 -> ofBytes(Field.Type.EVIDENT, bytes -> inZone(oldTimestamp(bytes), note.zone()));
+      case INT64 -> span != null ? evident(whole -> Duration.of(whole, span)) : number();
+      case INT32, FLOAT, DOUBLE -> number();
+      // Older writers give their strings no annotation.
+      case BINARY, FIXED_LEN_BYTE_ARRAY ->
+          meaning == null && type.getPrimitiveTypeName() == PrimitiveTypeName.BINARY
+              ? text()
+              : new ParquetValues(
+                  Field.Type.EVIDENT,
+                  meaning == null ? "raw bytes" : "values of the type " + meaning,
+                  null,
+                  Binary::toString);
+    };
+  }
+
+  private static ParquetValues number() {
+    return new ParquetValues(Field.Type.NUMBER, null, null, Binary::toString);
+  }
+
+  private static ParquetValues text() {
     return new ParquetValues(
-        Type.STRING,
-        (in, out) -> {
-          byte[] text = in.getBinary().getBytesUnsafe();
-          out.text(text, 0, text.length);
-        });
+        Field.Type.STRING, null, null, bytes -> CellColumn.text(bytes.getBytesUnsafe()));
   }
 
-  private static ParquetValues evident(Function<ColumnReader, Object> value) {
-    return new ParquetValues(Type.EVIDENT, (in, out) -> out.plain(value.apply(in).toString()));
+  private static ParquetValues evident(LongFunction<Object> value) {
+    return new ParquetValues(Field.Type.EVIDENT, null, value, Binary::toString);
   }
 
-  private static long whole(ColumnReader in, PrimitiveTypeName stored) {
-    return stored == PrimitiveTypeName.INT32 ? in.getInteger() : in.getLong();
+  private static ParquetValues ofBytes(Field.Type type, Function<Binary, Object> value) {
+    return new ParquetValues(type, null, null, bytes -> CellColumn.cell(value.apply(bytes)));
   }
 
-  private static BigInteger unscaled(ColumnReader in, PrimitiveTypeName stored) {
-    return stored == PrimitiveTypeName.INT32 || stored == PrimitiveTypeName.INT64
-        ? BigInteger.valueOf(whole(in, stored))
-        : new BigInteger(in.getBinary().getBytes());
+  private static Object inZone(Instant instant, @Nullable ZoneId zone) {
+    return zone == null ? instant : instant.atZone(zone);
   }
 
-  private static long perSecond(LogicalTypeAnnotation.TimeUnit unit) {
-    return switch (unit) {
-      case MILLIS -> 1_000;
-      case MICROS -> 1_000_000;
-      case NANOS -> NANOS;
-    };
+  private static ChronoUnit unit(LogicalTypeAnnotation.TimeUnit unit) {
+    return ChronoUnit.valueOf(unit.name());
   }
 
   /** Impala's and Spark's: the nanoseconds of a day, and then its Julian number. */
-  private static LocalDateTime oldTimestamp(ColumnReader in) {
-    ByteBuffer bytes = littleEndian(in);
-    long seconds = bytes.getLong() / NANOS;
-    return LocalDate.ofEpochDay(bytes.getInt() - EPOCH_DAY).atStartOfDay().plusSeconds(seconds);
+  private static Instant oldTimestamp(Binary value) {
+    ByteBuffer bytes = littleEndian(value);
+    long nanos = bytes.getLong();
+    return Instant.EPOCH.plus(bytes.getInt() - EPOCH_DAY, ChronoUnit.DAYS).plusNanos(nanos);
   }
 
-  private static ByteBuffer littleEndian(ColumnReader in) {
-    return in.getBinary().toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+  private static ByteBuffer littleEndian(Binary value) {
+    return value.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
   }
 }

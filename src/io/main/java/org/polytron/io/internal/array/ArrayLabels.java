@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
-import org.polytron.internal.cells.Text;
+import org.polytron.internal.text.Text;
 import org.polytron.io.ReadOptions;
-import org.polytron.io.internal.records.Lines;
 import org.polytron.io.internal.source.Input;
-import org.polytron.io.internal.source.Pipeline;
+import org.polytron.io.internal.source.Lines;
+import org.polytron.io.internal.source.RecordFeed;
 import org.polytron.io.internal.source.RecordParser;
 import org.polytron.io.internal.source.Source;
 
@@ -69,7 +69,7 @@ public final class ArrayLabels extends RecordParser implements Input.Framing {
         options.labelFile() != null ? List.of(options.labelFile()) : beside(rows.source.path);
     InputStream packed = options.labelFile() == null ? rows.source.labels() : null;
     if (packed != null) {
-      return fromArray(new Input(rows.source, again -> packed, null), count);
+      return fromArray(new Input(rows.source, _ -> packed), count);
     } else if (files.isEmpty()) {
       return null;
     }
@@ -137,10 +137,7 @@ public final class ArrayLabels extends RecordParser implements Input.Framing {
               + " rows, found the dimensions "
               + Arrays.toString(parser.header.dimensions()));
     }
-    Pipeline pipeline = new Pipeline(input, parser, 1, 0);
-    while (input.hasMore()) {
-      pipeline.step(parser);
-    }
+    new RecordFeed(input, parser, 0, () -> parser).run(1, null);
     if (parser.labels.size() < count) {
       throw input.fault(0, parser.header.cutShort());
     }
@@ -153,7 +150,7 @@ public final class ArrayLabels extends RecordParser implements Input.Framing {
   }
 
   @Override
-  protected int parseRecord(Input.Chunk chunk, int at) {
+  public int parseRecord(Input.Chunk chunk, int at) {
     header.rowAt(chunk, at);
     ByteBuffer bytes = ByteBuffer.wrap(chunk.bytes).order(header.order());
     String label = header.isText() ? text(bytes, at) : number(bytes, at);
@@ -192,10 +189,5 @@ public final class ArrayLabels extends RecordParser implements Input.Framing {
       throw new InvalidDataException("label: expected a whole number, found " + label);
     }
     return Integer.toString((int) label);
-  }
-
-  @Override
-  protected void commit(long linesBefore) {
-    // The labels are in their list already.
   }
 }

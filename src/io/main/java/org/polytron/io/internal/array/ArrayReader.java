@@ -6,35 +6,58 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
-import org.polytron.internal.cells.Text;
-import org.polytron.internal.rows.RowsBuilder;
+import org.polytron.internal.text.Text;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.source.FormatReader;
-import org.polytron.io.internal.source.Formats;
 import org.polytron.io.internal.source.Input;
-import org.polytron.io.internal.source.Pipeline;
+import org.polytron.io.internal.source.InputFiles;
+import org.polytron.io.internal.source.RecordFeed;
+import org.polytron.io.internal.source.RowCollector;
 import org.polytron.io.internal.source.RowParser;
 
 /** Reads images, embeddings, or rows of any other shape. */
 public final class ArrayReader extends FormatReader {
+  private final InputFiles inputs;
+
   /** The values of each row that are kept. */
   private final int features;
 
+  /** The file at hand, as its rows one after another. */
+  private Input input;
+
   private ArrayHeader header;
   private @Nullable List<String> labels;
-  private long claimedRows;
 
-  public ArrayReader(Input input, ReadOptions options) throws IOException {
-    this(NumpyHeader.begins(input.head()), ArrayHeader.open(input), options);
+  public ArrayReader(InputFiles inputs, ReadOptions options) throws IOException {
+    super(inputs.first().source.name(), options);
+    boolean numpy = NumpyHeader.begins(inputs.first().head());
+    checkNeedsNoColumns(numpy ? "NumPy" : "IDX");
+    ArrayHeader.Opened array = ArrayHeader.open(inputs.first());
+    this.inputs = inputs;
+    this.input = array.rows();
+    this.header = array.header();
+    this.features = options.schema() == null ? header.width() : options.schema().features();
+    findLabels(numpy);
   }
 
-  private ArrayReader(boolean numpy, ArrayHeader.Opened array, ReadOptions options)
-      throws IOException {
-    super(array.rows(), options, Formats.Family.ARRAY);
-    checkNeedsNoColumns(numpy ? "NumPy" : "IDX");
-    header = array.header();
-    features = options.schema() == null ? header.width() : options.schema().features();
-    findLabels(numpy);
+  @Override
+  protected void pass(RowCollector rows, @Nullable Runnable pause) throws IOException {
+    readRows(rows, pause);
+    for (InputFiles.Later file : inputs.later()) {
+      file.visit(later -> {
+        openLater(later);
+        readRows(rows, pause);
+      });
+    }
+  }
+
+  private void readRows(RowCollector rows, @Nullable Runnable pause) throws IOException {
+    long before = rows.records();
+    new RecordFeed(input, (_, length) -> header.lastRowEnd(length), 0, () -> new Parser(rows))
+        .run(options.threads(), pause);
+    if (rows.records() - before < header.rows()) {
+      throw input.fault(0, header.cutShort());
+    }
   }
 
   private void findLabels(boolean numpy) throws IOException {
@@ -58,14 +81,12 @@ public final class ArrayReader extends FormatReader {
     if (options.schema() != null) {
       checkFits(options.schema());
     }
-    claimedRows += header.rows();
   }
 
-  @Override
-  protected Pipeline beginLater() throws IOException {
-
-    boolean numpy = NumpyHeader.begins(input.head());
-    ArrayHeader.Opened array = ArrayHeader.open(input);
+  private void openLater(Input later) throws IOException {
+    boolean numpy = NumpyHeader.begins(later.head());
+    ArrayHeader.Opened array = ArrayHeader.open(later);
+    input = array.rows();
     if (array.header().width() != header.width() || options.labelFile() != null) {
       throw input.fault(
           0,
@@ -77,9 +98,7 @@ public final class ArrayReader extends FormatReader {
                   + header.width());
     }
     header = array.header();
-    input = array.rows();
     findLabels(numpy);
-    return super.beginLater();
   }
 
   private void checkFits(Schema model) {
@@ -97,16 +116,6 @@ public final class ArrayReader extends FormatReader {
   }
 
   @Override
-  public int lastRecordEnd(byte[] bytes, int length) {
-    return header.lastRowEnd(length);
-  }
-
-  @Override
-  protected RowParser parser(RowsBuilder target) {
-    return new Parser(target);
-  }
-
-  @Override
   protected Schema schema(int ignored) {
     int[] dimensions = header.dimensions();
     return dimensions.length == 3
@@ -115,14 +124,7 @@ public final class ArrayReader extends FormatReader {
   }
 
   @Override
-  protected void endFile() {
-    if (records() < claimedRows) {
-      throw input.fault(0, header.cutShort());
-    }
-  }
-
-  @Override
-  protected void conclude(long rows) {
+  protected void conclude() {
 
     if (features < header.width()) {
       note(
@@ -139,12 +141,12 @@ public final class ArrayReader extends FormatReader {
 
     private double[] values = new double[0];
 
-    Parser(RowsBuilder target) {
-      super(ArrayReader.this, target);
+    Parser(RowCollector target) {
+      super(target);
     }
 
     @Override
-    protected int parseRecord(Input.Chunk chunk, int at) {
+    public int parseRecord(Input.Chunk chunk, int at) {
       int row = header.rowAt(chunk, at);
       String label = labels == null ? null : labels.get(row);
       if (header.kind() == 'u' && header.size() == 1) {

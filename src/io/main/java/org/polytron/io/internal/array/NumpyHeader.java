@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.polytron.data.InvalidDataException;
-import org.polytron.internal.cells.Text;
+import org.polytron.internal.text.Text;
 import org.polytron.io.internal.source.Input;
 
 /** Reads the start of a {@code .npy} file. */
@@ -46,7 +46,7 @@ public final class NumpyHeader {
           "the array has over two dimensions in Fortran order; save np.ascontiguousarray of it");
     }
     InputStream rows = new TransposedRows(input.channel(), start + length, header);
-    return new ArrayHeader.Opened(header, new Input(input.source, again -> rows, null));
+    return new ArrayHeader.Opened(header, new Input(input.source, _ -> rows));
   }
 
   private static String field(String fields, String name, String value) {

@@ -7,15 +7,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
-import org.polytron.internal.cells.Text;
+import org.polytron.internal.text.Text;
 import org.polytron.io.internal.source.Input;
+import org.polytron.io.internal.table.Names;
 
 /**
  * Finds cells in bytes, as RFC 4180 has them, without copying. Blanks around a cell do not count,
  * and a quote that does not enclose a whole cell is plain text. One thread owns each instance.
  */
 final class CsvCells implements Input.Framing {
-  static final int MAX_COLUMNS = 1 << 20;
 
   /** A space stands for any run of blanks. */
   final byte delimiter;
@@ -174,8 +174,9 @@ final class CsvCells implements Input.Framing {
   List<String> rest(byte[] bytes, int end) {
     List<String> cells = new ArrayList<>();
     while (!endsRecord) {
-      if (cells.size() == MAX_COLUMNS) {
-        throw new InvalidDataException("the row is past the limit of " + MAX_COLUMNS + " columns");
+      if (cells.size() == Names.MAX_COLUMNS) {
+        throw new InvalidDataException(
+            "the row is past the limit of " + Names.MAX_COLUMNS + " columns");
       }
       scan(bytes, end);
       cells.add(unescaped(new String(bytes, from, to - from, UTF_8)));

@@ -9,17 +9,19 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.cells.Notation;
-import org.polytron.internal.cells.Text;
+import org.polytron.internal.text.Text;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.source.Input;
+import org.polytron.io.internal.table.ColumnSummary;
+import org.polytron.io.internal.table.Pass;
 
 /** A table's first rows, split at the delimiter that suits them best. */
 final class CsvSample {
   /** In order of preference. Commas occur in other tables' cells, and spaces in all. */
   private static final String DELIMITERS = "\t;|, ";
 
-  private static final int MAX_ROWS = 200;
+  private static final int MAX_ROWS = Pass.FIRST_ROWS;
   private static final int USUAL_CELLS = 4_000;
   private static final int MAX_CELLS = 500_000;
   private static final int SCORED_CELLS = 64;
@@ -59,6 +61,7 @@ final class CsvSample {
     }
   }
 
+  final String source;
   final byte delimiter;
   final List<Row> rows = new ArrayList<>();
 
@@ -80,6 +83,7 @@ final class CsvSample {
   private @Nullable MalformedFileException fault;
 
   CsvSample(Input input, byte[] head, char delimiter, @Nullable Boolean quotes) {
+    this.source = input.source.name();
     this.delimiter = (byte) delimiter;
     CsvCells cells = new CsvCells(this.delimiter, quotes, 0);
     int length = input.headIsAll() ? head.length - 1 : Text.lastLineEnd(head, 0, head.length - 1);
@@ -121,7 +125,7 @@ final class CsvSample {
   }
 
   private boolean wantsMore(int cells) {
-    int enough = cells > MAX_CELLS ? 2 : cells > USUAL_CELLS ? Tally.ENOUGH + 4 : MAX_ROWS;
+    int enough = cells > MAX_CELLS ? 2 : cells > USUAL_CELLS ? ColumnSummary.ENOUGH + 4 : MAX_ROWS;
     return rows.size() < enough;
   }
 

@@ -3,12 +3,16 @@ package org.polytron.io.internal.csv;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.cells.Notation;
-import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.Spellings;
+import org.polytron.internal.text.Text;
+import org.polytron.io.internal.columns.Field;
 import org.polytron.io.internal.source.Input;
+import org.polytron.io.internal.table.ColumnSummary;
+import org.polytron.io.internal.table.Heading;
+import org.polytron.io.internal.table.Names;
+import org.polytron.io.internal.table.Survey;
 
 /** Where a table's data starts: below any title, and below its header if it has one. */
 final class TableHead {
@@ -19,6 +23,7 @@ final class TableHead {
   final List<String> header;
 
   final Names names;
+  final Heading heading;
 
   /** The last row above the data. */
   final CsvSample.Row above;
@@ -41,6 +46,19 @@ final class TableHead {
     this.header = header;
     this.names = new Names(header.isEmpty() ? Collections.nCopies(width, "") : header);
     this.above = first == 0 ? sample.start : sample.rows.get(first - 1);
+    List<Field> fields = new ArrayList<>();
+    for (int j = 0; j < width; j++) {
+      fields.add(new Field(header.isEmpty() ? "" : header.get(j), Field.Type.EVIDENT));
+    }
+    this.heading =
+        new Heading(
+            sample.source,
+            header.isEmpty() ? 0 : above.line(),
+            !header.isEmpty(),
+            true,
+            names,
+            fields,
+            (char) sample.delimiter);
     this.titles = header.isEmpty() ? first : first - 1;
     this.comments = titles > 0 && sample.rows.get(0).cells().get(0).startsWith("#");
     for (int i = first; i < sample.rows.size(); i++) {
@@ -92,28 +110,22 @@ final class TableHead {
     return same && (words || width >= HeaderGuess.LONG_RUN);
   }
 
-  /** Whether a column has a name such as id, row_id or shopId. */
-  boolean isNamedLikeId(int column) {
-    String name = header.isEmpty() ? "" : header.get(column);
-    String lower = name.toLowerCase(Locale.ROOT);
-    return lower.equals("id")
-        || lower.equals("index")
-        || lower.endsWith("_id")
-        || lower.endsWith(" id")
-        || name.endsWith("Id")
-        || (name.endsWith("ID") && !name.equals(name.toUpperCase(Locale.ROOT)));
-  }
-
-  /** Adds a column's first cells to a tally. */
-  Tally tally(int column, Tally tally) {
+  /** A column's first cells. */
+  ColumnSummary summary(int column, List<String> marks) {
     Spellings cells = new Spellings();
     for (List<String> row : rows) {
       cells.add(row.get(column), 1);
     }
+    ColumnSummary summary = new ColumnSummary(marks, true);
     for (String cell : cells.texts()) {
-      tally.add(cell, false, cells.count(cell));
+      summary.add(cell, false, cells.count(cell));
     }
-    return tally;
+    return summary;
+  }
+
+  /** The same for each column. */
+  Survey glance(List<String> marks) {
+    return new Survey(heading, marks, column -> summary(column, marks));
   }
 
   /** Refuses a title or a header that is not in the file's encoding. */

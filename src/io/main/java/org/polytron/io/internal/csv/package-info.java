@@ -1,7 +1,6 @@
 /**
- * Tables as delimited text. {@code CsvSample} and {@code HeaderGuess} find where the data starts. A
- * {@code Survey} tallies the columns, and {@code ColumnRoles} decides a {@code Plan} from it; for a
- * later file, {@code ModelMatch} takes the plan from the model. {@code CsvParser} makes the rows.
+ * Tables as delimited text. {@code CsvSample} finds the delimiter; {@code HeaderGuess}, {@code
+ * ModelHead} or {@code LaterHead} where the data starts; and {@code CsvParser} makes the chunks.
  */
 @NullMarked
 package org.polytron.io.internal.csv;

@@ -3,11 +3,12 @@ package org.polytron.io.internal.libsvm;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
-import org.polytron.internal.cells.Decimals;
-import org.polytron.internal.cells.Text;
-import org.polytron.internal.rows.RowsBuilder;
+import org.polytron.internal.text.Decimals;
+import org.polytron.internal.text.Text;
 import org.polytron.io.internal.source.FileDecimals;
 import org.polytron.io.internal.source.Input;
+import org.polytron.io.internal.source.Places;
+import org.polytron.io.internal.source.RowCollector;
 import org.polytron.io.internal.source.RowParser;
 
 /** Parses lines of the form {@code label index:value index:value # comment}. */
@@ -25,14 +26,14 @@ final class LibsvmParser extends RowParser {
   private boolean metZero;
   private long unknown;
 
-  LibsvmParser(LibsvmReader reader, RowsBuilder target) {
-    super(reader, target);
+  LibsvmParser(LibsvmReader reader, RowCollector target) {
+    super(target);
     this.reader = reader;
     this.base = reader.base;
   }
 
   @Override
-  protected int parseRecord(Input.Chunk chunk, int from) {
+  public int parseRecord(Input.Chunk chunk, int from) {
     byte[] bytes = chunk.bytes;
     int at = Text.skipBlanks(bytes, Text.skipByteOrderMark(bytes, from));
     if (!endsData(bytes[at]) || (reader.unlabelled && bytes[at] != '#')) {
@@ -178,8 +179,8 @@ final class LibsvmParser extends RowParser {
   }
 
   @Override
-  protected void commit(long linesBefore) {
-    super.commit(linesBefore);
+  public void commit(Places places) {
+    super.commit(places);
     reader.unknownValues += unknown;
     unknown = 0;
   }

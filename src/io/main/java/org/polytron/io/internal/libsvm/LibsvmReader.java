@@ -4,16 +4,17 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
-import org.polytron.internal.cells.Text;
-import org.polytron.internal.rows.RowsBuilder;
+import org.polytron.internal.text.Text;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.source.FormatReader;
-import org.polytron.io.internal.source.Formats;
 import org.polytron.io.internal.source.Input;
-import org.polytron.io.internal.source.RowParser;
+import org.polytron.io.internal.source.InputFiles;
+import org.polytron.io.internal.source.RecordFeed;
+import org.polytron.io.internal.source.RowCollector;
 
 /** Reads LIBSVM text. Indices count from 1 unless the training file has an index 0. */
 public final class LibsvmReader extends FormatReader {
@@ -34,8 +35,12 @@ public final class LibsvmReader extends FormatReader {
   int base;
   long unknownValues;
 
-  public LibsvmReader(Input input, ReadOptions options) {
-    super(input, options, Formats.Family.LIBSVM);
+  private final InputFiles inputs;
+
+  public LibsvmReader(InputFiles inputs, ReadOptions options) {
+    super(inputs.first().source.name(), options);
+    this.inputs = inputs;
+    Input input = inputs.first();
     checkNeedsNoColumns("LIBSVM");
     knownFeatures = options.schema() == null ? Integer.MAX_VALUE : options.schema().features();
     if (options.indexBase() != null) {
@@ -98,12 +103,12 @@ public final class LibsvmReader extends FormatReader {
   }
 
   @Override
-  protected Dataset read() throws IOException {
+  public Dataset read() throws IOException {
     try {
       return super.read();
     } catch (CountsFromZero _) {
       base = 0;
-      input.rewind();
+
       return super.read();
     }
   }
@@ -134,13 +139,16 @@ public final class LibsvmReader extends FormatReader {
   }
 
   @Override
-  public int lastRecordEnd(byte[] bytes, int length) {
-    return Text.lastLineEnd(bytes, 0, length);
-  }
-
-  @Override
-  protected RowParser parser(RowsBuilder target) {
-    return new LibsvmParser(this, target);
+  protected void pass(RowCollector rows, @Nullable Runnable pause) throws IOException {
+    inputs.forEach(input -> {
+      input.begin(0);
+      new RecordFeed(
+              input,
+              (bytes, length) -> Text.lastLineEnd(bytes, 0, length),
+              0,
+              () -> new LibsvmParser(this, rows))
+          .run(options.threads(), pause);
+    });
   }
 
   @Override
@@ -151,13 +159,13 @@ public final class LibsvmReader extends FormatReader {
   @Override
   protected void checkTrainable(Dataset data) {
     if (data.features() == 0) {
-      throw input.fault(0, "no line has an index:value pair, so there are no features");
+      throw fault("no line has an index:value pair, so there are no features");
     }
     super.checkTrainable(data);
   }
 
   @Override
-  protected void conclude(long rows) {
+  protected void conclude() {
     if (!knowsBase() && (base == 0 || options.schema() != null)) {
       note("index " + base + " is taken as the first feature");
     }

@@ -1,7 +1,8 @@
 package org.polytron.io.internal.records;
 
 import org.polytron.data.InvalidDataException;
-import org.polytron.internal.cells.Text;
+import org.polytron.internal.text.Decimals;
+import org.polytron.internal.text.Text;
 
 /** Finds the words and values in a line of ARFF. It undoes escapes in place. */
 final class ArffValues {
@@ -14,10 +15,17 @@ final class ArffValues {
   private int to;
   private boolean quoted;
 
-  void begin(Lines line) {
-    bytes = line.bytes;
-    at = line.from;
-    end = line.to;
+  /** Whether blanks part this line's values, as it has nothing else that does. */
+  private boolean spaced;
+
+  /** Moves to the line at a place, which has several values or may have only one. */
+  void begin(byte[] text, int start, boolean several) {
+    bytes = text;
+    at = Text.skipByteOrderMark(text, start);
+    spaced = several;
+    for (end = at; !Text.isLineEnd(text[end]); end++) {
+      spaced &= text[end] != ',' && text[end] != '\t';
+    }
   }
 
   /** Whether only blanks or a comment are left. */
@@ -41,6 +49,11 @@ final class ArffValues {
   String word() {
     scan(true);
     return text();
+  }
+
+  /** Passes what parts two values, and returns whether another follows. */
+  boolean skipSeparator() {
+    return skip(',') || (!hasEnded() && bytes[at] != '{' && bytes[at] != '}');
   }
 
   /** The next index of a sparse row, or -1. */
@@ -78,7 +91,8 @@ final class ArffValues {
     return b == ','
         || b == '{'
         || b == '}'
-        || (word && (Text.isBlank(b) || b == '['))
+        || b == '\t'
+        || (b == ' ' && (word || spaced))
         || (b == '%' && (at == from || Text.isBlank(bytes[at - 1])));
   }
 
@@ -101,10 +115,12 @@ final class ArffValues {
   }
 
   String text() {
-    return Text.decode(bytes, from, to);
+    return Text.tidy(Text.decode(bytes, from, to));
   }
 
-  void writeTo(RecordWriter out) {
-    out.text(bytes, from, to);
+  /** The value's number if it is a plain one, and otherwise NaN. */
+  double number(Decimals decimals) {
+    double value = quoted ? Double.NaN : decimals.parse(bytes, from);
+    return decimals.end == to ? value : Double.NaN;
   }
 }

@@ -1,4 +1,4 @@
-/** Tables whose files give each column a type: Parquet, ARFF and fastText's lines. Not API. */
+/** Tables with a record in each line: ARFF, JSON Lines and fastText's lines. */
 @NullMarked
 package org.polytron.io.internal.records;
 

@@ -12,7 +12,7 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
-import org.polytron.internal.cells.Text;
+import org.polytron.internal.text.Text;
 
 /** Turns text of other encodings into UTF-8, which is all that the parsers know. */
 final class Encodings {

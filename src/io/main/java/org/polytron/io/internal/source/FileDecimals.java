@@ -1,7 +1,7 @@
 package org.polytron.io.internal.source;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
-import org.polytron.internal.cells.Decimals;
+import org.polytron.internal.text.Decimals;
 
 /**
  * Decimals for files, where every number may have an exponent. A library gives the same doubles

@@ -1,7 +1,6 @@
 package org.polytron.io.internal.source;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,18 +11,14 @@ import org.polytron.data.Dataset;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
 import org.polytron.internal.cells.Notation;
-import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.Labels;
-import org.polytron.internal.rows.RowsBuilder;
+import org.polytron.internal.text.Text;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.ReadOptions;
 
-/** Reads files of one format: one in pieces, or one or more whole. */
-public abstract class FormatReader implements Input.Framing {
+/** Makes a data set of some files of one format: whole, or in pieces. */
+public abstract class FormatReader {
   public static final String NO_ROWS = "there are no rows of data";
-
-  /** A streamed piece is this many chunks. */
-  private static final int PIECE_CHUNKS = 32;
 
   /** With fewer rows than this, a class for each may be meant. */
   private static final int FEW_ROWS = 10;
@@ -33,116 +28,52 @@ public abstract class FormatReader implements Input.Framing {
 
   public final ReadOptions options;
 
-  /** The file at hand. Between passes it is the first. */
-  public Input input;
+  /** The data as messages name it. */
+  private final String name;
 
-  private final Formats.Family family;
-  private List<Path> later = List.of();
-
-  /** The records of this pass so far, with those that were skipped. */
-  long records;
-
-  protected FormatReader(Input input, ReadOptions options, Formats.Family family) {
-    this.family = family;
-    this.input = input;
+  protected FormatReader(String name, ReadOptions options) {
+    this.name = name;
     this.options = options;
   }
 
-  /** A parser for one thread. */
-  protected abstract RowParser parser(RowsBuilder target);
+  /** Reads all rows once; see {@link Pipeline#run}. */
+  protected abstract void pass(RowCollector rows, @Nullable Runnable pause) throws IOException;
 
-  /** The schema of rows that are at most this wide. */
+  /** The schema of training rows that are at most this wide. */
   protected abstract Schema schema(int features);
 
-  /** Checks the end of a whole pass, and says in notes what was done to the data. */
-  protected abstract void conclude(long rows);
+  /** Says in notes what was done to the data. */
+  protected abstract void conclude();
 
-  /** Starts a pass at the first row. */
-  protected Pipeline begin() throws IOException {
-    return new Pipeline(input, this, options.threads(), 0);
+  /** Reads all rows as one data set. */
+  public Dataset read() throws IOException {
+    RowCollector rows = new RowCollector(options);
+    pass(rows, null);
+    return finish(rows);
   }
 
-  /** Goes on at the first row of a later file, which is now the input. */
-  protected Pipeline beginLater() throws IOException {
-    return new Pipeline(input, this, options.threads(), 0);
-  }
-
-  /** Ends one file's share of a pass. */
-  protected void endFile() {}
-
-  protected final long records() {
-    return records;
-  }
-
-  /** Reads this file, and then some more, as one data set. */
-  public final Dataset read(List<Path> more) throws IOException {
-    later = more;
-    return read();
-  }
-
-  protected Dataset read() throws IOException {
-    return finish(pass());
-  }
-
-  /** Reads all rows, in one pass. */
-  protected final Dataset pass() throws IOException {
-    records = 0;
-    RowsBuilder builder = builder();
-    Input first = input;
-    try {
-      begin().run(Integer.MAX_VALUE, () -> parser(builder));
-      endFile();
-      for (Path file : later) {
-        try (Source source = new Source(file, options)) {
-          Formats.Opened next = Formats.open(source, options);
-          input = next.input();
-          if (next.family() != family || (input.records == null) != (first.records == null)) {
-            throw input.fault(0, "its format is not that of " + first.source.name());
+  /** Hands all rows over in pieces, on the calling thread. */
+  public void stream(Consumer<Dataset> consumer) throws IOException {
+    RowCollector rows = new RowCollector(options);
+    pass(
+        rows,
+        () -> {
+          Dataset piece = take(rows);
+          if (piece.rows() > 0) {
+            consumer.accept(piece);
           }
-          beginLater().run(Integer.MAX_VALUE, () -> parser(builder));
-          endFile();
-        }
-      }
-    } finally {
-      input = first;
-    }
-    return build(builder);
+        });
+    end(rows);
   }
 
-  /** Checks the data of the last pass. */
-  protected final Dataset finish(Dataset data) {
-    end(data.rows());
+  /** Checks the rows of the last pass. */
+  protected final Dataset finish(RowCollector rows) {
+    Dataset data = take(rows);
+    end(rows);
     if (options.schema() == null && options.labelsRequired()) {
       checkTrainable(data);
     }
     return data;
-  }
-
-  public final void stream(Consumer<Dataset> consumer) throws IOException {
-    Pipeline pipeline = begin();
-    long rows = 0;
-    while (input.hasMore()) {
-      RowsBuilder builder = builder();
-      pipeline.run(PIECE_CHUNKS, () -> parser(builder));
-      Dataset piece = build(builder);
-      rows += piece.rows();
-      if (piece.rows() > 0) {
-        consumer.accept(piece);
-      }
-    }
-    endFile();
-    end(rows);
-  }
-
-  private RowsBuilder builder() {
-    RowsBuilder builder = new RowsBuilder().allowMissing();
-    if (options.schema() == null) {
-      builder.lean();
-    }
-    if (options.letterCase() == ReadOptions.LetterCase.MERGE) {
-      builder.mergeCase();
-    }
-    return builder;
   }
 
   /** The schema that was given, or what this reader has added to it. */
@@ -150,20 +81,29 @@ public abstract class FormatReader implements Input.Framing {
     return options.schema();
   }
 
-  private Dataset build(RowsBuilder builder) {
+  private Dataset take(RowCollector rows) {
     Schema given = givenSchema();
     try {
-      return builder.build(given != null ? given : schema(builder.features()));
+      return rows.take(given != null ? given : schema(rows.features()));
     } catch (InvalidDataException e) {
-      throw input.fault(0, String.valueOf(e.getMessage()));
+      throw fault(String.valueOf(e.getMessage()));
     }
   }
 
-  private void end(long rows) {
-    conclude(rows);
-    if (records == 0) {
-      throw input.fault(0, NO_ROWS);
+  private void end(RowCollector rows) {
+    conclude();
+    if (rows.records() == 0) {
+      throw fault(NO_ROWS);
     }
+  }
+
+  protected final MalformedFileException fault(String reason) {
+    return new MalformedFileException(name, 0, reason);
+  }
+
+  /** Whether labels that differ only in letter case are known to be meant so. */
+  protected boolean declaresLabels() {
+    return false;
   }
 
   /** Refuses labels that nothing can be learnt from. */
@@ -185,7 +125,7 @@ public abstract class FormatReader implements Input.Framing {
       throw labelFault(
           "the labels are " + data.labels().size() + " different measurements, not classes");
     }
-    if (options.letterCase() == null) {
+    if (options.letterCase() == null && !declaresLabels()) {
       checkLetterCase(data.labels());
     }
   }
@@ -208,8 +148,7 @@ public abstract class FormatReader implements Input.Framing {
       }
     }
     if (!twins.isEmpty()) {
-      throw input.fault(
-          0,
+      throw fault(
           "the labels "
               + Text.list(twins)
               + " differ only in letter case or width; make them one class with --letter-case merge, or"
@@ -218,7 +157,7 @@ public abstract class FormatReader implements Input.Framing {
   }
 
   protected MalformedFileException labelFault(String reason) {
-    return input.fault(0, reason);
+    return fault(reason);
   }
 
   /** Refuses what only a table can meet, for a format that has no named columns. */
@@ -226,8 +165,7 @@ public abstract class FormatReader implements Input.Framing {
     if (options.schema() instanceof Schema.Table table) {
       for (Schema.Column column : table.columns()) {
         if (!column.isNumber() && !(column.content() instanceof Schema.Numbers)) {
-          throw input.fault(
-              0,
+          throw fault(
               "the model needs the text column "
                   + Text.quote(column.name())
                   + ", which "
@@ -245,11 +183,11 @@ public abstract class FormatReader implements Input.Framing {
             || !options.texts().isEmpty()
             || !options.categories().isEmpty();
     if ((namesColumns && options.schema() == null) || !options.kept().isEmpty()) {
-      throw input.fault(0, "columns can be chosen only in CSV, and this is " + format + " data");
+      throw fault("columns can be chosen only in a table, and this is " + format + " data");
     }
   }
 
   protected final void note(String note) {
-    options.note(input.source.name() + ": " + note);
+    options.note(name + ": " + note);
   }
 }

@@ -10,12 +10,12 @@ import java.io.SequenceInputStream;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
-import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.CacheFile;
+import org.polytron.internal.text.Text;
 import org.polytron.io.MalformedFileException;
-import org.polytron.io.internal.records.Records;
 
 /**
  * A source's content, decompressed: first a look at its head, then chunks of whole records. Where
@@ -29,6 +29,9 @@ public final class Input {
   private static final int LONG_HEAD = 1 << 22;
   private static final int MAX_HEAD = 1 << 24;
   private static final int CHUNK = 1 << 20;
+
+  /** A pipe that brings nothing for this long has no more for now. */
+  private static final long PATIENCE_NANOS = 2_000_000;
 
   /** Where a format's records end. */
   public interface Framing {
@@ -52,9 +55,6 @@ public final class Input {
 
   public final Source source;
 
-  /** The table with types that this input spells out as CSV, or null. */
-  public final @Nullable Records records;
-
   private final Content content;
   private InputStream in = InputStream.nullInputStream();
   private Compression compression = Compression.NONE;
@@ -63,24 +63,28 @@ public final class Input {
   private boolean ended;
   private @Nullable String damage;
   private long offset;
+  private boolean begun;
+
+  /**
+   * Whether this is text that is answered as it arrives, and whether the last read took all that
+   * had.
+   */
+  private boolean live;
+
+  private boolean waiting;
 
   /** What has been read and not yet handed out. */
   private byte[] pending = new byte[0];
 
   public Input(Source source) throws IOException {
-    this(source, source::open, null);
+    this(source, source::open);
   }
 
   /** Content that is made from a source's. */
-  public Input(Source source, Content content, @Nullable Records records) throws IOException {
+  public Input(Source source, Content content) throws IOException {
     this.source = source;
     this.content = content;
-    this.records = records;
-    this.text = records != null;
     open(false);
-    if (text) {
-      beginText(null);
-    }
   }
 
   /** All of the content, to be read in any order. Nothing may have been taken from this input. */
@@ -101,20 +105,35 @@ public final class Input {
         new ByteArrayInputStream(pending), ended ? InputStream.nullInputStream() : in);
   }
 
-  /** Goes back to the first byte. */
-  public void rewind() throws IOException {
-    open(true);
-    if (text) {
-      beginText(encoding);
+  /** Starts a pass, which for any but the first goes back, at a place in the head. */
+  public void begin(int start) throws IOException {
+    if (begun) {
+      open(true);
+      if (text) {
+        beginText(encoding);
+      }
     }
+    begun = true;
+    for (boolean more = true; more && pending.length < start; ) {
+      more = growHead();
+    }
+    skip(start);
+  }
+
+  /** Makes the head longer, unless it is all there is or is at its limit. */
+  public boolean growHead() throws IOException {
+    if (ended || pending.length >= MAX_HEAD) {
+      return false;
+    }
+    extendHead(Math.max(HEAD, 2 * pending.length));
+    return true;
   }
 
   private void open(boolean again) throws IOException {
     PushbackInputStream stored =
         new PushbackInputStream(content.open(again), Compression.MAGIC_BYTES);
-    byte[] magic = stored.readNBytes(Compression.MAGIC_BYTES);
-    stored.unread(magic);
-    compression = records == null ? Compression.of(magic) : Compression.NONE;
+    compression = Compression.of(Source.peek(stored, Compression.MAGIC_BYTES));
+    live = source.isLive() && compression == Compression.NONE;
     ended = false;
     offset = 0;
     pending = new byte[0];
@@ -138,24 +157,30 @@ public final class Input {
     Charset actual = marked != null ? marked : given;
     if (actual != null && !actual.equals(UTF_8)) {
       in = Encodings.toUtf8(rest(), actual);
+      live = false;
       pending = new byte[0];
       ended = false;
       extendHead(HEAD);
     }
-    int zeros = 0;
-    for (int at = 0; at < Math.min(pending.length, 256); at++) {
-      zeros += pending[at] == 0 ? 1 : 0;
-    }
-    if (zeros > 1 && records == null) {
+    if (isBinary()) {
       throw fault(
           0,
           "this is in no data format that Polytron reads: it is binary, or UTF-16 text with no byte-order mark;"
               + " save it as CSV, or name its encoding with --encoding");
     }
-    while (!ended && pending.length < MAX_HEAD && !hasLines(pending.length < LONG_HEAD ? 32 : 3)) {
-      extendHead(2 * pending.length);
+    for (boolean more = true;
+        more && !waiting && !hasLines(pending.length < LONG_HEAD ? 32 : 3); ) {
+      more = growHead();
     }
     skip(Text.skipByteOrderMark(pending, 0));
+  }
+
+  private boolean isBinary() {
+    int zeros = 0;
+    for (int at = 0; at < Math.min(pending.length, 256); at++) {
+      zeros += pending[at] == 0 ? 1 : 0;
+    }
+    return zeros > 1;
   }
 
   private boolean hasLines(int wanted) {
@@ -168,10 +193,10 @@ public final class Input {
 
   private void extendHead(int size) throws IOException {
     byte[] head = Arrays.copyOf(pending, size);
-    int length = fill(head, pending.length, size);
+    int length = fill(head, pending.length, size, true);
     pending = length == size ? head : Arrays.copyOf(head, length);
     if (damage != null) {
-      throw fault(Formats.isBinary(pending) ? 0 : Text.countLines(pending, 0, length) + 1, damage);
+      throw fault(isBinary() ? 0 : Text.countLines(pending, 0, length) + 1, damage);
     }
   }
 
@@ -199,17 +224,26 @@ public final class Input {
     return !ended || pending.length > 0 || damage != null;
   }
 
-  /** Fills a chunk with the next records. The first chunk is short, for a quick start. */
-  public void next(Chunk chunk, Framing framing) throws IOException {
+  /** Whether the last chunk has all that a pipe has brought so far. */
+  boolean isWaiting() {
+    return waiting;
+  }
+
+  /**
+   * Fills a chunk with the next records. The first chunk is short, for a quick start. That of a
+   * pipe may have no record, unless it is to wait for one.
+   */
+  void next(Chunk chunk, Framing framing, boolean waits) throws IOException {
+    live &= text;
     int size = ended ? pending.length : Math.max(offset == 0 ? HEAD : CHUNK, pending.length);
     if (chunk.bytes.length <= size) {
       chunk.bytes = new byte[size + 1];
     }
     System.arraycopy(pending, 0, chunk.bytes, 0, pending.length);
-    int length = fill(chunk.bytes, pending.length, size);
+    int length = fill(chunk.bytes, pending.length, size, false);
     int end = cut(chunk.bytes, length, framing);
-    while (end == 0 && !ended) {
-      if (size >= MAX_RECORD) {
+    while (end == 0 && !ended && (waits || !waiting)) {
+      if (length >= MAX_RECORD) {
         // Whole lines that are no whole record have an open quote, which their parser will name.
         end = text ? Text.lastLineEnd(chunk.bytes, 0, length - 1) : 0;
         if (end > 0) {
@@ -222,11 +256,11 @@ public final class Input {
         throw new InvalidDataException(
             "the line is longer than the limit of " + (MAX_RECORD >> 20) + " MB");
       }
-      size = Math.min(2 * size, MAX_RECORD);
+      size = length < size ? size : Math.min(2 * size, MAX_RECORD);
       if (chunk.bytes.length <= size) {
         chunk.bytes = Arrays.copyOf(chunk.bytes, size + 1);
       }
-      length = fill(chunk.bytes, length, size);
+      length = fill(chunk.bytes, length, size, waits);
       end = cut(chunk.bytes, length, framing);
     }
     if (end == 0 && damage != null) {
@@ -250,19 +284,38 @@ public final class Input {
     return framing.lastRecordEnd(bytes, open ? length - 1 : length);
   }
 
-  private int fill(byte[] bytes, int from, int to) throws IOException {
+  /** Of a pipe it takes what has arrived, after waiting for a line's end if it is to. */
+  private int fill(byte[] bytes, int from, int to, boolean waits) throws IOException {
     int at = from;
+    boolean blocks = waits || !live;
+    waiting = false;
     try {
       while (at < to && !ended) {
+        if (!blocks && !arrives()) {
+          waiting = true;
+          break;
+        }
         // Short reads stay in the cache, and a damaged archive still yields what comes before.
         int count = in.read(bytes, at, Math.min(to - at, HEAD));
         ended = count < 0;
+        blocks = !live || (blocks && Text.lastLineEnd(bytes, at, at + count) == 0);
         at += Math.max(0, count);
       }
     } catch (IOException e) {
       fail(e);
     }
     return at;
+  }
+
+  private boolean arrives() throws IOException {
+    for (long start = System.nanoTime();
+        in.available() == 0;
+        LockSupport.parkNanos(PATIENCE_NANOS / 32)) {
+      if (System.nanoTime() - start > PATIENCE_NANOS) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void fail(IOException e) throws IOException {
@@ -274,15 +327,7 @@ public final class Input {
   }
 
   public MalformedFileException fault(long line, String reason) {
-    if (records == null || line == 0) {
-      return new MalformedFileException(source.name(), line, reason);
-    }
-    // The first line is a header of our own making.
-    long record = line - 1;
-    return record > 0 && records.firstLine() > 0
-        ? new MalformedFileException(source.name(), records.firstLine() + record - 1, reason)
-        : new MalformedFileException(
-            source.name(), 0, (record > 0 ? "row " + record + ": " : "") + reason);
+    return new MalformedFileException(source.name(), line, reason);
   }
 
   /** The same for a record of either kind of content: a line of text, or a binary row. */

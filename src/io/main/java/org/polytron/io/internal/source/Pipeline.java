@@ -4,75 +4,91 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.parallel.Team;
 import org.polytron.internal.rows.CacheFile;
-import org.polytron.io.MalformedFileException;
 
 /**
- * One pass over an input. Each thread takes the next chunk, parses it, and waits for its turn to
- * commit. So one thread decompresses while others parse, memory is a chunk a thread, and the fault
- * that is reported is the first in the file.
+ * One pass over some data. Each thread takes the next part, works on it, and waits for its turn to
+ * commit. So one thread decompresses while others parse, memory is a part a thread, and the fault
+ * that is reported is the first in the data.
  */
 public final class Pipeline {
   /** The heap that each thread must have, with room to spare for the rows. */
   private static final long HEAP_A_THREAD = 32 << 20;
 
-  private final Input input;
-  private final Input.Framing framing;
-  private final int threads;
-  private final Input.Chunk[] buffers;
+  /** The parts between two pauses. */
+  private static final int ROUND = 32;
+
+  /** Data that comes in parts. */
+  public interface Feed {
+    boolean hasMore();
+
+    /** Whether what has been taken is all that has arrived, and so should be answered now. */
+    default boolean isWaiting() {
+      return false;
+    }
+
+    /** A worker for one round. No two at a time have the same member. */
+    Worker worker(int member);
+  }
+
+  /** One thread's share of a pass. */
+  public interface Worker {
+    /** Takes the next part, while no other thread does. Only a round's first may wait for it. */
+    void take(boolean first) throws IOException;
+
+    /** Works on the part, beside other threads. */
+    void work();
+
+    /** Hands the part over. Parts are committed one at a time, in order. */
+    void commit();
+  }
+
+  private final Feed feed;
   private final ReentrantLock turns = new ReentrantLock();
   private final Condition turnEnded = turns.newCondition();
+  private long last;
   private long taken;
   private long committed;
-  private long lines;
   private volatile boolean failed;
 
-  /** A pass that starts after the given number of lines. */
-  public Pipeline(Input input, Input.Framing framing, int threads, long lines) {
-    this.input = input;
-    this.framing = framing;
-    this.threads = Math.clamp(Runtime.getRuntime().maxMemory() / HEAP_A_THREAD, 1, threads);
-    this.buffers = new Input.Chunk[this.threads];
-    this.lines = lines;
-    for (int member = 0; member < buffers.length; member++) {
-      buffers[member] = new Input.Chunk();
+  private Pipeline(Feed feed, long parts) {
+    this.feed = feed;
+    this.last = parts;
+  }
+
+  /** Goes through all parts. Any pause is run on the calling thread, after each round of them. */
+  public static void run(Feed feed, int threads, @Nullable Runnable pause) throws IOException {
+    try (Team team =
+        new Team(Math.clamp(Runtime.getRuntime().maxMemory() / HEAP_A_THREAD, 1, threads))) {
+      while (feed.hasMore()) {
+        new Pipeline(feed, pause == null ? Long.MAX_VALUE : ROUND).runRound(team);
+        if (pause != null) {
+          pause.run();
+        }
+      }
     }
   }
 
-  /** Parses the next chunk on the calling thread. */
-  public void step(RecordParser parser) throws IOException {
+  private void runRound(Team team) throws IOException {
     try {
-      work(buffers[0], parser, taken + 1);
+      team.run(team.size(), (_, member) -> work(member));
     } catch (UncheckedIOException e) {
-      throw unwrapped(e);
+      if (e instanceof CacheFile.Unusable || e.getCause() == null) {
+        throw e;
+      }
+      throw e.getCause();
     }
   }
 
-  /** Parses up to this many chunks, with a parser for each thread. */
-  public void run(int chunks, Supplier<? extends RecordParser> parsers) throws IOException {
-    long last = taken + chunks;
-    try (Team team = new Team(input.headIsAll() ? 1 : threads)) {
-      team.run(team.size(), (task, member) -> work(buffers[member], parsers.get(), last));
-    } catch (UncheckedIOException e) {
-      throw unwrapped(e);
-    }
-  }
-
-  private static IOException unwrapped(UncheckedIOException e) {
-    if (e instanceof CacheFile.Unusable || e.getCause() == null) {
-      throw e;
-    }
-    return e.getCause();
-  }
-
-  private void work(Input.Chunk chunk, RecordParser parser, long last) {
+  private void work(int member) {
     boolean sound = false;
     try {
-      while (!failed && parseNext(chunk, parser, last)) {
-        parser.line = 0;
+      Worker worker = feed.worker(member);
+      while (!failed && takeTurn(worker)) {
+        endTurn();
       }
       sound = true;
     } finally {
@@ -83,39 +99,33 @@ public final class Pipeline {
     }
   }
 
-  private boolean parseNext(Input.Chunk chunk, RecordParser parser, long last) {
+  private boolean takeTurn(Worker worker) {
     long turn = 0;
     try {
-      synchronized (input) {
-        if (taken == last || !input.hasMore()) {
+      synchronized (feed) {
+        if (taken == last || !feed.hasMore()) {
           return false;
         }
         turn = taken++;
-        input.next(chunk, framing);
+        worker.take(turn == 0);
+        last = feed.isWaiting() ? taken : last;
       }
-      for (int at = 0; at < chunk.length; ) {
-        at = parser.parseRecord(chunk, at);
-      }
-      parser.finish();
-      if (awaitTurn(turn)) {
-        parser.commit(lines);
-        lines += parser.line;
-        endTurn();
-      }
-      return true;
+      worker.work();
     } catch (InvalidDataException e) {
       if (awaitTurn(turn)) {
-        throw e instanceof MalformedFileException
-            ? e
-            : input.faultInRecord(lines + parser.line + 1, String.valueOf(e.getMessage()));
+        throw e;
       }
-      return false;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    boolean next = awaitTurn(turn);
+    if (next) {
+      worker.commit();
+    }
+    return next;
   }
 
-  /** Returns false if an earlier chunk has failed. */
+  /** Returns false if an earlier part has failed. */
   private boolean awaitTurn(long turn) {
     turns.lock();
     try {

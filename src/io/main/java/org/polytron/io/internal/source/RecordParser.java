@@ -1,16 +1,16 @@
 package org.polytron.io.internal.source;
 
-/** Parses chunks on one thread. A fault in a record is thrown as an InvalidDataException. */
+/** Parses chunks on one thread. A fault that ends the pass is thrown as an InvalidDataException. */
 public abstract class RecordParser {
   /** The lines of this chunk that come before the record at hand. */
   public int line;
 
   /** Parses the record at a place in the chunk, adds its lines, and returns where it ends. */
-  protected abstract int parseRecord(Input.Chunk chunk, int at);
+  public abstract int parseRecord(Input.Chunk chunk, int at);
 
   /** Does what is left of a chunk's work that other threads need not wait for. */
-  protected void finish() {}
+  public void finish() {}
 
   /** Hands over what the chunk held. Chunks are committed one at a time, in file order. */
-  protected abstract void commit(long linesBefore);
+  public void commit(Places places) {}
 }

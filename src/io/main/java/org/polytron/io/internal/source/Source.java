@@ -1,21 +1,22 @@
 package org.polytron.io.internal.source;
 
 import java.io.Closeable;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.CacheFile;
+import org.polytron.internal.text.Text;
 import org.polytron.io.ReadOptions;
 
 /**
@@ -23,10 +24,14 @@ import org.polytron.io.ReadOptions;
  * second pass, so what a pipe of it delivers is also kept in a temporary file that has no name.
  */
 public final class Source implements Closeable {
+  public static final String WORKBOOK =
+      "this is an Excel or OpenDocument workbook, which Polytron does not read; save the sheet as CSV (UTF-8)";
+
   private static final String ZIP = "PK\3\4";
   private static final int PROGRESS_STEP = 1 << 18;
 
   public final Path path;
+  private final ReadOptions options;
   private final boolean regular;
   private final boolean rewinds;
   private final ReadOptions.@Nullable Progress progress;
@@ -44,19 +49,25 @@ public final class Source implements Closeable {
     this.regular = !standardInput && Files.isRegularFile(path);
     this.rewinds = options.schema() == null || options.newCategories();
     this.progress = options.progress();
-    this.in = standardInput ? System.in : Files.newInputStream(path);
+    this.options = options;
+    // Only a FileInputStream tells what a named pipe has brought.
+    this.in =
+        standardInput
+            ? System.in
+            : regular || !Files.isReadable(path)
+                ? Files.newInputStream(path)
+                : new FileInputStream(path.toFile());
   }
 
-  /** The Parquet files in a folder, as Spark writes them, in order; or else the path itself. */
-  public static List<Path> parts(Path path) throws IOException {
-    List<Path> parts = new ArrayList<>();
-    if (Files.isDirectory(path)) {
-      try (DirectoryStream<Path> folder = Files.newDirectoryStream(path, "[!._]*.parquet")) {
-        folder.forEach(parts::add);
-      }
+  /** A stream's first bytes, which stay to be read. A pipe need bring no more than a line. */
+  static byte[] peek(PushbackInputStream in, int count) throws IOException {
+    byte[] first = new byte[count];
+    int length = 0;
+    for (int b = 0; length < count && b != '\n' && (b = in.read()) >= 0; ) {
+      first[length++] = (byte) b;
     }
-    parts.sort(null);
-    return parts.isEmpty() ? List.of(path) : parts;
+    in.unread(first, 0, length);
+    return Arrays.copyOf(first, length);
   }
 
   public static boolean isStandardInput(Path path) {
@@ -88,6 +99,16 @@ public final class Source implements Closeable {
     return regular;
   }
 
+  /** Whether it is a pipe that is read once, and so may be answered as it arrives. */
+  boolean isLive() {
+    return !regular && !rewinds && archive == null;
+  }
+
+  /** Whether it is an archive of a training and a test split, which give different rows. */
+  public boolean isSplit() {
+    return archive != null && archive.isSplit();
+  }
+
   public String name() {
     return isStandardInput(path) ? "standard input" : path.toString();
   }
@@ -104,12 +125,12 @@ public final class Source implements Closeable {
     }
     PushbackInputStream stored =
         new PushbackInputStream(new Pass(in, spool, regular ? Files.size(path) : -1), ZIP.length());
-    byte[] magic = stored.readNBytes(ZIP.length());
-    stored.unread(magic);
-    if (!Text.startsWith(magic, 0, ZIP)) {
+    if (!Text.startsWith(peek(stored, ZIP.length()), 0, ZIP)) {
       return stored;
     }
-    archive = own(new Archive(name(), regular ? FileChannel.open(path) : CacheFile.of(stored)));
+    archive =
+        own(new Archive(name(), regular ? FileChannel.open(path) : CacheFile.of(stored), rewinds));
+    archive.notes().forEach(note -> options.note(name() + ": " + note));
     return open(again);
   }
 
@@ -154,6 +175,11 @@ public final class Source implements Closeable {
       this.in = in;
       this.spool = spool;
       this.size = size;
+    }
+
+    @Override
+    public int available() throws IOException {
+      return in.available();
     }
 
     @Override

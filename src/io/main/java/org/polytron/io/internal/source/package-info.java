@@ -1,6 +1,6 @@
 /**
- * What all data formats share: opening and decompressing a file, and parsing its chunks in
- * parallel.
+ * From a path to chunks of records that threads parse in order: pipes, zips, compression and
+ * encodings, and the rows that the parsers make.
  */
 @NullMarked
 package org.polytron.io.internal.source;

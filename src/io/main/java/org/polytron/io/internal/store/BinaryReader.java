@@ -9,8 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.polytron.data.InvalidDataException;
-import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.Limits;
+import org.polytron.internal.text.Text;
 import org.polytron.kernel.Matrix;
 
 /** Reads what a {@link BinaryWriter} wrote. Each size is held to the bytes that really follow. */

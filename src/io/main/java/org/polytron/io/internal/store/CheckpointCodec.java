@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.polytron.internal.fit.MemberState;
 import org.polytron.internal.fit.NamedArrays;
 import org.polytron.internal.fit.RunState;
-import org.polytron.internal.net.Model;
+import org.polytron.internal.predict.Model;
 import org.polytron.internal.setting.Settings;
 import org.polytron.io.Checkpoint;
 import org.polytron.kernel.Matrix;

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
-import org.polytron.internal.cells.Text;
+import org.polytron.internal.text.Text;
 import org.polytron.io.AtomicFiles;
 import org.polytron.io.MalformedFileException;
 

@@ -3,16 +3,20 @@ package org.polytron.io.internal.store;
 import static org.polytron.io.internal.store.BinaryReader.require;
 
 import java.io.IOException;
+import java.time.Year;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
-import org.polytron.internal.cells.Text;
 import org.polytron.internal.rows.Limits;
-import org.polytron.io.internal.csv.Names;
+import org.polytron.internal.text.Text;
+import org.polytron.io.internal.table.Names;
 
 /** A schema in a model file. */
 final class SchemaCodec {
+  private static final int NO_YEAR = Integer.MIN_VALUE;
+
   private SchemaCodec() {}
 
   static void write(BinaryWriter out, Schema schema) throws IOException {
@@ -45,7 +49,7 @@ final class SchemaCodec {
     }
   }
 
-  /** A section for each column of text, dates or lists. */
+  /** A section for each column that has a content. */
   static void writeContents(BinaryWriter file, Schema schema) throws IOException {
     List<Schema.Column> columns =
         schema instanceof Schema.Table table ? table.columns() : List.of();
@@ -64,18 +68,33 @@ final class SchemaCodec {
   }
 
   private static void write(BinaryWriter out, Schema.Content content) throws IOException {
-    if (content instanceof Schema.Words words) {
-      out.putString("words");
-      out.putStrings(words.parts());
-      out.putFloats(words.weights());
-    } else if (content instanceof Schema.Dates dates) {
-      out.putString("dates");
-      out.putBoolean(dates.days());
-      out.putBoolean(dates.times());
-      write(out, dates.dayFirst());
-    } else {
-      out.putString("numbers");
-      out.putInt(content.features());
+    switch (content) {
+      case Schema.Words words -> {
+        out.putString("words");
+        out.putStrings(words.parts());
+        out.putFloats(words.weights());
+      }
+      case Schema.Dates dates -> {
+        out.putString("moments");
+        out.putBoolean(dates.days());
+        out.putBoolean(dates.times());
+        write(out, dates.dayFirst());
+        out.putInt(Objects.requireNonNullElse(dates.firstYear(), NO_YEAR));
+        out.putBoolean(dates.utc());
+      }
+      case Schema.Numbers numbers -> {
+        out.putString("numbers");
+        out.putInt(numbers.features());
+      }
+      case Schema.Durations _ -> out.putString("durations");
+      case Schema.Amounts amounts -> {
+        out.putString("amounts");
+        out.putStrings(amounts.units());
+      }
+      case Schema.Tags tags -> {
+        out.putString("tags");
+        out.putStrings(tags.parts());
+      }
     }
   }
 
@@ -90,6 +109,13 @@ final class SchemaCodec {
     return in.getBoolean() ? Boolean.valueOf(in.getBoolean()) : null;
   }
 
+  private static @Nullable Integer readYear(BinaryReader in) throws IOException {
+    int year = in.getInt();
+    require(
+        year == NO_YEAR || Math.abs(year) < Year.MAX_VALUE - 100, "a century starts in no year");
+    return year == NO_YEAR ? null : Integer.valueOf(year);
+  }
+
   /** A table in which one more column has its content. */
   static Schema readContent(BinaryReader in, Schema schema) throws IOException {
     int place = in.getInt();
@@ -101,7 +127,20 @@ final class SchemaCodec {
     Schema.Content content =
         switch (kind) {
           case "words" -> new Schema.Words(in.getStrings(), in.getFloats());
-          case "dates" -> new Schema.Dates(in.getBoolean(), in.getBoolean(), readFlag(in));
+          // Version 2 had one century for all, and fixed the quotes of a table with types.
+          case "dates" ->
+              new Schema.Dates(
+                  in.getBoolean(),
+                  in.getBoolean(),
+                  readFlag(in),
+                  1969,
+                  Boolean.TRUE.equals(table.layout().quotes()));
+          case "moments" ->
+              new Schema.Dates(
+                  in.getBoolean(), in.getBoolean(), readFlag(in), readYear(in), in.getBoolean());
+          case "durations" -> new Schema.Durations();
+          case "amounts" -> new Schema.Amounts(in.getStrings());
+          case "tags" -> new Schema.Tags(in.getStrings());
           case "numbers" -> new Schema.Numbers(in.getCount(Float.BYTES));
           default ->
               throw new IllegalArgumentException(

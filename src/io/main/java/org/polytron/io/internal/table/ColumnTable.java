@@ -1,0 +1,140 @@
+package org.polytron.io.internal.table;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.polytron.data.InvalidDataException;
+import org.polytron.internal.parallel.Team;
+import org.polytron.io.internal.columns.CellColumn;
+import org.polytron.io.internal.columns.ColumnBatches;
+import org.polytron.io.internal.source.Pipeline;
+
+/**
+ * A table that is stored by column. Threads decode a batch by columns, and then take it by rows.
+ */
+public final class ColumnTable implements TableSource {
+  /** A batch has this many parts, unless they would be too small or too large. */
+  private static final int PARTS = 16;
+
+  private static final int LEAST_ROWS = 256;
+  private static final int MOST_CELLS = 1 << 18;
+
+  private final ColumnBatches batches;
+  private final Heading heading;
+
+  /** The table of this name, whose columns may be in no order that the user chose. */
+  public ColumnTable(String name, ColumnBatches batches, boolean ordered) {
+    this.batches = batches;
+    this.heading = Heading.of(name, batches.fields(), ordered);
+    if (heading.width() == 0) {
+      throw heading.fault("the table has no columns");
+    }
+  }
+
+  @Override
+  public Heading heading() {
+    return heading;
+  }
+
+  @Override
+  public void read(Pass pass) throws IOException {
+    boolean[] wanted = new boolean[heading.width()];
+    for (int j = 0; j < wanted.length; j++) {
+      wanted[j] = pass.places()[j] >= 0;
+    }
+    batches.rewind(wanted);
+    boolean glance = pass.rows() == Pass.Rows.FIRST;
+    Batches feed = new Batches(pass);
+    while (feed.next(glance ? Pass.FIRST_ROWS : Integer.MAX_VALUE)) {
+      Pipeline.run(feed, feed.rows > LEAST_ROWS ? pass.threads() : 1, pass.pause());
+      if (glance) {
+        return;
+      }
+    }
+  }
+
+  /** The parts of one batch after another. */
+  private final class Batches implements Pipeline.Feed {
+    private final Pass pass;
+    private final @Nullable CellColumn[] columns = new CellColumn[heading.width()];
+    private long rowsBefore;
+    private int rows;
+    private int taken;
+
+    Batches(Pass pass) {
+      this.pass = pass;
+    }
+
+    boolean next(int mostRows) {
+      rowsBefore += rows;
+      taken = 0;
+      try (Team team = new Team(pass.threads())) {
+        rows = batches.next(mostRows);
+        team.run(
+            rows == 0 ? 0 : columns.length,
+            (j, _) -> columns[j] = pass.places()[j] < 0 ? null : batches.column(j));
+      } catch (InvalidDataException e) {
+        throw heading.fault(String.valueOf(e.getMessage()));
+      }
+      return rows > 0;
+    }
+
+    @Override
+    public boolean hasMore() {
+      return taken < rows;
+    }
+
+    @Override
+    public Pipeline.Worker worker(int member) {
+      return new Part();
+    }
+
+    private final class Part implements Pipeline.Worker {
+      private final Chunk chunk = new Chunk(pass);
+      private int from;
+      private int to;
+
+      @Override
+      public void take(boolean first) {
+        int size =
+            Math.min(
+                Math.max(LEAST_ROWS, Math.ceilDiv(rows, PARTS)),
+                Math.ceilDiv(MOST_CELLS, columns.length));
+        from = taken;
+        taken += Math.min(size, rows - from);
+        to = taken;
+      }
+
+      @Override
+      public void work() {
+        for (int row = from, count; row < to; row += count) {
+          count = chunk.addRows(row - from, to - row);
+          for (int j = 0; j < columns.length; j++) {
+            CellColumn column = columns[j];
+            if (column != null) {
+              copy(column, row, count, pass.places()[j]);
+            }
+          }
+        }
+        chunk.finish();
+      }
+
+      private void copy(CellColumn column, int first, int count, int place) {
+        int at = (chunk.rows - count) * chunk.width;
+        for (int row = first; row < first + count; row++, at += chunk.width) {
+          Object other = column.other(row);
+          if (other == null) {
+            chunk.put(at, place, column.number(row));
+          } else {
+            chunk.put(at, place, other);
+          }
+        }
+      }
+
+      @Override
+      public void commit() {
+        long before = rowsBefore + from;
+        chunk.commit((row, reason) -> heading.fault("row " + (before + row + 1) + ": " + reason));
+      }
+    }
+  }
+}
