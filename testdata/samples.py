@@ -67,6 +67,29 @@ def formats(rows: int) -> None:
         "extras": pa.array([[("a", 1)]] * 6, pa.map_(pa.string(), pa.int32())),
         "label": ["a", "b"] * 3,
     }), folder / "nested.parquet", store_schema=False)
+    pq.write_table(table, folder / "encodings.parquet", compression="none", use_dictionary=False, store_schema=False, write_statistics=False,
+                   data_page_size=64, write_batch_size=8, column_encoding={
+                       field.name: "DELTA_BINARY_PACKED" if pa.types.is_integer(field.type) else "BYTE_STREAM_SPLIT" if pa.types.is_floating(field.type)
+                       else "DELTA_BYTE_ARRAY" if field.name == "text" else "DELTA_LENGTH_BYTE_ARRAY" if "string" in str(field.type) else "PLAIN"
+                       for field in table.schema if not pa.types.is_nested(field.type)})
+    frame = pd.DataFrame({
+        "# rooms": np.arange(6, dtype="f2"),
+        "at": pd.date_range("2024-03-09 22:00", periods=6, freq="5h", tz="America/Denver"),
+        "wait": pd.to_timedelta(np.arange(6) * 30, "h"),
+        "shop": pd.Categorical([7, 30, 7] * 2),
+        "code": ["250.1", "250.10", "428.5"] * 2,
+        "outcome": ["a", "b"] * 3,
+    }, index=pd.Index(["p", "q", "r"] * 2, name="site"))
+    frame.to_parquet(folder / "frame.parquet")
+    vector = pa.struct([("type", pa.int8()), ("size", pa.int32()), ("indices", pa.list_(pa.int32())), ("values", pa.list_(pa.float64()))])
+    pq.write_table(pa.table({
+        "features": pa.array([{"type": 0, "size": 3, "indices": [2], "values": [5]}, {"type": 1, "values": [1, 2, 0.5]},
+                              {"type": 0, "size": 3, "indices": [], "values": []}, None], vector),
+        "photo": [b"\xff\xd8"] * 4,
+        "label": [0.0, 1.0] * 2,
+    }), folder / "spark.parquet", store_schema=False)
+    # The launcher reads this once, so that later starts find Parquet's classes in its archive.
+    pd.DataFrame({"x": [1, -2], "y": [0.5, None], "kind": ["p", "q"], "label": ["a", "b"]}).to_parquet(HERE / "../src/cli/main/dist/sample.parquet")
     values = np.array([[0.5, -2, 3], [1.25, 0, 65504]])
     np.savez_compressed(folder / "half.npz", X=values.astype("f2"), y=np.array(["é", "b"]))
     np.save(folder / "fortran.npy", np.asfortranarray(values.astype(">f8")))

@@ -21,26 +21,17 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>blue.strategic.parquet</groupId>
-      <artifactId>parquet-floor</artifactId>
-      <version>2.4</version>
-      <!-- These two are native code. -->
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-column</artifactId>
+      <version>1.18.2</version>
       <exclusions>
-        <exclusion>
-          <groupId>org.xerial.snappy</groupId>
-          <artifactId>snappy-java</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.github.luben</groupId>
-          <artifactId>zstd-jni</artifactId>
-        </exclusion>
         <exclusion>
           <groupId>javax.annotation</groupId>
           <artifactId>javax.annotation-api</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Its successor, aircompressor-v3, carries native libraries. -->
+    <!-- For Zstandard. Its successor, aircompressor-v3, carries native libraries. -->
     <dependency>
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>
@@ -56,13 +47,34 @@
       <artifactId>dec</artifactId>
       <version>0.1.2</version>
     </dependency>
+    <dependency>
+      <groupId>blue.strategic.parquet</groupId>
+      <artifactId>parquet-floor</artifactId>
+      <version>2.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.6.260</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs>
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <argLine>${vector.module} --sun-misc-unsafe-memory-access=allow</argLine>
           <workingDirectory>${root}</workingDirectory>
         </configuration>
       </plugin>

@@ -24,6 +24,9 @@
       <lineEnding>unix</lineEnding>
     </file>
     <file>
+      <source>main/dist/sample.parquet</source>
+    </file>
+    <file>
       <source>${project.build.directory}/polytron.jar</source>
     </file>
     <file>

@@ -132,9 +132,7 @@ final class TrainCommand extends Subcommand {
         .check(partial)
         .check(checkpoints.file())
         .check(curveFile, "html", "htm");
-    if (curveFile != null) {
-      LearningCurve.check(curveFile);
-    }
+
     checkExists(testFile);
     checkExists(validationFile);
     Checkpoint checkpoint = checkpoints.load();

@@ -14,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -151,5 +153,47 @@ class ProcessTest {
     assertThat(model).hasBinaryContent(old);
     assertThat(Checkpoint.load(folder.resolve("m.checkpoint")).state().done()).isPositive();
     assertThat(ModelFiles.load(folder.resolve("m.partial")).labels()).hasSize(3);
+  }
+
+  @Test
+  void aModelLoadsAndPredictsWithNoThirdPartyJar() throws Exception {
+    Run.of("train", Run.ROOT.resolve("testdata/tickets.csv"), "-o", model).succeeded();
+    Path program =
+        Files.writeString(
+            folder.resolve("Serve.java"),
+            """
+            void main(String[] args) throws Exception {
+              var model = org.polytron.io.ModelFiles.load(Path.of(args[0]));
+              IO.print(model.labels().contains(model.predict(Map.of("text", "late parcel")).label()));
+            }
+            """);
+    String ours =
+        Stream.of("core", "io")
+            .map(module -> Run.ROOT.resolve("src/" + module + "/target/classes").toString())
+            .collect(Collectors.joining(java.io.File.pathSeparator));
+    Path launcher = Path.of(System.getProperty("java.home"), "bin", "java");
+    assertThat(
+            Run.of(
+                    new ProcessBuilder(Run.words(launcher, "-cp", List.of(ours), program, model))
+                        .start())
+                .lines())
+        .containsExactly("true");
+  }
+
+  @Test
+  void anOutputNamedForAnotherFormatIsRefused() {
+    Run.of("predict", model, TEST, "-o", folder.resolve("p.Parquet")).refused("is CSV", ".parquet");
+    Run.of("train", TRAIN, "-o", folder.resolve("m.onnx")).refusedEarly("polytron export");
+  }
+
+  @Test
+  void aFileThatIsScoredIsNotTrainedOn() throws Exception {
+    int rows = Run.of("train", TRAIN, "--epochs 1 --json").json().get("rows").intValue();
+    assertThat(
+            Run.of("train", TRAIN, TEST, "--epochs 1 --json --validation", TEST)
+                .json()
+                .get("rows")
+                .intValue())
+        .isEqualTo(rows);
   }
 }

@@ -210,7 +210,7 @@ class TrainCommandTest {
 
   @Test
   void drawsTheLearningCurve() throws IOException {
-    Run.of("train", TRAIN, "--curve", folder.resolve("c.png")).refusedEarly("ends in .html");
+    Run.of("train", TRAIN, "--curve", folder.resolve("c.png")).refusedEarly("this output is HTML");
 
     Path curve = folder.resolve("c.html");
     Run.of("train", TRAIN, "--recipe paper --epochs 8 --validation-share 0.2 --curve", curve)

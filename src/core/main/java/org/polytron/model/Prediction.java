@@ -2,9 +2,9 @@ package org.polytron.model;
 
 import java.util.List;
 import java.util.Map;
+import org.polytron.data.InvalidDataException;
 import org.polytron.internal.rows.Labels;
 import org.polytron.internal.text.Text;
-import org.polytron.train.InvalidSettingException;
 
 /**
  * A model's answer for a row of named cells, with what was amiss in the row.
@@ -32,7 +32,7 @@ public record Prediction(
     List<String> names = List.copyOf(probabilities.keySet());
     int place = new Labels(names).indexOf(name);
     if (place < 0) {
-      throw new InvalidSettingException(
+      throw new InvalidDataException(
           names.isEmpty()
               ? "the model has no probabilities"
               : "expected one of " + Text.quoted(names) + ", found " + Text.quote(name));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -58,7 +59,8 @@ class FormatsTest extends ReadingFixture {
         "{2 a,1 red}|expected an index",
         "{7 1}|found 7",
         "{0 1|closing brace",
-        "1,red,a,{2}|weight"
+        "1,red,a,{2}|weight",
+        "1,Red,a|none of its declared values"
       })
   void arffNamesTheLineOfAFault(String row, String cause) throws IOException {
     assertThat(refusal(ARFF + "2,red,a\n% A comment.\n3,red,b\n" + row + "\n"))
@@ -161,5 +163,64 @@ class FormatsTest extends ReadingFixture {
   @Test
   void parquetSaysWhichArtifactItNeeds() {
     assertThat(refusal(FORMATS.resolve("snappy.parquet"), training)).contains("polytron-parquet");
+  }
+
+  @Test
+  void arffFollowsWeka() throws IOException {
+    Dataset data =
+        read(
+            "@relation r\n@attribute x[1] real[0,9]\n@attribute c {aa,AA}\n@attribute label {Co CO}\n@data\n1\taa\tCo\n2 AA CO\n");
+    assertThat(data.schema().featureNames()).containsExactly("x[1]", "c=AA", "c=aa");
+    assertThat(rows(data)).containsExactly("Co: 1.0 0.0 1.0", "CO: 2.0 1.0 0.0");
+    String dates =
+        "@relation r\n@attribute at date 'dd/MM/yy hh:mm Z'\n@attribute label {a,b}\n@data\n";
+    assertThat(rows(read(dates + "'31/12/99 09:30 +0200',a\n'01/01/01 01:00 -0800',b\n")))
+        .isEqualTo(rows(read("at,label\n1999-12-31 09:30+02:00,a\n2001-01-01 01:00-08:00,b\n")));
+  }
+
+  @Test
+  void nothingInAZipIsPassedOverInSilence() throws IOException {
+    Datasets.read(zip("LICENSE", "", "license_plates.csv", TABLE), training);
+    assertThat(notes).contains("read 'license_plates.csv', and passed over 'LICENSE'");
+    assertThat(refusal(zip("licensed.csv", TABLE, "b.csv", TABLE), training))
+        .contains("one data file");
+    byte[] bytes = Files.readAllBytes(zip("t.csv", TABLE));
+    bytes[new String(bytes, StandardCharsets.ISO_8859_1).indexOf("PK\1\2") + 10] = 93;
+    assertThat(refusal(Files.write(folder.resolve("z.zip"), bytes), training))
+        .contains("Zstandard");
+  }
+
+  @Test
+  void anArchiveOfTwoSplitsGivesEachItsUse() throws IOException {
+    Path file = folder.resolve("a.npz");
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file));
+        java.util.zip.ZipFile half =
+            new java.util.zip.ZipFile(FORMATS.resolve("half.npz").toFile())) {
+      for (String name : List.of("x_train", "y_train", "x_test", "y_test")) {
+        zip.putNextEntry(new ZipEntry(name + ".npy"));
+        zip.write(
+            name.equals("y_test")
+                ? Files.readAllBytes(FORMATS.resolve("labels.npy"))
+                : half.getInputStream(half.getEntry(name.startsWith("x") ? "X.npy" : "y.npy"))
+                    .readAllBytes());
+      }
+    }
+    Dataset train = Datasets.read(file, training.withHeldOut(List.of(file)));
+    assertThat(train.labels()).containsExactly("b", "é");
+    assertThat(notes).noneMatch(note -> note.contains("both trained on"));
+    assertThat(Datasets.read(file, train.schema()).labels()).containsExactly("3", "7");
+  }
+
+  @Test
+  void aFileThatIsHeldOutIsNotTrainedOn() throws IOException {
+    Path train = file("a.csv", TABLE);
+    Path test = file("b.csv", TABLE);
+    assertThat(
+            Datasets.read(
+                    List.of(test, train), training.withHeldOut(List.of(folder.resolve("./b.csv"))))
+                .rows())
+        .isEqualTo(3);
+    Datasets.read(train, training.withHeldOut(List.of(train)));
+    assertThat(notes).anyMatch(note -> note.contains("both trained on and scored"));
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -142,5 +143,35 @@ class SourcesTest extends ReadingFixture {
     Path file = file("a.libsvm", "a 1:1\nb 1:x\n");
     assertThatThrownBy(() -> Datasets.read(file)).hasMessageStartingWith(file + ", line 2: ");
     assertThatThrownBy(() -> Datasets.read(folder)).hasMessageContaining("is a folder");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"x\n%d\n|%d\n", "%d\r\n|%d\r\n", "{\"x\": %d}\n|{\"x\": %d}\n"})
+  @EnabledOnOs({OS.LINUX, OS.MAC})
+  @org.junit.jupiter.api.Timeout(
+      value = 60,
+      threadMode = org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD)
+  void aPipeIsAnsweredLineByLine(String forms) throws Exception {
+    ReadOptions options = predicting(read("x,label\n1,a\n2,b\n").schema());
+    Path pipe = folder.resolve("pipe");
+    assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+    Process writer = new ProcessBuilder("cp", "/dev/stdin", pipe.toString()).start();
+    java.io.PrintStream lines =
+        new java.io.PrintStream(writer.getOutputStream(), true, StandardCharsets.UTF_8);
+    lines.print(forms.split("\\|")[0].formatted(1));
+    List<String> answers = new ArrayList<>();
+    // The next line is written only once the last has been answered.
+    Datasets.stream(
+        pipe,
+        options,
+        piece -> {
+          answers.addAll(rows(piece));
+          if (answers.size() < 3) {
+            lines.print(forms.split("\\|")[1].formatted(answers.size() + 1));
+          } else {
+            lines.close();
+          }
+        });
+    assertThat(answers).containsExactly(": 1.0", ": 2.0", ": 3.0");
   }
 }

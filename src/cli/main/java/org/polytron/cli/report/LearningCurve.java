@@ -5,23 +5,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import org.polytron.train.Epoch;
-import org.polytron.train.InvalidSettingException;
 
 /** The page of a run's loss, and of its validation loss and accuracy, against the epoch. */
 public final class LearningCurve {
   private LearningCurve() {}
-
-  /** Refuses, before a run, a name that is not a page's. */
-  public static void check(Path file) {
-    if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".html")) {
-      throw new InvalidSettingException(
-          "the learning curve's file: expected a name that ends in .html, found " + file);
-    }
-  }
 
   public static void write(List<Epoch> epochs, Path file) throws IOException {
     Line training = Line.of(epochs, epoch -> OptionalDouble.of(epoch.loss()));

@@ -56,6 +56,7 @@ public enum Notation {
   public static boolean isMissingNumber(String cell) {
     return cell.isEmpty()
         || (cell.length() <= 4
+            && "nN?#-".indexOf(cell.charAt(0)) >= 0
             && !Text.isDigit(cell.charAt(cell.length() - 1))
             && (Schema.Layout.USUAL.missing().contains(cell)
                 || MISSING_NUMBER.contains(cell.toLowerCase(Locale.ROOT))));
@@ -146,9 +147,10 @@ public enum Notation {
     return negative ? -value : value;
   }
 
-  /** Spares prose the tries below. No number has more letters than "infinity". */
+  /** Spares words the tries below. Only "infinity" starts with a letter, and no number has more. */
   private static boolean isPlainlyText(String cell) {
-    int letters = 0;
+    int first = cell.isEmpty() ? 0 : cell.charAt(0) | 0x20;
+    int letters = (char) (first - 'a') < 26 && first != 'i' ? Integer.MAX_VALUE : 0;
     for (int i = 0; i < cell.length() && letters <= 8; i++) {
       letters += (char) ((cell.charAt(i) | 0x20) - 'a') < 26 ? 1 : 0;
     }

@@ -36,6 +36,7 @@ import org.polytron.internal.predict.Model;
 import org.polytron.internal.predict.Rule.LogisticRange;
 import org.polytron.internal.rows.StoredRows;
 import org.polytron.io.Datasets;
+import org.polytron.io.ReadOptions;
 import org.polytron.model.Classifier;
 import org.polytron.model.Method;
 import org.polytron.testing.DocExamples;
@@ -235,6 +236,26 @@ class OnnxExportTest {
   @Test
   void exampleInTheDocsRuns(@TempDir Path scratch) throws Exception {
     assertThat(DocExamples.run("docs/export.md", scratch)).contains("model.onnx", "model.npz");
+  }
+
+  @Test
+  void aNumberThatMarksAMissingCellIsMissing(@TempDir Path folder) throws Exception {
+    List<String> lines =
+        IntStream.range(0, 200)
+            .mapToObj(
+                i -> (i % 5 == 0 ? -999 : i % 17) + "," + i % 3 + "," + (i % 5 == 0 || i % 17 > 9))
+            .toList();
+    Path data = Files.write(folder.resolve("a.csv"), lines);
+    Classifier model =
+        CceTrainer.builder()
+            .build()
+            .fit(
+                Datasets.read(
+                    data, ReadOptions.defaults().withMissing(List.of("-999")).withLabel("3")));
+    assertThat(run(model, new double[][] {{-999, 1}}).probabilities()[0])
+        .containsExactly(
+            model.classScores(new double[] {Double.NaN, 1}),
+            org.assertj.core.api.Assertions.within((float) TOLERANCE));
   }
 
   private void assertAgrees(Classifier model, double[][] rows) throws Exception {

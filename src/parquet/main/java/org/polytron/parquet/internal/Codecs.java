@@ -1,117 +1,101 @@
 package org.polytron.parquet.internal;
 
-import io.airlift.compress.Decompressor;
-import io.airlift.compress.lz4.Lz4Decompressor;
-import io.airlift.compress.lz4.Lz4HadoopStreams;
 import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.Objects;
 import java.util.zip.GZIPInputStream;
-import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStream;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.compression.CompressionCodecFactory;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorInputStream;
+import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
 import org.polytron.data.InvalidDataException;
 
-/** Unpacks pages in pure Java. The library's own codecs need Hadoop or native code. */
-final class Codecs implements CompressionCodecFactory {
-  /** Writers aim at pages of about one megabyte. */
-  private static final int LARGEST_PAGE = 1 << 29;
+/** Unpacks pages in pure Java. */
+final class Codecs {
+  private Codecs() {}
 
-  /** How far back Snappy's writers refer. */
-  private static final int WINDOW = 1 << 16;
-
-  private interface Unpacker {
-    byte[] unpack(byte[] packed, int size) throws IOException;
-  }
-
-  @Override
-  public BytesInputCompressor getCompressor(CompressionCodecName codec) {
-    throw new UnsupportedOperationException("Polytron writes no Parquet");
-  }
-
-  @Override
-  public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
-    return new Pages(
+  /** Unpacks the rest of some bytes, which must fill a page up to its limit. */
+  static void unpack(CompressionCodec codec, ByteBuffer packed, ByteBuffer page)
+      throws IOException {
+    int size =
         switch (codec) {
-          case UNCOMPRESSED -> (packed, size) -> packed;
-          case SNAPPY ->
-              (packed, size) ->
-                  take(
-                      new SnappyCompressorInputStream(new ByteArrayInputStream(packed), WINDOW),
-                      size);
-          case ZSTD -> block(new ZstdDecompressor());
-          case LZ4_RAW -> block(new Lz4Decompressor());
-          case LZ4 -> Codecs::oldLz4;
-          case GZIP ->
-              (packed, size) ->
-                  take(new GZIPInputStream(new ByteArrayInputStream(packed), 1 << 16), size);
-          case BROTLI ->
-              (packed, size) -> take(new BrotliInputStream(new ByteArrayInputStream(packed)), size);
-          default ->
-              throw new InvalidDataException(
-                  "the Parquet file is compressed with "
-                      + codec
-                      + "; save it with Snappy or Zstandard");
-        });
-  }
-
-  private static Unpacker block(Decompressor decompressor) {
-    return (packed, size) -> {
-      byte[] page = new byte[size];
-      int count = decompressor.decompress(packed, 0, packed.length, page, 0, size);
-      return count == size ? page : Arrays.copyOf(page, count);
-    };
-  }
-
-  /** Under this name Hadoop frames its blocks, each after its size, and other writers do not. */
-  private static byte[] oldLz4(byte[] packed, int size) throws IOException {
-    boolean framed =
-        packed.length >= 8 && Integer.compareUnsigned(ByteBuffer.wrap(packed).getInt(), size) <= 0;
-    return framed
-        ? take(new Lz4HadoopStreams().createInputStream(new ByteArrayInputStream(packed)), size)
-        : block(new Lz4Decompressor()).unpack(packed, size);
-  }
-
-  /** Reading past the end makes a stream compare its checksum. */
-  private static byte[] take(InputStream stream, int size) throws IOException {
-    try (stream) {
-      return stream.readNBytes(size + 1);
+          case SNAPPY -> Snappy.unpack(packed, page);
+          case ZSTD -> Zstandard.unpack(packed, page);
+          default -> Streams.unpack(codec, packed, page);
+        };
+    if (size != page.limit()) {
+      throw new IOException("a page has another size than it claims");
     }
   }
 
-  @Override
-  public void release() {
-    // Nothing is pooled.
-  }
-
-  private record Pages(Unpacker unpacker) implements BytesInputDecompressor {
-    @Override
-    public BytesInput decompress(BytesInput packed, int size) throws IOException {
-      if (size < 0 || size > LARGEST_PAGE) {
+  /** Each library is loaded only when its turn comes. */
+  private static final class Zstandard {
+    static int unpack(ByteBuffer packed, ByteBuffer page) {
+      try {
+        return new ZstdDecompressor()
+            .decompress(
+                packed.array(),
+                packed.position(),
+                packed.remaining(),
+                page.array(),
+                0,
+                page.limit());
+      } catch (UnsupportedOperationException | LinkageError e) {
         throw new InvalidDataException(
-            "a page of the Parquet file is past the limit of " + (LARGEST_PAGE >> 20) + " MB");
+            "unpacking Zstandard needs sun.misc.Unsafe, which this JVM denies; start Java with --sun-misc-unsafe-memory-access=allow, or save the file with Snappy",
+            e);
       }
-      byte[] page =
-          size == 0 ? new byte[0] : unpacker.unpack(packed.toInputStream().readAllBytes(), size);
-      if (page.length != size) {
-        throw new IOException("a page has another size than it claims");
-      }
-      return BytesInput.from(page);
+    }
+  }
+
+  private static final class Streams {
+    static int unpack(CompressionCodec codec, ByteBuffer packed, ByteBuffer page)
+        throws IOException {
+      InputStream bytes =
+          new ByteArrayInputStream(packed.array(), packed.position(), packed.remaining());
+      return switch (codec) {
+        case GZIP -> take(new GZIPInputStream(bytes, 1 << 16), page, 0);
+        case BROTLI -> take(new BrotliInputStream(bytes), page, 0);
+        case LZ4 -> oldLz4(packed.slice(), page);
+        case LZ4_RAW -> take(new BlockLZ4CompressorInputStream(bytes), page, 0);
+        default ->
+            throw new InvalidDataException(
+                "the Parquet file is compressed with "
+                    + codec
+                    + "; save it with Snappy or Zstandard");
+      };
     }
 
-    @Override
-    public void decompress(ByteBuffer packed, int packedSize, ByteBuffer page, int size) {
-      throw new UnsupportedOperationException("pages are on the heap");
+    /** Under this name Hadoop puts each block after its two sizes, and other writers do not. */
+    private static int oldLz4(ByteBuffer frames, ByteBuffer page) throws IOException {
+      boolean framed =
+          frames.limit() >= Long.BYTES
+              && Integer.compareUnsigned(frames.getInt(0), page.limit()) <= 0;
+      int size = 0;
+      for (int start = framed ? Long.BYTES : 0, length;
+          start < frames.limit();
+          start += length + Long.BYTES) {
+        length =
+            framed
+                ? Objects.checkIndex(frames.getInt(start - Integer.BYTES), frames.limit())
+                : frames.limit();
+        size =
+            take(
+                new BlockLZ4CompressorInputStream(
+                    new ByteArrayInputStream(frames.array(), frames.arrayOffset() + start, length)),
+                page,
+                size);
+      }
+      return size;
     }
 
-    @Override
-    public void release() {
-      // Nothing is pooled.
+    /** Returns where the bytes end. Reading past the end makes a stream compare its checksum. */
+    private static int take(InputStream stream, ByteBuffer page, int at) throws IOException {
+      try (stream) {
+        return at + stream.readNBytes(page.array(), at, page.limit() + 1 - at);
+      }
     }
   }
 }

@@ -57,7 +57,9 @@ final class FrameNotes {
       }
     }
     String pandas = metadata.get("pandas");
-    if (pandas != null) {
+    // Beside Arrow's notes only an index is news, and most files are spared the parser.
+    if (pandas != null
+        && (arrow == null || pandas.replace(" ", "").contains("\"index_columns\":[\""))) {
       try (JsonParser json = new JsonFactory().createParser(ObjectReadContext.empty(), pandas)) {
         addPandas(json);
       }

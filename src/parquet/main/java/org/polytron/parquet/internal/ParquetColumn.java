@@ -1,5 +1,6 @@
 package org.polytron.parquet.internal;
 
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import org.polytron.data.InvalidDataException;
@@ -27,7 +28,7 @@ final class ParquetColumn {
   }
 
   /** The next rows. */
-  CellColumn read(int rows) {
+  CellColumn read(int rows) throws IOException {
     cells.clear(rows);
     if (leaves.size() == 1 && !leaves.get(0).isList()) {
       leaves.get(0).readValues(cells, rows);
@@ -48,7 +49,7 @@ final class ParquetColumn {
   }
 
   /** A sparse vector has a size and indices, and a dense one only values. */
-  private Object vector() {
+  private Object vector() throws IOException {
     leaves.get(0).readList();
     double[] size = numbers(leaves.get(1));
     double[] indices = numbers(leaves.get(2));
@@ -61,7 +62,7 @@ final class ParquetColumn {
     return CellColumn.sparse((int) size[0], places, values);
   }
 
-  private static double[] numbers(Leaf leaf) {
+  private static double[] numbers(Leaf leaf) throws IOException {
     return leaf.readList() instanceof double[] numbers ? numbers : new double[0];
   }
 }

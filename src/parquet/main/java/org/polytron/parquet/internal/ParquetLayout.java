@@ -1,17 +1,14 @@
 package org.polytron.parquet.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.parquet.VersionParser;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.hadoop.metadata.FileMetaData;
-import org.apache.parquet.schema.GroupType;
-import org.apache.parquet.schema.LogicalTypeAnnotation.ListLogicalTypeAnnotation;
-import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.Type;
+import java.util.Objects;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
 import org.polytron.io.internal.columns.Field;
@@ -20,112 +17,83 @@ import org.polytron.io.internal.columns.Field;
 final class ParquetLayout {
   private static final List<String> SPARK_VECTOR = List.of("type", "size", "indices", "values");
 
-  private final MessageType schema;
   private final FrameNotes notes;
-  private final VersionParser.@Nullable ParsedVersion writer;
 
   /** The columns of a model, which reads them as it did in training. */
   private final Map<String, Schema.Column> trained = new HashMap<>();
 
-  private final List<ParquetColumn> columns = new ArrayList<>();
+  private final List<ParquetColumn> index = new ArrayList<>();
+  private final List<ParquetColumn> others = new ArrayList<>();
 
-  ParquetLayout(FileMetaData meta, Schema.@Nullable Table model) {
-    this.schema = meta.getSchema();
-    this.notes = new FrameNotes(meta.getKeyValueMetaData());
-    this.writer = writer(meta.getCreatedBy());
-    if (model != null) {
-      model.columns().forEach(column -> trained.put(column.name(), column));
+  ParquetLayout(FileMetaData footer, Schema.@Nullable Table model) {
+    Map<String, String> metadata = new HashMap<>();
+    for (KeyValue pair :
+        Objects.requireNonNullElse(footer.getKey_value_metadata(), List.<KeyValue>of())) {
+      metadata.put(pair.getKey(), pair.getValue());
     }
-  }
-
-  /** The library works around the faults of some writers. */
-  private static VersionParser.@Nullable ParsedVersion writer(String name) {
-    try {
-      return VersionParser.parse(name);
-    } catch (VersionParser.VersionParseException | RuntimeException _) {
-      return null;
+    this.notes = new FrameNotes(metadata);
+    for (Schema.Column column : model == null ? List.<Schema.Column>of() : model.columns()) {
+      trained.put(column.name(), column);
     }
+    addFields(Node.root(requireNonNull(footer.getSchema())), "");
   }
 
   /** A data frame's index comes first, as in its CSV. */
   List<ParquetColumn> columns() {
-    addFields(schema, List.of());
-    columns.sort(Comparator.comparing(column -> !notes.index.contains(column.field().name())));
-    return columns;
+    List<ParquetColumn> all = new ArrayList<>(index);
+    all.addAll(others);
+    return all;
   }
 
-  private void addFields(GroupType group, List<String> above) {
-    for (Type type : group.getFields()) {
-      List<String> path = below(above, type);
-      String name = String.join(".", path);
-      if (type.isPrimitive()
-          || type.isRepetition(Type.Repetition.REPEATED)
-          || type.getLogicalTypeAnnotation() != null) {
-        columns.add(column(name, type, path));
-      } else if (isSparkVector(type.asGroupType()) && !trained.containsKey(name + ".values")) {
-        columns.add(
+  private void addFields(Node group, String prefix) {
+    for (Node node : group.children) {
+      String name = prefix + node.name();
+      if (node.isLeaf() || node.isRepeated() || !node.meaning().isEmpty()) {
+        (notes.index.contains(name) ? index : others).add(column(name, node));
+      } else if (node.children.stream().map(Node::name).toList().equals(SPARK_VECTOR)
+          && !trained.containsKey(name + ".values")) {
+        others.add(
             new ParquetColumn(
                 new Field(name, Field.Type.EVIDENT),
-                type.asGroupType().getFields().stream()
-                    .flatMap(part -> column(name, part, below(path, part)).leaves().stream())
+                node.children.stream()
+                    .flatMap(part -> column(name, part).leaves().stream())
                     .toList()));
       } else {
-        addFields(type.asGroupType(), path);
+        addFields(node, name + ".");
       }
     }
-  }
-
-  private static List<String> below(List<String> above, Type type) {
-    List<String> path = new ArrayList<>(above);
-    path.add(type.getName());
-    return path;
-  }
-
-  private static boolean isSparkVector(GroupType group) {
-    return group.getFields().stream().map(Type::getName).toList().equals(SPARK_VECTOR);
   }
 
   /** A value, or a list of numbers or of strings. */
-  private ParquetColumn column(String name, Type type, List<String> path) {
-    List<String> inner = new ArrayList<>(path);
-    int itemLevel = 0;
-    Type part = type;
-    while (true) {
-      if (part.isRepetition(Type.Repetition.REPEATED)) {
-        itemLevel = schema.getMaxDefinitionLevel(inner.toArray(new String[0]));
-      }
-      boolean plain =
-          part.getLogicalTypeAnnotation() == null
-              || part.getLogicalTypeAnnotation() instanceof ListLogicalTypeAnnotation;
-      if (part.isPrimitive() || !plain || part.asGroupType().getFieldCount() != 1) {
-        break;
-      }
-      part = part.asGroupType().getType(0);
-      inner.add(part.getName());
+  private ParquetColumn column(String name, Node top) {
+    Node node = top;
+    int itemLevel = node.isRepeated() ? node.definition : 0;
+    while (node.children.size() == 1 && List.of("", "LIST").contains(node.meaning())) {
+      node = node.children.get(0);
+      itemLevel = node.isRepeated() ? node.definition : itemLevel;
     }
-    if (!part.isPrimitive()) {
+    if (!node.isLeaf()) {
       return unusable(name, "maps or nested records");
     }
-    ColumnDescriptor descriptor = schema.getColumnDescription(inner.toArray(new String[0]));
-    ParquetValues values = ParquetValues.of(descriptor.getPrimitiveType(), note(name));
-    if (values.unusable() != null) {
-      return unusable(name, values.unusable());
+    ParquetValues values = new ParquetValues(node, note(name));
+    if (values.unusable != null) {
+      return unusable(name, values.unusable);
     }
-    if (descriptor.getMaxRepetitionLevel() > (values.type() == Field.Type.EVIDENT ? 0 : 1)) {
+    if (node.repetition > (values.type == Field.Type.EVIDENT ? 0 : 1)) {
       return unusable(name, "lists of what are neither numbers nor strings");
     }
     return new ParquetColumn(
-        new Field(name, itemLevel > 0 ? Field.Type.EVIDENT : typeOf(name, values)),
-        List.of(new Leaf(descriptor, values, itemLevel, writer)));
+        new Field(name, itemLevel > 0 ? Field.Type.EVIDENT : typeOf(name, values.type)),
+        List.of(new Leaf(node, values, itemLevel)));
   }
 
-  private Field.Type typeOf(String name, ParquetValues values) {
+  private Field.Type typeOf(String name, Field.Type stored) {
     if (notes.index.contains(name)) {
       return Field.Type.KEY;
     }
-    return values.type() == Field.Type.NUMBER && notes.of(name).categorical()
+    return stored == Field.Type.NUMBER && notes.of(name).categorical()
         ? Field.Type.NOMINAL
-        : values.type();
+        : stored;
   }
 
   /** A model of format version 2 took a duration for its number, and a timestamp by UTC's clock. */

@@ -1,16 +1,18 @@
 package org.polytron.parquet.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.parquet.ParquetReadOptions;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.page.PageReadStore;
-import org.apache.parquet.conf.PlainParquetConfiguration;
-import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
-import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.data.Schema;
@@ -18,10 +20,13 @@ import org.polytron.io.internal.columns.CellColumn;
 import org.polytron.io.internal.columns.ColumnBatches;
 import org.polytron.io.internal.columns.Field;
 
-/** A Parquet file's rows, with the wanted columns of one row group in memory at a time. */
+/** A Parquet file's rows, with a page of each wanted column in memory at a time. */
 public final class ParquetTable implements ColumnBatches {
   /** About the values in a batch. */
-  private static final long BATCH_VALUES = 1 << 20;
+  private static final long BATCH_VALUES = 1 << 19;
+
+  /** The footer's length and the magic, which end a file. */
+  private static final int TAIL = 8;
 
   /** The service. */
   public static final class Opener implements ColumnBatches.Parquet {
@@ -29,34 +34,55 @@ public final class ParquetTable implements ColumnBatches {
     public ColumnBatches open(FileChannel file, Schema.@Nullable Table model) {
       try {
         return new ParquetTable(file, model);
-      } catch (IOException | RuntimeException | AssertionError | StackOverflowError e) {
+      } catch (IOException | RuntimeException | StackOverflowError e) {
         throw refusal(e);
       }
     }
   }
 
-  private final ParquetFileReader reader;
+  private final FileChannel file;
+  private final List<RowGroup> groups;
   private final List<ParquetColumn> columns;
-  private final List<ParquetColumn> wanted = new ArrayList<>();
+  private final List<Leaf> wanted = new ArrayList<>();
   private int nextGroup;
   private long rowsLeft;
   private long batchRows;
   private int rows;
 
   private ParquetTable(FileChannel file, Schema.@Nullable Table model) throws IOException {
-    ParquetReadOptions options =
-        ParquetReadOptions.builder(new PlainParquetConfiguration())
-            .withCodecFactory(new Codecs())
-            .usePageChecksumVerification()
-            .build();
-    // The channel is its caller's to close, and the reader holds nothing else.
-    this.reader = ParquetFileReader.open(new ChannelFile(file), options);
-    this.columns = new ParquetLayout(reader.getFileMetaData(), model).columns();
+    FileMetaData footer = footer(file);
+    this.file = file;
+    this.groups = requireNonNull(footer.getRow_groups());
+    this.columns = new ParquetLayout(footer, model).columns();
+  }
+
+  private static FileMetaData footer(FileChannel file) throws IOException {
+    ByteBuffer tail = Pages.read(file, file.size() - TAIL, TAIL);
+    String magic =
+        new String(tail.array(), Integer.BYTES, Integer.BYTES, StandardCharsets.ISO_8859_1);
+    if (!magic.equals("PAR1") && !magic.equals("PARE")) {
+      throw new IOException("it has no footer");
+    }
+    int length = tail.getInt();
+    FileMetaData footer =
+        magic.equals("PARE")
+            ? null
+            : Util.readFileMetaData(
+                new ByteArrayInputStream(
+                    Pages.read(file, file.size() - TAIL - length, length).array()));
+    if (footer == null || footer.isSetEncryption_algorithm()) {
+      throw new InvalidDataException("the Parquet file is encrypted; save it without encryption");
+    }
+    return footer;
   }
 
   @Override
   public List<Field> fields() {
-    return columns.stream().map(ParquetColumn::field).toList();
+    List<Field> fields = new ArrayList<>();
+    for (ParquetColumn column : columns) {
+      fields.add(column.field());
+    }
+    return fields;
   }
 
   @Override
@@ -64,23 +90,20 @@ public final class ParquetTable implements ColumnBatches {
     nextGroup = 0;
     rowsLeft = 0;
     wanted.clear();
-    List<ColumnDescriptor> leaves = new ArrayList<>();
     for (int j = 0; j < asked.length; j++) {
       if (asked[j]) {
-        wanted.add(columns.get(j));
-        columns.get(j).leaves().forEach(leaf -> leaves.add(leaf.descriptor));
+        wanted.addAll(columns.get(j).leaves());
       }
     }
-    reader.setRequestedSchema(leaves);
   }
 
   @Override
   public int next(int mostRows) {
     try {
-      while (rowsLeft <= 0 && nextGroup < reader.getRowGroups().size()) {
-        openGroup(nextGroup++);
+      while (rowsLeft <= 0 && nextGroup < groups.size()) {
+        open(groups.get(nextGroup++));
       }
-    } catch (IOException | RuntimeException | AssertionError e) {
+    } catch (RuntimeException e) {
       throw refusal(e);
     }
     rows = Math.clamp(Math.min(rowsLeft, batchRows), 0, mostRows);
@@ -88,30 +111,25 @@ public final class ParquetTable implements ColumnBatches {
     return rows;
   }
 
-  private void openGroup(int group) throws IOException {
-    rowsLeft = reader.getRowGroups().get(group).getRowCount();
-    if (rowsLeft > 0) {
-      PageReadStore pages = reader.readRowGroup(group);
-      long values = rowsLeft;
-      for (ParquetColumn column : wanted) {
-        for (Leaf leaf : column.leaves()) {
-          values += leaf.open(pages);
-        }
-      }
-      batchRows = Math.max(16, BATCH_VALUES / Math.max(1, values / rowsLeft));
+  private void open(RowGroup group) {
+    rowsLeft = group.getNum_rows();
+    long values = rowsLeft;
+    for (Leaf leaf : wanted) {
+      values += leaf.open(file, group);
     }
+    batchRows = Math.max(16, BATCH_VALUES / Math.max(1, values / Math.max(1, rowsLeft)));
   }
 
   @Override
   public CellColumn column(int column) {
     try {
       return columns.get(column).read(rows);
-    } catch (RuntimeException | AssertionError e) {
+    } catch (IOException | RuntimeException | AssertionError e) {
       throw refusal(e);
     }
   }
 
-  /** The library reports damage by many kinds of exception, whose deepest cause says most. */
+  /** Damage shows as many kinds of exception, whose deepest cause says most. */
   private static InvalidDataException refusal(Throwable fault) {
     Throwable cause = fault;
     while (cause.getCause() != null && !(cause instanceof InvalidDataException)) {
@@ -122,11 +140,9 @@ public final class ParquetTable implements ColumnBatches {
     }
     String sign = Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
     return new InvalidDataException(
-        cause instanceof ParquetCryptoRuntimeException
-            ? "the Parquet file is encrypted; save it without encryption"
-            : "the Parquet file is truncated or damaged, or uses a feature that Polytron lacks ("
-                + sign.lines().findFirst().orElse("")
-                + ")",
+        "the Parquet file is truncated or damaged, or uses a feature that Polytron lacks ("
+            + sign.lines().findFirst().orElse("")
+            + ")",
         fault);
   }
 }

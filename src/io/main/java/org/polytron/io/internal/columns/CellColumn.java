@@ -79,6 +79,29 @@ public final class CellColumn {
     others[row] = cell;
   }
 
+  /** Sets so many rows from one on to some of another column's. */
+  public void copy(int row, CellColumn from, int[] picked, int count) {
+    double[] source = from.numbers;
+    if (from.others.length == 0) {
+      for (int i = 0; i < count; i++) {
+        numbers[row + i] = source[picked[i]];
+      }
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      Object other = from.other(picked[i]);
+      if (other == null) {
+        numbers[row + i] = source[picked[i]];
+      } else {
+        set(row + i, other);
+      }
+    }
+  }
+
+  public boolean hasOnlyNumbers() {
+    return others.length == 0;
+  }
+
   /** A row's cell, or null if it is a number or missing. */
   public @Nullable Object other(int row) {
     return row < others.length ? others[row] : null;

@@ -103,7 +103,10 @@ final class ColumnMeaning {
     } else if (holdsPlainNumbers(field, summary)) {
       return Kind.NUMBER;
     }
-    Kind read = summary.words > 0 ? readValues() : null;
+    Kind read =
+        summary.words > 0 && !(isNamedLikeId(field.name()) && summary.hardlyRepeats())
+            ? readValues()
+            : null;
     if (read != null) {
       return read;
     }

@@ -296,7 +296,11 @@ public final class Input {
           break;
         }
         // Short reads stay in the cache, and a damaged archive still yields what comes before.
-        int count = in.read(bytes, at, Math.min(to - at, HEAD));
+        // A pipe is asked for no more than it has, since a stream with bytes put back would wait
+        // for that.
+        int count =
+            in.read(
+                bytes, at, Math.min(to - at, live ? Math.clamp(in.available(), 1, HEAD) : HEAD));
         ended = count < 0;
         blocks = !live || (blocks && Text.lastLineEnd(bytes, at, at + count) == 0);
         at += Math.max(0, count);

@@ -7,6 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.rows.Limits;
+import org.polytron.io.internal.columns.CellColumn;
 import org.polytron.io.internal.source.Places;
 
 /**
@@ -119,6 +120,34 @@ public final class Chunk {
     } else {
       putEntry(row, column, Double.isNaN(number) ? -1 : entries.add(column, number));
     }
+  }
+
+  /** Puts a column's cells from a row on into the last so many rows. */
+  public void put(int column, CellColumn source, int first, int count) {
+    boolean plain = looks[column] != Look.SPELLINGS && source.hasOnlyNumbers();
+    for (int i = plain ? putNumbers(column, source, first, count) : 0; i < count; i++) {
+      Object other = source.other(first + i);
+      int row = (rows - count + i) * width;
+      if (other == null) {
+        put(row, column, source.number(first + i));
+      } else {
+        put(row, column, other);
+      }
+    }
+  }
+
+  /** The hot loop. Returns how many were numbers within the limit, or missing. */
+  private int putNumbers(int column, CellColumn source, int first, int count) {
+    long[] out = cells;
+    int i = 0;
+    for (int at = (rows - count) * width + column; i < count; i++, at += width) {
+      double number = source.number(first + i);
+      if (Math.abs(number) > Limits.MAX_VALUE) {
+        break;
+      }
+      out[at] = Double.doubleToLongBits(number);
+    }
+    return i;
   }
 
   /** Puts one of {@link Cells}, or the InvalidDataException that stands for one. */

@@ -111,23 +111,11 @@ public final class ColumnTable implements TableSource {
           for (int j = 0; j < columns.length; j++) {
             CellColumn column = columns[j];
             if (column != null) {
-              copy(column, row, count, pass.places()[j]);
+              chunk.put(pass.places()[j], column, row, count);
             }
           }
         }
         chunk.finish();
-      }
-
-      private void copy(CellColumn column, int first, int count, int place) {
-        int at = (chunk.rows - count) * chunk.width;
-        for (int row = first; row < first + count; row++, at += chunk.width) {
-          Object other = column.other(row);
-          if (other == null) {
-            chunk.put(at, place, column.number(row));
-          } else {
-            chunk.put(at, place, other);
-          }
-        }
       }
 
       @Override

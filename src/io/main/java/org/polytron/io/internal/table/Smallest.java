@@ -19,7 +19,8 @@ final class Smallest {
   }
 
   void add(long value) {
-    if (sorted == kept && value >= values[kept - 1]) {
+    if ((sorted == kept && value >= values[kept - 1])
+        || (distinct && Arrays.binarySearch(values, 0, sorted, value) >= 0)) {
       return;
     }
     if (size == values.length) {

@@ -1,0 +1,99 @@
+package org.polytron.parquet.internal;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * Reads Parquet's small whole numbers: levels and dictionary indices, in runs or packed by bits.
+ */
+final class PackedInts {
+  private final ByteBuffer bytes;
+  private final int width;
+
+  /** What is left of the run at hand, whose numbers are all this one unless they are packed. */
+  private int left;
+
+  private int repeated;
+  private boolean packed;
+
+  /** The bits that have been taken and not used. */
+  private long bits;
+
+  private int bitCount;
+
+  /** Numbers of so many bits each. */
+  PackedInts(ByteBuffer bytes, int width) {
+    if (width < 0 || width > Integer.SIZE) {
+      throw new IllegalArgumentException("numbers have " + width + " bits");
+    }
+    this.bytes = bytes;
+    this.width = width;
+    // Numbers of no bits are not stored.
+    this.left = width == 0 ? Integer.MAX_VALUE : 0;
+  }
+
+  /** The levels up to a highest one that the next so many bytes hold, which it passes. */
+  static PackedInts levels(ByteBuffer page, int length, int highest) {
+    PackedInts levels =
+        new PackedInts(
+            page.slice(page.position(), length),
+            Integer.SIZE - Integer.numberOfLeadingZeros(highest));
+    page.position(page.position() + length);
+    return levels;
+  }
+
+  /** Overwrites the start of an array with the next numbers. */
+  void read(int[] out, int count) {
+    for (int at = 0, end; at < count; at = end) {
+      if (left == 0) {
+        beginRun();
+      }
+      end = at + Math.min(left, count - at);
+      left -= end - at;
+      if (packed) {
+        unpack(out, at, end);
+      } else {
+        Arrays.fill(out, at, end, repeated);
+      }
+    }
+  }
+
+  private void beginRun() {
+    int header = varint(bytes);
+    packed = (header & 1) != 0;
+    left = packed ? Math.multiplyExact(header >>> 1, Byte.SIZE) : header >>> 1;
+    repeated = 0;
+    for (int bit = 0; !packed && bit < width; bit += Byte.SIZE) {
+      repeated |= (bytes.get() & 0xff) << bit;
+    }
+  }
+
+  /** A number in seven bits a byte, the lowest first. */
+  static int varint(ByteBuffer bytes) {
+    int value = 0;
+    for (int shift = 0, b = -1; b < 0; shift += 7) {
+      b = bytes.get();
+      value |= (b & 0x7f) << shift;
+    }
+    return value;
+  }
+
+  private void unpack(int[] out, int from, int to) {
+    byte[] array = bytes.array();
+    int at = bytes.arrayOffset() + bytes.position();
+    long held = bits;
+    int count = bitCount;
+    long mask = (1L << width) - 1;
+    for (int i = from; i < to; i++) {
+      for (; count < width; count += Byte.SIZE) {
+        held |= (array[at++] & 0xffL) << count;
+      }
+      out[i] = (int) (held & mask);
+      held >>>= width;
+      count -= width;
+    }
+    bytes.position(at - bytes.arrayOffset());
+    bits = held;
+    bitCount = count;
+  }
+}
