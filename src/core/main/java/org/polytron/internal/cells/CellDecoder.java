@@ -35,6 +35,9 @@ public final class CellDecoder {
   /** The place in a row of this column's first feature. */
   public final int firstFeature;
 
+  /** Whether any number within the limit is its feature as it stands. */
+  public final boolean takesPlainNumbers;
+
   private final Notation notation;
   private final List<String> marks;
   private final double[] numericMarks;
@@ -54,6 +57,7 @@ public final class CellDecoder {
     this.notation = notation;
     this.marks = marks;
     this.numericMarks = numeric;
+    this.takesPlainNumbers = column.isNumber() && numeric.length == 0;
     this.categories = column.categories().isEmpty() ? null : new Labels(column.categories());
     this.rare = column.categories().indexOf(RARE);
     for (int c = 0; categories != null && c < categories.size(); c++) {
@@ -140,6 +144,30 @@ public final class CellDecoder {
       return Outcome.MISSING;
     }
     return reading().add(cell, first, row) ? Outcome.KNOWN : Outcome.UNSEEN;
+  }
+
+  /**
+   * A short cut for the usual Java values: adds a plain number, or a category as training spelt it,
+   * and else returns false.
+   */
+  boolean addPlain(@Nullable Object value, CellRow row) {
+    if (takesPlainNumbers) {
+      double number =
+          value instanceof Double || value instanceof Integer
+              ? ((Number) value).doubleValue()
+              : Double.NaN;
+      if (Math.abs(number) <= Limits.MAX_VALUE) {
+        row.add(firstFeature, number);
+        return true;
+      }
+      return false;
+    }
+    Integer category =
+        value instanceof String && column.content() == null ? exact.get(value) : null;
+    if (category != null) {
+      row.add(firstFeature + category, 1);
+    }
+    return category != null;
   }
 
   private Reading reading() {

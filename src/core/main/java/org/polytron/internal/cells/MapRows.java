@@ -1,6 +1,7 @@
 package org.polytron.internal.cells;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +29,9 @@ public final class MapRows {
     }
   }
 
-  private final List<Schema.Column> columns;
+  /** Interned, as the keys in a program's source are, which a map then finds without comparing. */
+  private final String[] columnNames;
+
   private final CellDecoder[] decoders;
 
   /** The same for a number that shows a decimal point, and for one that shows a comma. */
@@ -44,7 +47,8 @@ public final class MapRows {
           "schema: expected a table, whose columns have names, found " + schema);
     }
     this.table = named;
-    this.columns = table.columns();
+    this.columnNames =
+        table.columns().stream().map(column -> column.name().intern()).toArray(String[]::new);
     this.decoders = CellDecoder.of(table);
 
     this.names = new HashSet<>(table.header());
@@ -53,22 +57,23 @@ public final class MapRows {
   /** Fills a row. An absent column counts as a missing cell, unless all are absent. */
   public Gaps read(Map<String, ?> cells, CellRow row) {
     row.count = 0;
-    List<String> absent = new ArrayList<>(0);
-    Map<String, String> unseen = new LinkedHashMap<>();
+    List<String> absent = List.of();
+    Map<String, String> unseen = Map.of();
     for (int c = 0; c < decoders.length; c++) {
-      String name = columns.get(c).name();
+      String name = columnNames[c];
       Object cell = cells.get(name);
       if (cell == null && !cells.containsKey(name)) {
         String key = otherSpelling(name, cells);
         cell = key == null ? null : cells.get(key);
         if (key == null) {
+          absent = absent.isEmpty() ? new ArrayList<>() : absent;
           absent.add(name);
         }
       }
       try {
-        Object value = Cells.of(cell);
-        if (decoder(c, value).add(value, true, row) == CellDecoder.Outcome.UNSEEN) {
-          unseen.put(name, Cells.spell(value));
+        if (!decoders[c].addPlain(cell, row) && !add(c, Cells.of(cell), row)) {
+          unseen = unseen.isEmpty() ? new LinkedHashMap<>() : unseen;
+          unseen.put(name, Cells.spell(Cells.of(cell)));
         }
       } catch (InvalidDataException e) {
         throw new InvalidDataException("column " + Text.quote(name) + ": " + e.getMessage(), e);
@@ -78,7 +83,8 @@ public final class MapRows {
       throw new InvalidDataException(
           "the row has none of the model's columns: " + Text.quoted(absent));
     }
-    return new Gaps(absent, unseen);
+    return new Gaps(
+        List.copyOf(absent), unseen.isEmpty() ? unseen : Collections.unmodifiableMap(unseen));
   }
 
   /** The one key that is a name in another letter case or with blanks, and no other column's. */
@@ -101,14 +107,19 @@ public final class MapRows {
     return found;
   }
 
-  /** A cell that stands alone has the model's decimal mark, unless it shows the other. */
-  private CellDecoder decoder(int column, Object cell) {
+  /**
+   * Returns false for a cell that training never saw. One that stands alone has the model's decimal
+   * mark, unless it shows the other.
+   */
+  private boolean add(int column, Object cell, CellRow row) {
     Notation shown =
         cell instanceof String text && decoders[column].column.isNumber()
             ? Notation.UNKNOWN.orAsShown(text)
             : Notation.UNKNOWN;
-    return shown == Notation.UNKNOWN
-        ? decoders[column]
-        : byShownMark.computeIfAbsent(shown, _ -> CellDecoder.of(table, shown))[column];
+    CellDecoder[] all =
+        shown == Notation.UNKNOWN
+            ? decoders
+            : byShownMark.computeIfAbsent(shown, _ -> CellDecoder.of(table, shown));
+    return all[column].add(cell, true, row) != CellDecoder.Outcome.UNSEEN;
   }
 }

@@ -4,7 +4,6 @@ import static org.polytron.internal.predict.Scorer.Wanted.CLASSES;
 import static org.polytron.internal.predict.Scorer.Wanted.SCORES;
 
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +37,7 @@ public sealed class Predictor implements Classifier {
 
   private final Model model;
   private final FeatureGroups groups;
+  private final Map<String, Integer> places = new LinkedHashMap<>();
   private final RowLoader[] loaders;
   private final ThreadLocal<Scorer> rowScorers;
   private final ThreadLocal<Scorer> batchScorers;
@@ -47,6 +47,9 @@ public sealed class Predictor implements Classifier {
   Predictor(Model model) {
     this.model = model;
     this.groups = new FeatureGroups(model.encoder().schema());
+    for (String label : model.labels()) {
+      places.put(label, places.size());
+    }
     this.loaders = new RowLoader[model.encoder().encodings().size()];
     Arrays.setAll(loaders, e -> new RowLoader(model.encoder().encodings().get(e).scaling()));
     this.rowScorers = ThreadLocal.withInitial(() -> new Scorer(model, 1));
@@ -258,15 +261,11 @@ public sealed class Predictor implements Classifier {
     MapRows.Gaps gaps = load(scorer, cells);
     float[] scores = new float[labels().size()];
     int best = scorer.score(model, 0, SCORES).classScores(0, scores);
-    Map<String, Double> probabilities = new LinkedHashMap<>();
-    for (int k = 0; k < scores.length && method().hasProbabilities(); k++) {
-      probabilities.put(labels().get(k), (double) scores[k]);
-    }
     return new Prediction(
         labels().get(best),
-        Collections.unmodifiableMap(probabilities),
-        List.copyOf(gaps.absent()),
-        Collections.unmodifiableMap(gaps.unseen()));
+        method().hasProbabilities() ? new ClassProbabilities(places, scores) : Map.of(),
+        gaps.absent(),
+        gaps.unseen());
   }
 
   private MapRows.Gaps load(Scorer scorer, Map<String, ?> cells) {

@@ -56,10 +56,10 @@ final class Featurizer {
     this.target = target;
     this.columns = new int[decoders.length];
     this.plain = new int[decoders.length];
-    boolean marked = decoders.length > 0 && decoders[0].numericMarks().length > 0;
+
     for (int c = 0; c < columns.length; c++) {
       columns[c] = plan.features().get(c);
-      plain[c] = decoders[c].column.isNumber() && !marked ? decoders[c].firstFeature : -1;
+      plain[c] = decoders[c].takesPlainNumbers ? decoders[c].firstFeature : -1;
     }
     this.kept = new int[options.schema() == null ? 0 : options.kept().size()];
     for (int k = 0; k < kept.length; k++) {
