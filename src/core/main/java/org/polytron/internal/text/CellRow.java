@@ -19,7 +19,9 @@ public final class CellRow {
 
   /** Adds a feature that comes after all so far, unless it is 0. */
   public void add(int feature, double value) {
-    reserve(1);
+    if (count == indices.length) {
+      reserve(1);
+    }
     indices[count] = feature;
     values[count] = value;
     count += value == 0 ? 0 : 1;

@@ -16,10 +16,8 @@ final class PackedInts {
   private int repeated;
   private boolean packed;
 
-  /** The bits that have been taken and not used. */
-  private long bits;
-
-  private int bitCount;
+  /** In a packed run, the place in the array of the next number's first bit. */
+  private long bit;
 
   /** Numbers of so many bits each. */
   PackedInts(ByteBuffer bytes, int width) {
@@ -63,8 +61,14 @@ final class PackedInts {
     packed = (header & 1) != 0;
     left = packed ? Math.multiplyExact(header >>> 1, Byte.SIZE) : header >>> 1;
     repeated = 0;
-    for (int bit = 0; !packed && bit < width; bit += Byte.SIZE) {
-      repeated |= (bytes.get() & 0xff) << bit;
+    for (int shift = 0; !packed && shift < width; shift += Byte.SIZE) {
+      repeated |= (bytes.get() & 0xff) << shift;
+    }
+    if (packed) {
+      bit = (long) Byte.SIZE * (bytes.arrayOffset() + bytes.position());
+      // Some writers cut the last run short.
+      bytes.position(
+          (int) Math.min(bytes.limit(), bytes.position() + (long) (header >>> 1) * width));
     }
   }
 
@@ -78,22 +82,17 @@ final class PackedInts {
     return value;
   }
 
+  /** Reads whole words, for which a page has {@link Pages#SLACK}. */
   private void unpack(int[] out, int from, int to) {
     byte[] array = bytes.array();
-    int at = bytes.arrayOffset() + bytes.position();
-    long held = bits;
-    int count = bitCount;
+    long at = bit;
     long mask = (1L << width) - 1;
-    for (int i = from; i < to; i++) {
-      for (; count < width; count += Byte.SIZE) {
-        held |= (array[at++] & 0xffL) << count;
-      }
-      out[i] = (int) (held & mask);
-      held >>>= width;
-      count -= width;
+    for (int i = from; i < to; i++, at += width) {
+      out[i] = (int) ((long) Pages.WORDS.get(array, (int) (at >>> 3)) >>> (at & 7) & mask);
     }
-    bytes.position(at - bytes.arrayOffset());
-    bits = held;
-    bitCount = count;
+    if (at > (long) Byte.SIZE * (bytes.arrayOffset() + bytes.limit())) {
+      throw new IllegalStateException("a page ends before its values do");
+    }
+    bit = at;
   }
 }

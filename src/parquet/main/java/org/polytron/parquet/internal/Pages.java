@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -20,8 +22,11 @@ final class Pages {
   /** Writers aim at pages of about one megabyte. */
   private static final int LARGEST_PAGE = 1 << 29;
 
-  /** The room past a page's end, so that it can be copied in whole words. */
+  /** The room past a page's end, so that it can be read and written in whole words. */
   static final int SLACK = 16;
+
+  static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** The page at hand. */
   PageHeader header = new PageHeader();

@@ -1,10 +1,7 @@
 package org.polytron.parquet.internal;
 
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /**
  * Unpacks a block of Snappy. The libraries for it use native code or Unsafe, or are several times
@@ -14,15 +11,11 @@ final class Snappy {
   /** The longest literal whose length its tag holds. */
   private static final int SHORT = 60;
 
-  /** Short pieces are copied as one word, whose excess the next piece overwrites. */
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
-
   private Snappy() {}
 
   /**
-   * Fills a page and returns the size that the block has. Both have {@link Pages#SLACK}. Damage
-   * shows as an exception.
+   * Fills a page and returns the size that the block has. Short pieces are copied as one word,
+   * whose excess the next overwrites. Damage shows as an exception.
    */
   static int unpack(ByteBuffer packed, ByteBuffer page) throws IOException {
     int size = PackedInts.varint(packed);
@@ -41,7 +34,7 @@ final class Snappy {
         int extra = Math.max(0, length - SHORT);
         length = extra == 0 ? length : littleEndian(bytes, in, extra) + 1;
         if (length > 0 && length <= Long.BYTES) {
-          WORDS.set(out, at, (long) WORDS.get(bytes, in + extra));
+          Pages.WORDS.set(out, at, (long) Pages.WORDS.get(bytes, in + extra));
         } else {
           System.arraycopy(bytes, in + extra, out, at, length);
         }
@@ -57,11 +50,7 @@ final class Snappy {
   }
 
   private static int littleEndian(byte[] bytes, int at, int count) {
-    int word =
-        (bytes[at] & 0xff)
-            | (bytes[at + 1] & 0xff) << 8
-            | (bytes[at + 2] & 0xff) << 16
-            | bytes[at + 3] << 24;
+    int word = (int) (long) Pages.WORDS.get(bytes, at);
     return word & -1 >>> Integer.SIZE - Byte.SIZE * count;
   }
 
@@ -71,7 +60,7 @@ final class Snappy {
       throw new IOException("a page refers to bytes that it lacks");
     }
     if (back >= length && length <= Long.BYTES) {
-      WORDS.set(out, at, (long) WORDS.get(out, at - back));
+      Pages.WORDS.set(out, at, (long) Pages.WORDS.get(out, at - back));
       return;
     }
     for (int done = 0, count; done < length; done += count) {

@@ -3,6 +3,7 @@ package org.polytron.io.internal.csv;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.cells.Notation;
 import org.polytron.internal.rows.Spellings;
@@ -39,6 +40,8 @@ final class TableHead {
 
   /** The first rows of data, less any that are ragged or repeat the header. */
   final List<List<String>> rows = new ArrayList<>();
+
+  private @Nullable Survey glance;
 
   private TableHead(CsvSample sample, int width, List<String> header, int first) {
     this.sample = sample;
@@ -125,7 +128,10 @@ final class TableHead {
 
   /** The same for each column. */
   Survey glance(List<String> marks) {
-    return new Survey(heading, marks, column -> summary(column, marks));
+    if (glance == null || !glance.marks.equals(marks)) {
+      glance = new Survey(heading, marks, column -> summary(column, marks));
+    }
+    return glance;
   }
 
   /** Refuses a title or a header that is not in the file's encoding. */

@@ -10,6 +10,7 @@ import org.polytron.internal.cells.Cells;
 import org.polytron.internal.rows.Spellings;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.table.ColumnSummary;
+import org.polytron.io.internal.table.Commonest;
 
 /** The categories of one column. Of many, those that occur once and a long tail share a feature. */
 public final class Categories {
@@ -51,10 +52,9 @@ public final class Categories {
   /** The values that have a flag beside another reading: those in one cell of a hundred or more. */
   static List<String> common(ColumnSummary summary, boolean anyCase) {
     Spellings cells = new Spellings();
-    for (Object cell : summary.values.all()) {
-      long count = summary.values.count(cell);
-      if (count >= ColumnSummary.ENOUGH && UNPOOLED * count >= summary.filled()) {
-        cells.add(Cells.spell(cell), count);
+    for (Commonest.Counted cell : summary.values.counted()) {
+      if (cell.count() >= ColumnSummary.ENOUGH && UNPOOLED * cell.count() >= summary.filled()) {
+        cells.add(Cells.spell(cell.value()), cell.count());
       }
     }
     return cells.classes(anyCase);

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.Schema;
+import org.polytron.internal.cells.Cells;
 import org.polytron.internal.text.Text;
 import org.polytron.internal.text.Vocabulary;
 import org.polytron.io.ReadOptions;
@@ -150,7 +151,7 @@ final class ColumnMeaning {
     if (kind == Kind.DATE) {
       read = Objects.requireNonNull(dates).content(options.dayFirst(), notes);
     } else if (kind == Kind.TEXT || kind == Kind.ID) {
-      read = Vocabulary.of(summary.values.spelt().keySet(), terms);
+      read = Vocabulary.of(summary.values.all().stream().map(Cells::spell).toList(), terms);
     }
     boolean anyCase =
         field.type() != Field.Type.NOMINAL && options.letterCase() != ReadOptions.LetterCase.KEEP;

@@ -13,6 +13,7 @@ import org.polytron.internal.cells.Durations;
 import org.polytron.internal.cells.MomentParser;
 import org.polytron.internal.cells.Notation;
 import org.polytron.io.internal.table.ColumnSummary;
+import org.polytron.io.internal.table.Commonest;
 import org.polytron.io.internal.table.DecimalSigns;
 
 /** Finds the columns whose cells are numbers in disguise: spans of time, and amounts with units. */
@@ -58,8 +59,9 @@ final class Quantities {
     Map<String, Long> units = new HashMap<>();
     long cells = 0;
     long numbered = 0;
-    for (Object cell : summary.values.all()) {
-      long count = summary.values.count(cell);
+    for (Commonest.Counted counted : summary.values.counted()) {
+      Object cell = counted.value();
+      long count = counted.count();
       cells += count;
       if (cell instanceof String text && Amount.mayHaveNumber(text)) {
         Amount amount = Amount.of(text);

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.polytron.internal.cells.Cells;
 import org.polytron.internal.text.Tokens;
 import org.polytron.io.internal.table.ColumnSummary;
+import org.polytron.io.internal.table.Commonest;
 
 /** Finds the columns whose values are worth reading word by word. */
 final class Wording {
@@ -27,15 +28,16 @@ final class Wording {
     List<String> once = new ArrayList<>();
     long recurring = 0;
     double words = 0;
-    for (Object cell : summary.values.all()) {
-      String text = Cells.spell(cell);
-      words += Math.min(2 * SENTENCE, Tokens.proseWords(text)) / summary.values.size();
-      if (summary.values.count(cell) > 1) {
-        recurring += summary.values.count(cell);
+    for (Commonest.Counted cell : summary.values.counted()) {
+      String text = Cells.spell(cell.value());
+      words += Math.min(2 * SENTENCE, Tokens.proseWords(text));
+      if (cell.count() > 1) {
+        recurring += cell.count();
       } else {
         once.add(text);
       }
     }
+    words /= Math.max(1, summary.values.size());
     if (words >= SENTENCE) {
       return summary.isVarious();
     }

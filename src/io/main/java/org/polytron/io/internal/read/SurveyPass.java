@@ -9,6 +9,7 @@ import java.util.Queue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.polytron.internal.cells.Notation;
+import org.polytron.internal.parallel.Team;
 import org.polytron.io.MalformedFileException;
 import org.polytron.io.internal.infer.Plan;
 import org.polytron.io.internal.source.Pipeline;
@@ -89,7 +90,9 @@ final class SurveyPass {
       parts.clear();
       return false;
     }
-    Pipeline.run(new Replay(featurizer), parts.size() > 1 ? threads : 1, null);
+    try (Team team = Pipeline.team(parts.size() > 1 ? threads : 1)) {
+      Pipeline.run(new Replay(featurizer), team, null);
+    }
     return true;
   }
 

@@ -59,15 +59,17 @@ public final class Pipeline {
     this.last = parts;
   }
 
+  /** As many of so many threads as the heap has room for. */
+  public static Team team(int threads) {
+    return new Team(Math.clamp(Runtime.getRuntime().maxMemory() / HEAP_A_THREAD, 1, threads));
+  }
+
   /** Goes through all parts. Any pause is run on the calling thread, after each round of them. */
-  public static void run(Feed feed, int threads, @Nullable Runnable pause) throws IOException {
-    try (Team team =
-        new Team(Math.clamp(Runtime.getRuntime().maxMemory() / HEAP_A_THREAD, 1, threads))) {
-      while (feed.hasMore()) {
-        new Pipeline(feed, pause == null ? Long.MAX_VALUE : ROUND).runRound(team);
-        if (pause != null) {
-          pause.run();
-        }
+  public static void run(Feed feed, Team team, @Nullable Runnable pause) throws IOException {
+    while (feed.hasMore()) {
+      new Pipeline(feed, pause == null ? Long.MAX_VALUE : ROUND).runRound(team);
+      if (pause != null) {
+        pause.run();
       }
     }
   }

@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
+import org.polytron.internal.parallel.Team;
 import org.polytron.io.MalformedFileException;
 
 /** An input's chunks, for a parser on each thread. */
@@ -28,7 +29,9 @@ public final class RecordFeed implements Pipeline.Feed {
 
   /** Parses all that the input has left; see {@link Pipeline#run}. */
   public void run(int threads, @Nullable Runnable pause) throws IOException {
-    Pipeline.run(this, input.headIsAll() ? 1 : threads, pause);
+    try (Team team = Pipeline.team(input.headIsAll() ? 1 : threads)) {
+      Pipeline.run(this, team, pause);
+    }
   }
 
   @Override

@@ -1,6 +1,8 @@
 package org.polytron.io.internal.table;
 
 import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.parallel.Team;
@@ -12,11 +14,14 @@ import org.polytron.io.internal.source.Pipeline;
  * A table that is stored by column. Threads decode a batch by columns, and then take it by rows.
  */
 public final class ColumnTable implements TableSource {
-  /** A batch has this many parts, unless they would be too small or too large. */
-  private static final int PARTS = 16;
+  /** A batch has this many parts, unless they would have too few cells or too many. */
+  private static final int PARTS = 8;
 
-  private static final int LEAST_ROWS = 256;
+  private static final int LEAST_CELLS = 1 << 13;
   private static final int MOST_CELLS = 1 << 18;
+
+  /** The batches between two pauses. */
+  private static final int ROUND = 8;
 
   private final ColumnBatches batches;
   private final Heading heading;
@@ -42,12 +47,18 @@ public final class ColumnTable implements TableSource {
       wanted[j] = pass.places()[j] >= 0;
     }
     batches.rewind(wanted);
-    boolean glance = pass.rows() == Pass.Rows.FIRST;
-    Batches feed = new Batches(pass);
-    while (feed.next(glance ? Pass.FIRST_ROWS : Integer.MAX_VALUE)) {
-      Pipeline.run(feed, feed.rows > LEAST_ROWS ? pass.threads() : 1, pass.pause());
-      if (glance) {
+    try (Team team = Pipeline.team(pass.rows() == Pass.Rows.FIRST ? 1 : pass.threads())) {
+      Batches feed = new Batches(pass, team);
+      if (pass.rows() == Pass.Rows.FIRST) {
+        feed.read(Pass.FIRST_ROWS);
         return;
+      }
+      for (int batch = 1, rows = 1; rows > 0; batch++) {
+        rows = feed.read(Integer.MAX_VALUE);
+        if (pass.pause() != null && (rows == 0 || batch % ROUND == 0)) {
+          feed.parts.clear();
+          pass.pause().run();
+        }
       }
     }
   }
@@ -56,18 +67,25 @@ public final class ColumnTable implements TableSource {
   private final class Batches implements Pipeline.Feed {
     private final Pass pass;
     private final @Nullable CellColumn[] columns = new CellColumn[heading.width()];
+    private final Team team;
+
+    /** Each thread's worker, until the next pause. */
+    final Map<Integer, Part> parts = new ConcurrentHashMap<>();
+
     private long rowsBefore;
     private int rows;
     private int taken;
 
-    Batches(Pass pass) {
+    Batches(Pass pass, Team team) {
       this.pass = pass;
+      this.team = team;
     }
 
-    boolean next(int mostRows) {
+    /** Hands the next batch over, and returns its rows. */
+    int read(int mostRows) throws IOException {
       rowsBefore += rows;
       taken = 0;
-      try (Team team = new Team(pass.threads())) {
+      try {
         rows = batches.next(mostRows);
         team.run(
             rows == 0 ? 0 : columns.length,
@@ -75,7 +93,8 @@ public final class ColumnTable implements TableSource {
       } catch (InvalidDataException e) {
         throw heading.fault(String.valueOf(e.getMessage()));
       }
-      return rows > 0;
+      Pipeline.run(this, team, null);
+      return rows;
     }
 
     @Override
@@ -85,7 +104,7 @@ public final class ColumnTable implements TableSource {
 
     @Override
     public Pipeline.Worker worker(int member) {
-      return new Part();
+      return parts.computeIfAbsent(member, _ -> new Part());
     }
 
     private final class Part implements Pipeline.Worker {
@@ -96,8 +115,9 @@ public final class ColumnTable implements TableSource {
       @Override
       public void take(boolean first) {
         int size =
-            Math.min(
-                Math.max(LEAST_ROWS, Math.ceilDiv(rows, PARTS)),
+            Math.clamp(
+                Math.ceilDiv(rows, PARTS),
+                Math.ceilDiv(LEAST_CELLS, columns.length),
                 Math.ceilDiv(MOST_CELLS, columns.length));
         from = taken;
         taken += Math.min(size, rows - from);

@@ -1,6 +1,8 @@
 package org.polytron.io.internal.table;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.polytron.internal.cells.Cells;
@@ -67,6 +69,19 @@ public final class Commonest {
     return counts.keySet();
   }
 
+  /** A value with its count. */
+  public record Counted(Object value, long count) {}
+
+  /** The same with their counts. */
+  public List<Counted> counted() {
+    trim(1);
+    List<Counted> all = new ArrayList<>(counts.size());
+    for (Map.Entry<Object, long[]> entry : counts.entrySet()) {
+      all.add(new Counted(entry.getKey(), entry.getValue()[0]));
+    }
+    return all;
+  }
+
   public int size() {
     return all().size();
   }
@@ -74,9 +89,9 @@ public final class Commonest {
   /** The count of each spelling of the values that stay. */
   public Map<String, Long> spelt() {
     Map<String, Long> spelt = new HashMap<>();
-    for (Object value : all()) {
-      String text = Cells.spell(value);
-      spelt.put(text, spelt.getOrDefault(text, 0L) + count(value));
+    for (Counted cell : counted()) {
+      String text = Cells.spell(cell.value);
+      spelt.put(text, spelt.getOrDefault(text, 0L) + cell.count);
     }
     return spelt;
   }
