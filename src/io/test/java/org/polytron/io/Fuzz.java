@@ -12,7 +12,7 @@ import org.polytron.data.Schema;
 import org.polytron.model.Classifier;
 
 /**
- * Targets for Jazzer; docs/data-formats.md has the command. Any input must be read, and then read
+ * Targets for Jazzer; docs/architecture.md has the command. Any input must be read, and then read
  * alike under its own schema, or else be refused with a {@link MalformedFileException}.
  */
 public final class Fuzz {
@@ -42,7 +42,7 @@ public final class Fuzz {
     }
   }
 
-  /** Fuzzes the readers that content chooses: ARFF, fastText, NumPy and zips. */
+  /** Fuzzes the reader that the content chooses, and so the one that the corpus leads to. */
   public static final class Any {
     public static void fuzzerTestOneInput(byte[] bytes) throws IOException {
       read(write("data", bytes));
