@@ -188,6 +188,9 @@ class FormatsTest extends ReadingFixture {
     bytes[new String(bytes, StandardCharsets.ISO_8859_1).indexOf("PK\1\2") + 10] = 93;
     assertThat(refusal(Files.write(folder.resolve("z.zip"), bytes), training))
         .contains("Zstandard");
+    bytes = Files.readAllBytes(zip("t.csv", TABLE));
+    bytes[30 + "t.csv".length()] = 7;
+    assertThat(refusal(Files.write(folder.resolve("z.zip"), bytes), training)).contains("damaged");
   }
 
   @Test

@@ -47,6 +47,13 @@ class JsonLinesTest extends ReadingFixture {
   }
 
   @Test
+  void noRowsAreSaidToBeNone() throws IOException {
+    assertThat(refusal(file("a.jsonl", ""), training))
+        .isEqualTo(refusal("x,won\n"))
+        .isEqualTo("there are no rows of data");
+  }
+
+  @Test
   void oneDocumentIsRefusedByName() throws IOException {
     assertThat(refusal("[\n " + SOUND + "]")).contains("save it as JSON Lines");
   }

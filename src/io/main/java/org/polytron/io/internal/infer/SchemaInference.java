@@ -15,6 +15,7 @@ import org.polytron.internal.text.Text;
 import org.polytron.io.ReadOptions;
 import org.polytron.io.internal.columns.Field;
 import org.polytron.io.internal.infer.ColumnMeaning.Kind;
+import org.polytron.io.internal.source.FormatReader;
 import org.polytron.io.internal.table.ColumnSummary;
 import org.polytron.io.internal.table.DecimalSigns;
 import org.polytron.io.internal.table.Heading;
@@ -201,6 +202,9 @@ public final class SchemaInference {
    * Prose, lists and keys are no classes, and a file's last nominal column is its class by custom.
    */
   private int labelByPlace() {
+    if (features.stream().allMatch(column -> meaning(column).kind == Kind.EMPTY)) {
+      throw heading.fault(FormatReader.NO_ROWS);
+    }
     List<Integer> own = new ArrayList<>(features);
     own.removeIf(column -> heading.type(column) == Field.Type.KEY);
     if (own.isEmpty() || !heading.ordered()) {

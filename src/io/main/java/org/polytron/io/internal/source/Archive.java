@@ -132,6 +132,12 @@ final class Archive implements Closeable {
               .get();
       return new FilterInputStream(checked) {
         @Override
+        public int read() {
+          byte[] one = new byte[1];
+          return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+        }
+
+        @Override
         public int read(byte[] bytes, int at, int length) {
           try {
             return checked.read(bytes, at, length);
