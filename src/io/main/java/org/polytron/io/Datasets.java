@@ -55,7 +55,7 @@ public final class Datasets {
   /**
    * Reads a table whose rows are maps by column name, in one iteration. A cell is what {@link
    * org.polytron.model.Classifier#predict(Map)} takes, and an absent one is missing. The columns
-   * have the order of a {@link SequencedMap}, or else that of their names.
+   * have the order of a {@link SequencedMap}, if all rows agree on it, or else that of their names.
    */
   public static Dataset of(Iterable<? extends Map<String, ?>> rows, ReadOptions options) {
     return of("the maps", ObjectColumns.ofRows(rows), options);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -164,5 +165,14 @@ class ColumnReadingsTest extends ReadingFixture {
   void aSignBesideItsNameStillNamesTheLabel() throws IOException {
     assertThat(read("#Label,x,floor\n" + lines(40, i -> i % 2 + ",0.5," + i % 5)).labels())
         .hasSize(2);
+  }
+
+  @Test
+  void aDashIsNoDurationAndNeitherAreMetres() throws IOException {
+    assertThat(column(i -> i % 5 == 0 ? "-" : i % 90 + "s").missing()).containsExactly("-");
+    assertThat(column(i -> i % 100 == 0 ? "4km" : i % 90 + "m").content())
+        .isInstanceOf(Schema.Amounts.class);
+    assertThatThrownBy(() -> encode(table(_ -> "2020-01-02"), Instant.MAX))
+        .hasMessageContaining("column 'x': expected a date");
   }
 }

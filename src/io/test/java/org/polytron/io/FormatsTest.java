@@ -223,6 +223,9 @@ class FormatsTest extends ReadingFixture {
                     List.of(test, train), training.withHeldOut(List.of(folder.resolve("./b.csv"))))
                 .rows())
         .isEqualTo(3);
+    assertThatThrownBy(
+            () -> Datasets.read(List.of(train, test), training.withHeldOut(List.of(train, test))))
+        .hasMessageContaining("every training file");
     Datasets.read(train, training.withHeldOut(List.of(train)));
     assertThat(notes).anyMatch(note -> note.contains("both trained on and scored"));
   }

@@ -15,15 +15,15 @@ class JsonLinesTest extends ReadingFixture {
   void keysAreColumnsInAnyOrderAndAtAnyDepth() throws IOException {
     Dataset data =
         read(SOUND + "\n{\"label\": \"b\", \"p\": {\"y\": 2, \"v\": [1, NaN]}, \"x\": null}");
-    assertThat(data.schema().featureNames()).containsExactly("x", "p.y", "p.v:1", "p.v:2");
-    assertThat(rows(data)).containsExactly("a: 1.5 NaN NaN NaN", "b: NaN 2.0 1.0 NaN");
+    assertThat(data.schema().featureNames()).containsExactly("p.v:1", "p.v:2", "p.y", "x");
+    assertThat(rows(data)).containsExactly("a: NaN NaN NaN 1.5", "b: 1.0 NaN 2.0 NaN");
   }
 
   @Test
   void aKeyMayFirstComeFarInTheFile() throws IOException {
     String text = SOUND.repeat(9000) + "{\"late\": 7, \"label\": \"b\"}\n";
     Dataset data = read(text);
-    assertThat(rows(data.select(9000))).containsExactly("b: NaN 7.0");
+    assertThat(rows(data.select(9000))).containsExactly("b: 7.0 NaN");
     assertThat(rows(read(text, predicting(data.schema())))).isEqualTo(rows(data));
     assertThat(refusal(SOUND, predicting(data.schema()))).contains("no record has the key 'late'");
   }
@@ -56,5 +56,23 @@ class JsonLinesTest extends ReadingFixture {
   @Test
   void oneDocumentIsRefusedByName() throws IOException {
     assertThat(refusal("[\n " + SOUND + "]")).contains("save it as JSON Lines");
+  }
+
+  @Test
+  void theFirstRecordDoesNotPickTheLabel() throws IOException {
+    String rows =
+        lines(
+            40,
+            i ->
+                "{\"p\": {\"q\": "
+                    + i % 3
+                    + "}, \"hue\": \"h"
+                    + i % 4
+                    + "\", \"won\": "
+                    + i % 2
+                    + "}");
+    assertThat(refusal("{\"won\": 1, \"hue\": \"h1\"}\n" + rows)).endsWith("--label");
+    assertThat(read(rows + "{\"p\": null, \"hue\": \"h1\", \"won\": 1}").labels())
+        .containsExactly("0", "1");
   }
 }

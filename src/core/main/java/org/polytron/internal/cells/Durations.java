@@ -21,7 +21,7 @@ public final class Durations implements Reading {
 
   /** The span that text is, in those forms or in ISO 8601's; or null. */
   public static @Nullable Duration parse(String text) {
-    if (text.isEmpty() || "0123456789+-P".indexOf(text.charAt(0)) < 0) {
+    if (text.length() < 2 || "0123456789+-P".indexOf(text.charAt(0)) < 0) {
       return null;
     }
     Matcher parts = CLOCK.matcher(text);

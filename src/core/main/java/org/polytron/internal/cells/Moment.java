@@ -1,9 +1,11 @@
 package org.polytron.internal.cells;
 
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -12,6 +14,7 @@ import java.time.temporal.TemporalQueries;
 import java.util.Date;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.polytron.data.InvalidDataException;
 
 /**
  * A date, a time of day or both, to the second and by the cell's own clock.
@@ -26,7 +29,7 @@ public record Moment(@Nullable LocalDate day, @Nullable LocalTime time, int offs
   public static Moment of(TemporalAccessor value) {
     TemporalAccessor local =
         switch (value) {
-          case Instant instant -> instant.atOffset(ZoneOffset.UTC);
+          case Instant instant -> inUtc(instant);
           case YearMonth month -> month.atDay(1);
           default -> value;
         };
@@ -38,6 +41,14 @@ public record Moment(@Nullable LocalDate day, @Nullable LocalTime time, int offs
     }
     return new Moment(
         day, time == null ? null : time.withNano(0), offset == null ? 0 : offset.getTotalSeconds());
+  }
+
+  private static OffsetDateTime inUtc(Instant instant) {
+    try {
+      return instant.atOffset(ZoneOffset.UTC);
+    } catch (DateTimeException e) {
+      throw new InvalidDataException("expected a date, found " + instant, e);
+    }
   }
 
   /** JDBC's subclasses stand for what the machine's clock shows; a plain Date is an instant. */

@@ -31,20 +31,23 @@ final class Quantities {
     MomentParser times = new MomentParser(true);
     List<Object> others = new ArrayList<>();
     boolean evident = false;
+    boolean possible = false;
     for (Object cell : summary.values.all()) {
       if (cell instanceof String text && Durations.parse(text) != null) {
-        evident =
-            evident
-                || ((summary.isVarious() || Durations.isEvident(text))
-                    && times.parse(text) == null);
+        evident = evident || (Durations.isEvident(text) && times.parse(text) == null);
+        possible |= !Durations.isEvident(text);
       } else if (cell instanceof Duration) {
         evident = true;
       } else if (others.add(cell) && others.size() > DateSigns.allowed(summary)) {
         return null;
       }
     }
-    return evident && 2 * others.size() < summary.values.size()
-        ? new Spans(DateSigns.mark(summary, others))
+    // 500m may be minutes, but not beside 4km.
+    String mark = DateSigns.mark(summary, others);
+    boolean alone = others.isEmpty() || (mark != null && Amount.of(mark).number().isEmpty());
+    return (evident || (possible && alone && summary.isVarious()))
+            && 2 * others.size() < summary.values.size()
+        ? new Spans(mark)
         : null;
   }
 

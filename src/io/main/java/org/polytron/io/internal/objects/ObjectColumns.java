@@ -5,10 +5,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
@@ -36,26 +36,36 @@ public final class ObjectColumns implements ColumnBatches {
   /** Copies maps of cells by name. */
   public static ObjectColumns ofRows(Iterable<? extends Map<String, ?>> maps) {
     ObjectColumns table = new ObjectColumns();
-    Map<String, CellColumn> byName = new LinkedHashMap<>();
+    Map<String, Integer> places = new HashMap<>();
     for (Map<String, ?> map : maps) {
       int row = table.addRow();
       if (map == null) {
         throw new InvalidDataException("row " + (row + 1) + ": expected a map, found null");
       }
-      table.ordered &= map instanceof SequencedMap;
+      table.ordered &= hasOrder(map);
+      int last = -1;
       for (Map.Entry<String, ?> cell : map.entrySet()) {
-        table.set(
-            byName.computeIfAbsent(cell.getKey(), _ -> new CellColumn()), row, cell.getValue());
+        int place = places.computeIfAbsent(cell.getKey(), _ -> table.columns.size());
+        if (place == table.columns.size()) {
+          table.add(cell.getKey(), Field.Type.EVIDENT, new CellColumn());
+        }
+        table.set(table.columns.get(place), row, cell.getValue());
+        // Unless all rows agree on an order, the first one's must decide nothing.
+        table.ordered &= place > last;
+        last = place;
       }
     }
-    byName.forEach((name, column) -> table.add(name, Field.Type.EVIDENT, column));
     return table.sorted();
+  }
+
+  private static boolean hasOrder(Map<String, ?> map) {
+    return map instanceof SequencedMap && !(map instanceof SortedMap);
   }
 
   /** Takes arrays or lists by name. */
   public static ObjectColumns ofColumns(Map<String, ?> arrays) {
     ObjectColumns table = new ObjectColumns();
-    table.ordered = arrays instanceof SequencedMap;
+    table.ordered = hasOrder(arrays);
     for (Map.Entry<String, ?> named : arrays.entrySet()) {
       Object array =
           named.getValue() instanceof Collection<?> list ? list.toArray() : named.getValue();

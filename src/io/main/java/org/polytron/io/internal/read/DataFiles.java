@@ -28,7 +28,7 @@ public final class DataFiles implements Closeable {
   private final List<Folder.Part> parts = new ArrayList<>();
   private final Source first;
 
-  /** Whether every file is held out too, so that none can be left out. */
+  /** Whether the only file is held out too, and so cannot be left out. */
   private final boolean allHeldOut;
 
   public DataFiles(List<Path> paths, ReadOptions given) throws IOException {
@@ -72,7 +72,7 @@ public final class DataFiles implements Closeable {
   }
 
   /**
-   * Leaves out the files that are held out. Returns false, and does not, if that is all of them.
+   * Leaves out the files that are held out. Returns false, and does not, if that is the only file.
    */
   private boolean leaveHeldOut() throws IOException {
     Set<Object> held = new HashSet<>();
@@ -87,7 +87,10 @@ public final class DataFiles implements Closeable {
         left.add(part);
       }
     }
-    if (left.size() == parts.size()) {
+    if (left.size() == parts.size() && parts.size() > 1) {
+      throw new InvalidSettingException(
+          "every training file is also test or validation data; keep one for training alone");
+    } else if (left.size() == parts.size()) {
       return false;
     }
     parts.removeAll(left);

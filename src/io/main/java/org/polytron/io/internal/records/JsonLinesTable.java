@@ -5,10 +5,12 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.polytron.data.InvalidDataException;
 import org.polytron.internal.text.Text;
@@ -49,21 +51,33 @@ public final class JsonLinesTable extends TextTable {
 
   private final BitSet met = new BitSet();
 
-  private JsonLinesTable(Input input, byte[] head, Collection<String> keys, Set<String> awaited) {
+  /** The keys of inner objects, whose null is no cell of a column of its own. */
+  private final Set<String> parents = new HashSet<>();
+
+  /** Whether a record has had its keys in another order than the heading's. */
+  private volatile boolean disordered;
+
+  private JsonLinesTable(
+      Input input, byte[] head, Collection<String> keys, Set<String> awaited, boolean ordered) {
     super(input, head, 0, 0);
+    for (String key : keys) {
+      for (int dot = key.indexOf('.'); dot > 0; dot = key.indexOf('.', dot + 1)) {
+        parents.add(key.substring(0, dot));
+      }
+    }
     List<Field> fields = new ArrayList<>();
     for (String key : keys) {
       columns.put(key, fields.size());
       fields.add(new Field(key, Field.Type.STRING));
     }
-    this.heading = Heading.of(input.source.name(), fields, true);
+    this.heading = Heading.of(input.source.name(), fields, ordered);
     this.awaited = awaited;
   }
 
   /** The table of the keys in the first rows, and of some names that later rows may have. */
   public static TableSource open(Input input, List<String> expected) throws IOException {
     // No key is known yet, so a glance finds them all.
-    JsonLinesTable blind = new JsonLinesTable(input, input.head(), List.of(""), Set.of());
+    JsonLinesTable blind = new JsonLinesTable(input, input.head(), List.of(""), Set.of(), true);
     blind.glance(List.of());
     Set<String> keys = new LinkedHashSet<>(blind.unknown);
     Names names = new Names(List.copyOf(keys));
@@ -74,7 +88,7 @@ public final class JsonLinesTable extends TextTable {
     } else if (awaited.size() < expected.size()) {
       keys.addAll(awaited);
     }
-    return new JsonLinesTable(input, blind.head, keys, awaited);
+    return new JsonLinesTable(input, blind.head, keys, awaited, true);
   }
 
   @Override
@@ -97,7 +111,17 @@ public final class JsonLinesTable extends TextTable {
   @Override
   public TableSource revised(Survey whole) {
     Set<String> keys = new LinkedHashSet<>(heading.fields().stream().map(Field::name).toList());
-    return keys.addAll(unknown) ? new JsonLinesTable(input, head, keys, awaited) : this;
+    boolean changed =
+        keys.removeIf(key ->
+            parents.contains(key)
+                && whole.isWhole()
+                && whole.best(heading.names().named(key)).filled() == 0);
+    changed |= keys.addAll(unknown);
+    // Unless all records agree on an order, the first one's must decide nothing.
+    boolean ordered = heading.ordered() && !disordered;
+    return changed || ordered != heading.ordered()
+        ? new JsonLinesTable(input, head, ordered ? keys : new TreeSet<>(keys), awaited, ordered)
+        : this;
   }
 
   @Override
@@ -119,6 +143,7 @@ public final class JsonLinesTable extends TextTable {
     private final long[] lastRecords = new long[heading.width()];
 
     private long records;
+    private int lastColumn;
 
     Records(Pass pass) {
       super(pass);
@@ -131,6 +156,7 @@ public final class JsonLinesTable extends TextTable {
       if (!Text.isLineEnd(text.bytes[at])) {
         int row = chunk.addEmptyRow(line);
         records++;
+        lastColumn = -1;
         try (JsonParser json =
             JSON.createParser(ObjectReadContext.empty(), text.bytes, at, next - at)) {
           if (json.nextToken() != JsonToken.START_OBJECT) {
@@ -158,6 +184,9 @@ public final class JsonLinesTable extends TextTable {
           putAll(json, key + ".", row);
           continue;
         }
+        if (json.currentToken() == JsonToken.VALUE_NULL && parents.contains(key)) {
+          continue;
+        }
         int column = columnOf(key);
         if (column < 0 || places[column] < 0) {
           json.skipChildren();
@@ -178,6 +207,10 @@ public final class JsonLinesTable extends TextTable {
         throw new InvalidDataException("the key " + Text.quote(key) + " is repeated");
       } else if (column >= 0) {
         lastRecords[column] = records;
+        if (column < lastColumn && !disordered) {
+          disordered = true;
+        }
+        lastColumn = column;
       }
       return column;
     }

@@ -10,7 +10,10 @@ import org.polytron.internal.cells.Cells;
 import org.polytron.internal.cells.Notation;
 import org.polytron.internal.math.Seeds;
 
-/** What a column's cells are like. Nothing here depends on their order or on their format. */
+/**
+ * What a column's cells are like. Their order and their format change nothing, except which rare
+ * values {@link Commonest} keeps of very many.
+ */
 public final class ColumnSummary {
   /** With fewer cells than this, a pattern may be chance. */
   public static final int ENOUGH = 20;
