@@ -9,8 +9,8 @@ import org.polytron.internal.encode.EncodedData;
 import org.polytron.internal.fit.MemberState;
 import org.polytron.internal.fit.Run;
 import org.polytron.internal.fit.RunState;
-import org.polytron.internal.predict.Member;
 import org.polytron.internal.parallel.Stretch;
+import org.polytron.internal.predict.Member;
 import org.polytron.model.ProbabilisticClassifier;
 
 /**
