@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.polytron.data.Schema;
 import org.polytron.internal.text.CellRow;
+import org.polytron.internal.text.Text;
 
 /** A cell that lists names. Letter case and order mean nothing to its tags. */
 public record TagList(List<String> items) {
@@ -34,7 +35,7 @@ public record TagList(List<String> items) {
     List<String> tags = new ArrayList<>();
     for (int from = 0, to = 0; to <= text.length(); to++) {
       if (to == text.length() || SEPARATORS.indexOf(text.charAt(to)) >= 0) {
-        String tag = unquoted(text.substring(from, to));
+        String tag = Text.strip(text.substring(from, to), TagList::isWrapping);
         if (!tag.isEmpty()) {
           tags.add(tag);
         }
@@ -44,19 +45,7 @@ public record TagList(List<String> items) {
     return tags;
   }
 
-  private static String unquoted(String item) {
-    int from = 0;
-    int to = item.length();
-    while (from < to && isWrapping(item.charAt(from))) {
-      from++;
-    }
-    while (to > from && isWrapping(item.charAt(to - 1))) {
-      to--;
-    }
-    return item.substring(from, to);
-  }
-
-  private static boolean isWrapping(char c) {
+  private static boolean isWrapping(int c) {
     return c <= ' ' || c == '\'' || c == '"';
   }
 

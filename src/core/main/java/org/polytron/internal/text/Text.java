@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.text.Normalizer;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.polytron.data.InvalidDataException;
 
 /** Lines and words in bytes. Text always ends with a line end here, so no scan needs a bound. */
@@ -119,6 +120,19 @@ public final class Text {
       if (text.charAt(i) >= FIRST_COMBINING) {
         return Normalizer.normalize(text.substring(from, to), Normalizer.Form.NFC);
       }
+    }
+    return text.substring(from, to);
+  }
+
+  /** Text without the characters of some kind at its ends. */
+  public static String strip(String text, IntPredicate unwanted) {
+    int from = 0;
+    int to = text.length();
+    while (from < to && unwanted.test(text.charAt(from))) {
+      from++;
+    }
+    while (to > from && unwanted.test(text.charAt(to - 1))) {
+      to--;
     }
     return text.substring(from, to);
   }

@@ -119,12 +119,13 @@ final class ColumnMeaning {
   /** The first way to read the values that fits them, from the strictest on; or null. */
   private @Nullable Kind readValues() {
     Quantities.Spans spans = Quantities.spans(summary);
-    dates = DateSigns.of(summary);
     if (spans != null) {
       content = new Schema.Durations();
       mark = spans.mark();
       return Kind.DURATION;
-    } else if (dates.areDates()) {
+    }
+    dates = DateSigns.of(summary);
+    if (dates.areDates()) {
       mark = dates.mark();
       return Kind.DATE;
     } else if ((content = Lists.numbers(summary)) != null) {

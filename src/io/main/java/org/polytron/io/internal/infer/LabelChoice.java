@@ -48,15 +48,7 @@ public final class LabelChoice {
 
   /** Whether a name is label, class or target, in any letter case and between any signs. */
   public static boolean isLabelName(String name) {
-    int from = 0;
-    int to = name.length();
-    while (from < to && !Character.isLetterOrDigit(name.charAt(from))) {
-      from++;
-    }
-    while (to > from && !Character.isLetterOrDigit(name.charAt(to - 1))) {
-      to--;
-    }
-    String bare = name.substring(from, to);
+    String bare = Text.strip(name, c -> !Character.isLetterOrDigit(c));
     return bare.equalsIgnoreCase("label")
         || bare.equalsIgnoreCase("class")
         || bare.equalsIgnoreCase("target");

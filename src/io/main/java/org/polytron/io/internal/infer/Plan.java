@@ -71,7 +71,7 @@ public record Plan(
 
   /** Refuses a column whose type can be neither a feature nor a label. */
   static void checkUsable(Heading heading, int column, String cure) {
-    String held = column < 0 ? null : heading.fields().get(column).unusable();
+    String held = heading.fields().get(column).unusable();
     if (held != null) {
       throw heading.fault(
           heading.names().describe(column)

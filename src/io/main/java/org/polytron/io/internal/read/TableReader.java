@@ -41,9 +41,6 @@ public final class TableReader extends FormatReader {
   /** What has made the rows, once anything has. */
   private @Nullable Featurizer made;
 
-  /** The plan for the rows, once there is one. */
-  private @Nullable Plan plan;
-
   /** The given schema, with any categories that this table adds to it. */
   private @Nullable Schema schema;
 
@@ -72,7 +69,7 @@ public final class TableReader extends FormatReader {
       Notation notation =
           notation(next == null ? options.decimal() : next.table().layout().decimal());
       if (next != null && last != null && inquiry.isFinal()) {
-        plan = next;
+
         made = last.madeBy(next);
         if (made == null) {
           rows = new RowCollector(options);
@@ -142,7 +139,6 @@ public final class TableReader extends FormatReader {
       glance = source.glance(marks());
       matched = new SchemaInference(new Inquiry(glance), options).plan();
     }
-    plan = matched;
     made =
         new Featurizer(
             matched, notation(laterMark(matched, glance)), source.heading(), options, rows);
@@ -225,7 +221,7 @@ public final class TableReader extends FormatReader {
   }
 
   private Plan plan() {
-    return Objects.requireNonNull(plan);
+    return Objects.requireNonNull(made).plan;
   }
 
   @Override
